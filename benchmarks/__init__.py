@@ -1,0 +1,1 @@
+"""Times corpusdb beside its peers. See docs/performance.md."""

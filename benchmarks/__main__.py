@@ -1,0 +1,18 @@
+"""Usage: python -m benchmarks [NAME...]"""
+
+import sys
+from importlib import import_module
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+NAMES = ["ingest", "keywords"]
+
+if __name__ == "__main__":
+    chosen = sys.argv[1:] or NAMES
+    if unknown := set(chosen) - set(NAMES):
+        sys.exit(f"No benchmark is named {', '.join(unknown)}. There are {', '.join(NAMES)}.")
+    for name in chosen:
+        print(f"\n## {name}\n\n| Work | corpusdb | Against | Its time | Ratio | Target |")
+        print("|---|---|---|---|---|---|")
+        with TemporaryDirectory() as scratch:
+            import_module(f"benchmarks.{name}").run(Path(scratch))

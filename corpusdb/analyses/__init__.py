@@ -1,0 +1,1 @@
+"""One file an analysis: SQL, Polars and statistics in, a frame out."""

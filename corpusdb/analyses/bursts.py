@@ -1,0 +1,39 @@
+"""Kleinberg's bursts of one word."""
+
+import unicodedata
+
+import polars as pl
+
+from corpusdb.analyses.scope import Scope
+from corpusdb.analyses.timelines import load_timelines
+from corpusdb.errors import CorpusError, suggestion
+from corpusdb.store.results import Run
+from corpusdb.store.session import Session
+from corpusdb.text.words import plain_spelling
+
+
+def bursts(scope: Scope, word: str) -> pl.DataFrame:
+    with scope.database.read() as session:
+        lemma = find_lemma(session, scope, word)
+        run = Run("bursts", {"lemma": lemma}, subject=lemma)
+        words = session.frame(
+            "analyses/lemma_words", lemma=lemma, documents=run.missing(session, scope.ids)
+        )
+        timelines = load_timelines(session, words)
+    if words.height:
+        found = timelines.bursts()
+        with scope.database.write() as session:
+            run.save(session, words["document_id"].to_list(), {"bursts": found})
+    return scope.stored("analyses/bursts", lemmas=[lemma])
+
+
+def find_lemma(session: Session, scope: Scope, word: str) -> str:
+    """The word itself if it is a lemma of the selection, else the commonest lemma of that form."""
+    typed = plain_spelling(unicodedata.normalize("NFC", word.strip())).lower()
+    if found := session.rows("analyses/find_lemma", word=typed, documents=scope.ids):
+        return str(found[0][0])
+    near = [row[0] for row in session.rows("analyses/near_lemmas", word=typed, documents=scope.ids)]
+    raise CorpusError(
+        f"{word!r} does not occur in the selected documents."
+        + (suggestion(typed, near) or " Give one word, and check its spelling.")
+    )

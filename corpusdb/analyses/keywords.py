@@ -1,0 +1,104 @@
+"""Keywords from word autocorrelation (Ogura, Amano and Kondo 2019)."""
+
+import numpy as np
+import polars as pl
+
+from corpusdb.analyses.scope import Scope
+from corpusdb.analyses.significance import benjamini_hochberg
+from corpusdb.analyses.stopwords import Stopwords
+from corpusdb.analyses.timelines import Timelines, load_timelines
+from corpusdb.options import FilePath
+from corpusdb.stats.autocorrelation import autocorrelations
+from corpusdb.stats.burstiness import MIN_SENTENCES, burstiness
+from corpusdb.stats.word_types import compare_models
+from corpusdb.store.results import Run
+
+SIGNIFICANT = 0.05
+BATCH_WORDS = 4_000_000
+_FEWEST_LAGS = 5  # Three parameters need more points than that.
+
+
+def keywords(
+    scope: Scope, stopwords: FilePath | None, min_sentences: int, max_lag: int
+) -> pl.DataFrame:
+    stop = Stopwords.load(stopwords)
+    options = {"stopwords": stop.label, "min_sentences": min_sentences, "max_lag": max_lag}
+    run = Run("keywords", options)
+    floor = min(MIN_SENTENCES, min_sentences)
+    with scope.database.read() as session:
+        missing = run.missing(session, scope.ids)
+    todo = scope.index.filter(pl.col("document_id").is_in(missing))
+    done, total = 0, int(todo["words"].sum())
+    for _, batch in todo.group_by(
+        pl.col("words").cast(pl.Int64).cum_sum() // BATCH_WORDS, maintain_order=True
+    ):
+        scope.progress("Finding keywords", done, total)
+        ids = batch["document_id"].to_list()
+        with scope.database.read() as session:
+            words = session.frame(
+                "analyses/keyword_candidates",
+                documents=ids,
+                floor=floor,
+                stopwords=stop.frame(batch["language"]),
+            )
+            timelines = load_timelines(session, words)
+        tables = _analyse(timelines.only(timelines.counts >= floor), min_sentences, max_lag)
+        with scope.database.write() as session:
+            run.save(session, ids, tables)
+        done += int(batch["words"].sum())
+    scope.progress("Finding keywords", total, total)
+    return scope.stored("analyses/keywords")
+
+
+def _analyse(timelines: Timelines, min_sentences: int, max_lag: int) -> dict[str, pl.DataFrame]:
+    if timelines.words.is_empty():
+        return {}
+    word = ["document_id", "lemma"]
+    bursts = timelines.bursts()
+    z, p = burstiness(timelines.positions, timelines.counts, timelines.lengths)
+    frequent = (timelines.counts >= min_sentences) & (timelines.lengths > _FEWEST_LAGS)
+    fits = _fit(timelines.only(frequent), max_lag)
+    is_type_i = (pl.col("word_type") == "I").fill_null(False)
+    rows = (
+        timelines.words.with_columns(sentences=timelines.counts, burstiness=z, p_value=p)
+        .fill_nan(None)
+        .join(fits.drop("observed", "fitted", strict=False), on=word, how="left")
+        # Each burst is one step up and one step down.
+        .join(bursts.group_by(word).agg(transitions=2 * pl.len()), on=word, how="left")
+        .with_columns(
+            pl.col("transitions").fill_null(0), rate=pl.col("sentences") / pl.col("length")
+        )
+        .pipe(benjamini_hochberg, within="document_id")
+        .sort(
+            pl.col("document_id"),
+            pl.when(is_type_i).then("delta_bic"),
+            pl.col("q_value") < SIGNIFICANT,
+            pl.col("burstiness"),
+            pl.col("lemma"),
+            descending=[False, True, True, True, False],
+            nulls_last=True,
+        )
+        .with_columns(rank=pl.int_range(1, pl.len() + 1).over("document_id"))
+        .drop("length")
+    )
+    curves = fits.select(*word, pl.col("^(observed|fitted)$"))
+    return {"keywords": rows, "autocorrelations": curves, "bursts": bursts}
+
+
+def _fit(timelines: Timelines, max_lag: int) -> pl.DataFrame:
+    words = timelines.words.drop("length")
+    curves = autocorrelations(timelines.positions, timelines.counts, timelines.lengths, max_lag)
+    lags = np.minimum(timelines.lengths - 1, max_lag)
+    parts = [words.clear().with_columns(word_type=pl.lit(""), delta_bic=pl.lit(0.0))]
+    for last in np.unique(lags):
+        observed = curves[lags == last, : last + 1]
+        models = compare_models(observed)
+        parts.append(
+            words.filter(lags == last).with_columns(
+                **models.measures,
+                word_type=pl.Series(models.type_i).replace_strict({True: "I", False: "II"}),
+                observed=pl.Series(observed).arr.to_list(),
+                fitted=pl.Series(models.fitted).arr.to_list(),
+            )
+        )
+    return pl.concat(parts, how="diagonal").fill_nan(None)

@@ -1,0 +1,55 @@
+"""The documents that an analysis works on."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import polars as pl
+
+from corpusdb.errors import CorpusError
+from corpusdb.feedback import Progress
+from corpusdb.options import Selection
+from corpusdb.store import results
+from corpusdb.store.database import Database
+from corpusdb.store.selection import select
+
+
+@dataclass(frozen=True)
+class Scope:
+    database: Database
+    selection: Selection
+    progress: Progress
+    documents: pl.DataFrame  # Rows of the `documents` view, in order, with `part` under --by.
+    ids: list[int]  # Their private ids.
+
+    @classmethod
+    def select(cls, database: Database, selection: Selection, progress: Progress) -> Self:
+        with database.read() as session:
+            documents = select(session, selection)
+            ids = dict(session.execute("SELECT name, id FROM _store.documents"))
+        if documents.is_empty():
+            raise CorpusError(
+                "No document is selected. Loosen --where or --doc; `corpusdb documents` lists all."
+                if ids
+                else "The corpus is empty. Add texts with `corpusdb ingest PATH`."
+            )
+        return cls(database, selection, progress, documents, [ids[n] for n in documents["name"]])
+
+    @property
+    def index(self) -> pl.DataFrame:
+        """`document_id`, `part` if any, `document`, `language`, `words` and `sentences`, in order."""
+        return self.documents.select(
+            pl.Series("document_id", self.ids, dtype=pl.Int32),
+            *(["part"] if self.selection.get("by") else []),
+            pl.col("name").alias("document"),
+            "language",
+            "words",
+            "sentences",
+        )
+
+    def stored(self, statement: str, **inputs: object) -> pl.DataFrame:
+        """Rows by `document_id` from the store, under their documents' names, parts and order."""
+        with self.database.read() as session:
+            results.require_documents(session, self.ids)
+            rows = session.frame(statement, documents=self.ids, **inputs)
+        labels = self.index.drop("language", "words", "sentences")
+        return labels.join(rows, on="document_id", maintain_order="left_right").drop("document_id")

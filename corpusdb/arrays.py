@@ -1,0 +1,35 @@
+"""Array types, and operations on runs of neighbouring elements."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Flags = NDArray[np.bool_]
+
+
+def changes(values: NDArray[Any]) -> Flags:
+    """True at the first element of each run of equal values."""
+    flags = np.ones(len(values), dtype=bool)
+    flags[1:] = values[1:] != values[:-1]
+    return flags
+
+
+def starts(lengths: Ints) -> Ints:
+    """Where each run begins when runs of these lengths are laid end to end."""
+    return np.cumsum(lengths) - lengths
+
+
+def ranges(first: Ints, lengths: Ints) -> Ints:
+    """range(first[i], first[i] + lengths[i]) for each i, end to end."""
+    return np.repeat(first - starts(lengths), lengths) + np.arange(lengths.sum())
+
+
+def renumber(labels: Ints, group: Ints) -> Ints:
+    """Number the runs of equal labels from 1 within each run of `group`."""
+    new_group = changes(group)
+    count = np.cumsum(changes(labels) | new_group, dtype=np.int32)
+    first = np.flatnonzero(new_group)
+    return count - np.repeat(count[first] - 1, np.diff(first, append=len(group)))

@@ -1,0 +1,111 @@
+"""Builds one Typer command for each command of `Corpus`."""
+
+import inspect
+import os
+import sys
+from collections.abc import Callable
+from typing import Annotated, Any, Literal, cast
+
+import typer
+
+from corpusdb.cli import console, output
+from corpusdb.corpus import Corpus
+from corpusdb.errors import CorpusError, UsageError
+from corpusdb.options import COMMANDS, Option, Parameter, parameters
+from corpusdb.version import __version__
+
+_KEYWORD = inspect.Parameter.KEYWORD_ONLY
+_DATABASE = Parameter(
+    "db",
+    str,
+    Option("The database. [default: $CORPUSDB, else corpus.duckdb]", "FILE"),
+    None,
+    _KEYWORD,
+)
+_OUTPUT = [
+    Parameter(
+        "format",
+        Literal["table", "csv", "json", "parquet"],
+        Option("[default: from the output's extension, else table]"),
+        None,
+        _KEYWORD,
+    ),
+    Parameter("output", str, Option("Write the rows to this file.", "FILE"), None, _KEYWORD),
+    Parameter("limit", int, Option("Give at most this many rows.", minimum=0), None, _KEYWORD),
+]
+
+
+def build_app() -> typer.Typer:
+    # Plain help: Rich's would take three times as long, and read [brackets] as markup.
+    app = typer.Typer(rich_markup_mode=None, add_completion=False, no_args_is_help=True)
+    app.callback()(_root)
+    for name, method in COMMANDS.items():
+        summary, _, example = inspect.cleandoc(method.__doc__ or "").partition("\n\nExample: ")
+        app.command(name, help=summary, epilog=f"\b\nExample:\n  {example}")(_command(name, method))
+    return app
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"corpusdb {__version__}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show it.")
+    ] = False,
+) -> None:
+    """Books in; SQL, keywords and reports out. Start with `corpusdb ingest FOLDER`."""
+
+
+def _command(name: str, method: Callable[..., Any]) -> Callable[..., None]:
+    own = parameters(method)
+    gives_rows = name not in output.SUMMARIES
+    shared = [_DATABASE, *(_OUTPUT if gives_rows else [])]
+
+    def run(**values: Any) -> None:
+        for parameter in shared:
+            parameter.check(values[parameter.name])
+        database = values.pop("db")
+        if name == "demo":  # The sample would otherwise be in the way of the user's first corpus.
+            database = database or os.environ.get("CORPUSDB") or "demo.duckdb"
+        show = output.Rows(name, *(values.pop(p.name) for p in _OUTPUT)) if gives_rows else None
+        listed = [values.pop(p.name) for p in own.values() if p.kind is p.kind.VAR_POSITIONAL]
+        with console.feedback() as progress, Corpus(database, progress=progress) as corpus:
+            if show:
+                show.check(corpus.path)
+            rows = method(corpus, *listed, **values)
+        (show or output.SUMMARIES[name])(rows)
+
+    run.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
+        [_for_typer(parameter) for parameter in [*own.values(), *shared]]
+    )
+    return run
+
+
+def _for_typer(parameter: Parameter) -> inspect.Parameter:
+    option = parameter.option
+    type_: Any = cast(Any, Literal)[parameter.choices] if parameter.choices else parameter.scalar
+    if parameter.repeatable:
+        type_ = list[type_]
+    if parameter.kind is _KEYWORD or parameter.name == "output":
+        flag = "--" + parameter.name.replace("_", "-")
+        info = typer.Option(flag, help=option.help, metavar=option.metavar)
+    else:
+        info = typer.Argument(help=option.help, metavar=option.metavar)
+    annotation = Annotated[type_ | None if parameter.default is None else type_, info]
+    return inspect.Parameter(
+        parameter.name, _KEYWORD, default=parameter.default, annotation=annotation
+    )
+
+
+def main() -> None:
+    try:
+        typer.main.get_command(build_app())(prog_name="corpusdb")
+    except CorpusError as error:
+        console.say(f"Error: {error}")
+        sys.exit(2 if isinstance(error, UsageError) else 1)
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough; Python would complain again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

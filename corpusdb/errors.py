@@ -1,0 +1,30 @@
+"""The errors that users see. A message names the cause and the remedy."""
+
+from collections.abc import Iterable
+
+
+class CorpusError(Exception):
+    """The job could not be done."""
+
+
+class UsageError(CorpusError, ValueError):
+    """An option has a value that can never work."""
+
+
+def listing(names: Iterable[object], most: int = 8) -> str:
+    """Name a few things and count the rest."""
+    names = list(names)
+    shown = ", ".join(map(str, names[:most]))
+    return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def suggestion(wrong: str, known: Iterable[str]) -> str:
+    """A sentence that offers near spellings, or nothing."""
+    from difflib import get_close_matches
+
+    near = get_close_matches(wrong, list(known), n=3)
+    return f" Did you mean {' or '.join(near)}?" if near else ""

@@ -1,0 +1,1 @@
+"""Files to stored documents: find, plan, parse, commit."""

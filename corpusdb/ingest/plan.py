@@ -1,0 +1,168 @@
+"""Decides, without parsing anything, what must happen to each file."""
+
+import os
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from corpusdb.errors import CorpusError
+from corpusdb.ingest import tables
+from corpusdb.ingest.recipe import make_recipe
+from corpusdb.ingest.sources import Found, Source, digest
+from corpusdb.store.documents import File
+
+
+@dataclass(frozen=True)
+class Job:
+    """A file to parse, and the stored files that it takes the place of."""
+
+    source: Source
+    file: File
+    size: int
+    replaces: tuple[int, ...] = ()
+
+
+@dataclass
+class Plan:
+    jobs: list[Job] = field(default_factory=list)
+    updates: list[File] = field(default_factory=list)
+    deletions: list[int] = field(default_factory=list)
+    outcomes: dict[str, tuple[str, str]] = field(default_factory=dict)  # Status and note, by path.
+
+
+def make_plan(
+    found: Found, stored: list[File], table: Path | None, given: dict[str, Any], prune: bool
+) -> Plan:
+    plan = Plan(outcomes={str(path): ("failed", why) for path, why in found.failures.items()})
+    at_path = {file.path: file for file in stored}
+    with_digest = {file.digest: file for file in stored}
+
+    digests, sizes = {}, {}
+    for path, source in found.sources.items():
+        try:
+            data = source.read()
+            digests[path], sizes[path] = digest(data), len(data)
+        except CorpusError as error:
+            plan.outcomes[str(path)] = ("failed", str(error))
+
+    def still_holds(file: File) -> bool:
+        path = Path(file.path)
+        return (digests[path] if path in digests else _digest_of(path)) == file.digest
+
+    # Where each stored file is now, if it has moved. Its old neighbours probably moved with it.
+    origins = {
+        path: old
+        for path, value in digests.items()
+        if (old := with_digest.get(value)) and not still_holds(old)
+    }
+    old_folders = {path.parent: Path(old.path).parent for path, old in origins.items()}
+    wanted = set(digests.values())
+    previous = {}
+    for path in digests:
+        old = origins.get(path) or at_path.get(str(path))
+        if not old and path.parent in old_folders:
+            old = at_path.get(str(old_folders[path.parent] / path.name))
+            old = old if old and old.digest not in wanted and not os.path.exists(old.path) else None
+        if old:
+            previous[path] = old
+
+    candidates = defaultdict(list)
+    for path, file in _describe(found, digests, previous, table, given).items():
+        if isinstance(file, CorpusError):
+            plan.outcomes[str(path)] = ("failed", str(file))
+        else:
+            candidates[file.digest].append(file)
+
+    for value, files in candidates.items():
+        same = with_digest.get(value)
+        if same and Path(same.path) not in digests and still_holds(same):
+            files.append(same)
+        original, *copies = sorted(files, key=_originality) if len(files) > 1 else files
+        for file in files:
+            path = Path(file.path)
+            if file is same:
+                continue
+            old = previous.get(path)
+            outdated = [old.id] if old and old.digest not in wanted else []
+            if file in copies:
+                plan.deletions += outdated
+                plan.outcomes[file.path] = ("unchanged", f"a copy of {original.path}")
+            elif same and same.recipe == file.recipe:
+                overwritten = at_path.get(file.path)
+                if overwritten and overwritten.digest not in wanted:
+                    plan.deletions.append(overwritten.id)
+                _keep(plan, same, replace(file, id=same.id))
+            else:
+                replaces = (*outdated, *([same.id] if same else []))
+                plan.jobs.append(Job(found.sources[path], file, sizes[path], replaces))
+
+    if prune:
+        spoken_for = {old.id for old in previous.values()}
+        for file in stored:
+            path = Path(file.path)
+            in_scope = found.covers(path) or path.parent in old_folders.values()
+            if in_scope and file.id not in spoken_for and _is_gone(path):
+                plan.deletions.append(file.id)
+                plan.outcomes[file.path] = ("removed", "the file is gone")
+    return plan
+
+
+def _keep(plan: Plan, old: File, new: File) -> None:
+    if new != old:
+        plan.updates.append(new)
+    status = "unchanged" if new.metadata == old.metadata else "updated"
+    plan.outcomes[new.path] = (status, "" if new.path == old.path else f"was {old.path}")
+
+
+def _describe(
+    found: Found,
+    digests: dict[Path, str],
+    previous: dict[Path, File],
+    table: Path | None,
+    given: dict[str, Any],
+) -> dict[Path, File | CorpusError]:
+    """Each file as it should be stored. Options of earlier runs hold unless given again."""
+    options = {path: dict(previous[path].options) if path in previous else {} for path in digests}
+    try:
+        named_rows = tables.Table(table, digests).rows if table else {}
+    except CorpusError as error:
+        raise CorpusError(f"Nothing was ingested: {error}.") from None
+    for path, each in options.items():
+        each |= given
+        each["depth"] = max(each.get("depth", 0), found.sources[path].depth)
+        if table and (path in named_rows or each.get("table") == str(table)):
+            each |= {"table": str(table), "row": named_rows.get(path, {})}
+    sources = [replace(found.sources[path], depth=options[path]["depth"]) for path in digests]
+    files: dict[Path, File | CorpusError] = {}
+    for path, row in tables.folder_rows(sources).items():
+        try:
+            if isinstance(row, CorpusError):
+                raise row
+            recipe, metadata = make_recipe(path, row | options[path].get("row", {}), options[path])
+            files[path] = File(str(path), digests[path], recipe, options[path], metadata)
+        except CorpusError as error:
+            files[path] = error
+    return files
+
+
+def _originality(file: File) -> tuple[int, int, int, str]:
+    """Of identical files, the best described stands for all; then the oldest."""
+    modified = os.stat(file.path).st_mtime_ns if os.path.exists(file.path) else 0
+    return -len(file.metadata) - len(file.recipe), modified, len(file.path), file.path
+
+
+def _digest_of(path: Path) -> str | None:
+    try:
+        return digest(Source(path).read())
+    except CorpusError:
+        return None
+
+
+def _is_gone(path: Path) -> bool:
+    """Not merely unreadable."""
+    try:
+        path.stat()
+    except OSError as error:
+        return isinstance(error, FileNotFoundError | NotADirectoryError)
+    return False

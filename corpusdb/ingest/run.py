@@ -1,0 +1,129 @@
+"""Runs an ingest: parses in batches on an executor, and commits whole documents as they arrive."""
+
+import os
+import time
+from collections.abc import Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from corpusdb.errors import CorpusError, UsageError, listing
+from corpusdb.feedback import Progress, notice
+from corpusdb.ingest import sources
+from corpusdb.ingest.parse import Parsed, parse
+from corpusdb.ingest.plan import Job, Plan, make_plan
+from corpusdb.options import FilePath
+from corpusdb.store import documents
+from corpusdb.store.database import Database
+from corpusdb.text.frames import concatenate
+from corpusdb.text.language import language_code
+
+BATCH_BYTES = 2_000_000
+# Each commit has a fixed cost, but what is not committed takes memory and is lost in a crash.
+COMMIT_WORDS = 4_000_000
+COMMIT_SECONDS = 10
+
+
+def ingest(
+    database: Database,
+    paths: list[str],
+    metadata: FilePath | None,
+    options: dict[str, Any],
+    prune: bool,
+    progress: Progress,
+) -> pl.DataFrame:
+    """One row a file, with what happened to it."""
+    if not paths:
+        raise UsageError("Name the files or folders to ingest.")
+    given = {name: value for name, value in options.items() if value is not None}
+    if "language" in given:
+        given["language"] = (
+            None if given["language"] == "auto" else language_code(given["language"])
+        )
+    table = Path(metadata).expanduser().absolute() if metadata else None
+    stored = documents.stored_files(database)
+    plan = make_plan(sources.find(paths, database.path, table), stored, table, given, prune)
+    if not plan.outcomes and not plan.jobs:
+        raise CorpusError(
+            f"There are no texts in {listing(paths)}. "
+            f"Folders are searched for files that end in {', '.join(sources.SUFFIXES)}."
+        )
+    if plan.updates or plan.deletions:
+        with documents.changing(database) as session:
+            documents.delete_files(session, plan.deletions)
+            documents.update_files(session, plan.updates)
+
+    waiting: list[Parsed] = []
+    committed = time.monotonic()
+    for parsed in _parse_all(plan.jobs, progress):
+        waiting.append(parsed)
+        words = sum(each.frames.occurrences.height for each in waiting if each.frames)
+        if words >= COMMIT_WORDS or time.monotonic() - committed > COMMIT_SECONDS:
+            _commit(database, waiting, plan)
+            waiting, committed = [], time.monotonic()
+    _commit(database, waiting, plan)
+    return _summary(database, plan)
+
+
+def _batches(jobs: list[Job]) -> Iterator[list[Job]]:
+    """Large files go first, so that no core is left with one at the end."""
+    batch: list[Job] = []
+    size = 0
+    for job in sorted(jobs, key=lambda job: -job.size):
+        batch.append(job)
+        size += job.size
+        if size >= BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _parse_all(jobs: list[Job], progress: Progress) -> Iterator[Parsed]:
+    """Only a few batches are under way at once, which bounds memory."""
+    workers = os.cpu_count() or 1
+    total, done = sum(job.size for job in jobs), 0
+    queue = list(_batches(jobs))[::-1]
+    running: dict[Future[Parsed], int] = {}
+    executor = ThreadPoolExecutor(workers)
+    try:
+        while queue or running:
+            progress("Reading", done, total)
+            while queue and len(running) <= workers:
+                batch = queue.pop()
+                running[executor.submit(parse, batch)] = sum(job.size for job in batch)
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                done += running.pop(future)
+                yield future.result()
+    finally:
+        executor.shutdown(cancel_futures=True)
+    progress("Reading", total, total)
+
+
+def _commit(database: Database, batches: list[Parsed], plan: Plan) -> None:
+    jobs = [job for batch in batches for job in batch.done]
+    if frames := [batch.frames for batch in batches if batch.frames]:
+        merged = concatenate(frames)
+        with documents.changing(database, create=True) as session:
+            documents.delete_files(session, [id_ for job in jobs for id_ in job.replaces])
+            documents.add(session, [entry for batch in batches for entry in batch.entries], merged)
+    for job in jobs:
+        plan.outcomes[job.file.path] = ("replaced" if job.replaces else "added", "")
+    for batch in batches:
+        plan.outcomes |= {path: ("failed", why) for path, why in batch.failures.items()}
+
+
+def _summary(database: Database, plan: Plan) -> pl.DataFrame:
+    rows = [(path, *outcome) for path, outcome in sorted(plan.outcomes.items())]
+    summary = pl.DataFrame(rows, ["file", "status", "note"], orient="row")
+    if database.holds_corpus():
+        with database.read() as session:
+            [(lemmatizers,)] = session.execute("SELECT lemmatizers FROM versions")
+        if lemmatizers and len(lemmatizers) > 1:
+            notice(
+                f"The corpus mixes lemmatisers: {'; '.join(lemmatizers)}. "
+                "Ingest all its folders again to make the counts comparable."
+            )
+    return summary

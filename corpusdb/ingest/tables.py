@@ -1,0 +1,122 @@
+"""Metadata tables: finds them, and matches their rows to files."""
+
+import os
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+
+from corpusdb.errors import CorpusError, listing
+from corpusdb.feedback import notice
+from corpusdb.ingest.sources import TABLE_NAMES, Source
+from corpusdb.metadata import stored_name
+from corpusdb.readers.grid import Grid, read_delimited
+from corpusdb.store.names import stem
+
+_KEYS = ("file", "filename", "file_name", "path", "fileid", "file_id")
+_LIKELY_KEYS = (*_KEYS, "document", "doc_id", "name", "id")
+
+
+def _key(text: str) -> str:
+    text = unicodedata.normalize("NFC", text.strip()).casefold().replace("\\", "/")
+    return text.removeprefix("./")
+
+
+def _spellings(path: Path) -> list[str]:
+    """The keys that could mean this file, most exact first."""
+    parts = [_key(part) for part in path.as_posix().split("/")]
+    folders = ["/".join([*parts[start:-1], ""]) for start in range(len(parts))]
+    names = [parts[-1], stem(parts[-1])]
+    found = [folder + name for folder in folders for name in names]
+    # A spreadsheet saves 007 as 7.
+    return [*found, names[1].lstrip("0")] if names[1].isdigit() else found
+
+
+class Table:
+    """One row a file. `files` are those that the table may describe."""
+
+    def __init__(self, path: Path, files: Iterable[Path]) -> None:
+        self.path = path
+        self._spellings = {file: _spellings(file) for file in files}
+        try:
+            grid = read_delimited(Source(path).read(), _LIKELY_KEYS.__contains__)
+            key = self._key_column(grid)
+            self.rows = self._match(grid, key)
+        except CorpusError as error:
+            raise CorpusError(f"in {path}, {error}") from None
+
+    @cached_property
+    def _known(self) -> set[str]:
+        """Keys of the files being ingested, and of their neighbours, which may be ingested later."""
+        folders = {file.parent for file in self._spellings}
+        files = {folder / name for folder in folders for name in _names_in(folder)}
+        return {key for file in files | set(self._spellings) for key in _spellings(file)}
+
+    def _key_column(self, grid: Grid) -> str:
+        for name in _KEYS:
+            if name in grid.columns and any(_key(c) in self._known for c in grid.columns[name]):
+                return name
+        scores = {
+            name: (len({_key(cell) for cell in cells} & self._known), name in _LIKELY_KEYS)
+            for name, cells in grid.columns.items()
+        }
+        best = max(scores, key=scores.__getitem__)
+        if scores[best] == (0, False):
+            raise CorpusError(
+                f"no column holds file names (the columns are {listing(grid.columns)}). "
+                "Add a column named file"
+            )
+        return best
+
+    def _match(self, grid: Grid, key: str) -> dict[Path, dict[str, str]]:
+        # A column of titles can double as the key, and is still worth keeping.
+        names = [name for name in grid.columns if name != key or key not in _LIKELY_KEYS]
+        columns = {stored_name(name): grid.cleaned(name) for name in names}
+        by_key: dict[str, list[tuple[int, dict[str, str]]]] = defaultdict(list)
+        strays = []
+        for index, (number, cell) in enumerate(
+            zip(grid.row_numbers, grid.columns[key], strict=True)
+        ):
+            row = {name: cells[index] for name, cells in columns.items() if cells[index]}
+            by_key[_key(cell)].append((number, row))
+            if _key(cell) not in self._known and not os.path.exists(self.path.parent / cell):
+                strays.append(f"{cell.strip() or 'no name'} (row {number})")
+        if strays:
+            notice(f"{self.path.name}: no file matches {listing(strays)}.")
+        rows = {}
+        for file, spellings in self._spellings.items():
+            if matches := next((by_key[each] for each in spellings if each in by_key), None):
+                (first, row), *others = matches
+                for number, other in others:
+                    if other != row:
+                        raise CorpusError(
+                            f"rows {first} and {number} both describe {file.name}. Keep one"
+                        )
+                rows[file] = row
+        return rows
+
+
+def _names_in(folder: Path) -> list[str]:
+    try:
+        return os.listdir(folder)
+    except OSError:
+        return []
+
+
+def folder_rows(sources: list[Source]) -> dict[Path, dict[str, str] | CorpusError]:
+    """Each file's row in the tables of its folder and those above it; the nearest wins."""
+    below: dict[Path, list[Path]] = defaultdict(list)
+    for source in sources:
+        for folder in source.path.parents[: source.depth + 1]:
+            below[folder].append(source.path)
+    rows: dict[Path, dict[str, str] | CorpusError] = {source.path: {} for source in sources}
+    for folder in sorted(below, key=lambda each: len(each.parts)):
+        for name in sorted(name for name in _names_in(folder) if name.lower() in TABLE_NAMES):
+            try:
+                for file, row in Table(folder / name, below[folder]).rows.items():
+                    if isinstance(known := rows[file], dict):
+                        known.update(row)
+            except CorpusError as error:
+                rows |= dict.fromkeys(below[folder], error)
+    return rows

@@ -1,0 +1,131 @@
+"""Brings field names and values, as people type them, to one spelling.
+
+Values stay text. Numbers, dates and booleans get the spelling that the store recognises as typed.
+"""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from datetime import datetime
+
+from corpusdb.errors import CorpusError
+
+# Columns of the `documents` view that corpusdb fills itself.
+_RESERVED = ("name", "source", "words", "sentences", "part")
+_TEXT_FIELDS = ("title", "author", "language")
+
+_MISSING = {"NA", "N/A", "n/a", "#N/A", "NULL", "null", "NaN", "nan", "-", "–", "—", "?"}
+_NO_YEAR = re.compile(r"n\.? ?d\.?|s\.? ?d\.?|o\.? ?j\.?|unknown|undated|none", re.I)
+_YEAR = re.compile(
+    r"\[?(?:(?:c|ca|circa|about|vers|um|a\.?d)\.? ?|~)?(?P<sign>[-−])?"
+    r"(?P<digits>\d{1,4}|[12][,. ']\d{3})(?:[.,]0{1,2})?\??\]? ?"
+    r"(?:(?P<before>b\.? ?c\.?(?: ?e\.?)?)|a\.?d\.?|c\.?e\.?)?",
+    re.I,
+)
+_CLOCK = r"(?:[ T]\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AP]M)?(?:Z|[-+]00:?00)?)?"
+_DATE = re.compile(
+    r"(?:\d{4}([-/.])\d\d?\1\d\d?|(?P<unordered>\d\d?([-/.])\d\d?\3\d{4})"
+    r"|\d\d?(?:st|nd|rd|th|\.)?[- ][A-Z]{3,9}\.?,?[- ]\d{4}"
+    r"|[A-Z]{3,9}\.? \d\d?(?:st|nd|rd|th)?,? \d{4})" + _CLOCK,
+    re.I,
+)
+_NUMBER = r"[-+]?(?:0|[1-9]\d*|[1-9]\d{{0,2}}(?:[{group} ']\d{{3}})+)(?:[{point}]\d+)?"
+_WITH_POINT = re.compile(_NUMBER.format(group=",", point="."))
+_WITH_COMMA = re.compile(_NUMBER.format(group=".", point=","))
+
+
+class BadValue(CorpusError):
+    """A value that cannot be read. `index` is its place in the column."""
+
+    def __init__(self, index: int, message: str) -> None:
+        super().__init__(message)
+        self.index = index
+
+
+def field_name(header: str) -> str:
+    """`Pub. Year` becomes `pub_year`, which needs no quotes in SQL."""
+    return re.sub(r"\W+", "_", unicodedata.normalize("NFC", header).lower()).strip("_")
+
+
+def stored_name(field: str) -> str:
+    return f"user_{field}" if field in _RESERVED else field
+
+
+def clean_column(field: str, cells: Sequence[str], decimal_comma: bool = False) -> list[str]:
+    """One spelling for a column's cells; an empty string is a missing value."""
+    cells = [unicodedata.normalize("NFC", " ".join(cell.split())) for cell in cells]
+    if field in _TEXT_FIELDS:
+        return ["" if cell == "NA" else cell for cell in cells]
+    distinct = [cell for cell in dict.fromkeys(cells) if cell and cell not in _MISSING]
+    try:
+        if field == "year":
+            spelled = {cell: _year(cell) for cell in distinct}
+        else:
+            spelled = _booleans(distinct) or _numbers(distinct, decimal_comma) or _dates(distinct)
+    except ValueError as error:
+        cell, problem = error.args
+        raise BadValue(cells.index(cell), f"the {field} {cell!r} {problem}") from None
+    return [spelled.get(cell, "") for cell in cells] if spelled or not distinct else cells
+
+
+def year_in(text: str) -> str:
+    """The year of a date in any spelling, or nothing."""
+    years = re.findall(r"(?<!\d)(?:1\d|20)\d\d(?!\d)", text)
+    return years[0] if years else ""
+
+
+def _year(cell: str) -> str:
+    if _NO_YEAR.fullmatch(cell):
+        return ""
+    if match := _YEAR.fullmatch(cell):
+        year = int(re.sub(r"\D", "", match["digits"]))
+        return str(-year if match["sign"] or match["before"] else year)
+    if _DATE.fullmatch(cell) and year_in(cell):
+        return year_in(cell)
+    raise ValueError(cell, "is not one year. Write it like 1790 or -375, or leave it empty")
+
+
+def _booleans(cells: list[str]) -> dict[str, str]:
+    lowered = {cell: cell.lower() for cell in cells}
+    return lowered if set(lowered.values()) <= {"true", "false"} else {}
+
+
+def _numbers(cells: list[str], decimal_comma: bool) -> dict[str, str]:
+    """`1,234` fits both conventions; then the table's separator says which is meant."""
+    conventions = [(_WITH_POINT, ",", "."), (_WITH_COMMA, ".", ",")]
+    prefers_comma = decimal_comma and any("," in cell for cell in cells)
+    for pattern, group, point in conventions[:: -1 if prefers_comma else 1]:
+        if all(pattern.fullmatch(cell.replace("−", "-")) for cell in cells):
+            table = str.maketrans({group: "", " ": "", "'": "", "+": "", "−": "-", point: "."})
+            spelled = {cell: cell.translate(table) for cell in cells}
+            if all(re.fullmatch(r"-?\d+(\.0+)?", each) for each in spelled.values()):
+                return {cell: each.partition(".")[0] for cell, each in spelled.items()}
+            return spelled
+    return {}
+
+
+def _dates(cells: list[str]) -> dict[str, str]:
+    matches = [_DATE.fullmatch(cell) for cell in cells]
+    if not cells or not all(matches):
+        return {}
+    from dateutil import parser
+
+    # Which of day and month comes first is one choice for the column.
+    unordered = [match.string for match in matches if match and match["unordered"]]
+    pairs = [tuple(map(int, re.split(r"\D", cell)[:2])) for cell in unordered]
+    day_first = any(a > 12 for a, _ in pairs) or any(re.match(r"\d+\.", c) for c in unordered)
+    month_first = any(b > 12 for _, b in pairs)
+    for cell, (a, b) in zip(unordered, pairs, strict=True):
+        if a != b and day_first == month_first:
+            raise ValueError(cell, "may be day-first or month-first. Write dates like 1859-11-24")
+    moments = {}
+    for cell in cells:
+        try:
+            moments[cell] = parser.parse(cell, dayfirst=day_first and not cell[:4].isdigit())
+        except (ValueError, OverflowError):
+            return {}
+    timed = any(moment.time() != datetime.min.time() for moment in moments.values())
+    return {
+        cell: moment.replace(tzinfo=None).isoformat(" ") if timed else moment.date().isoformat()
+        for cell, moment in moments.items()
+    }

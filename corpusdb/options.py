@@ -1,0 +1,132 @@
+"""Declares options once, as annotations on `Corpus` methods, for every interface to read."""
+
+import inspect
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache, wraps
+from numbers import Integral, Real
+from typing import (
+    Annotated,
+    Any,
+    Literal,
+    ParamSpec,
+    TypedDict,
+    TypeVar,
+    get_args,
+    get_origin,
+)
+
+from corpusdb.errors import UsageError, suggestion
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+FilePath = str | os.PathLike[str]
+Strings = str | Sequence[str]
+
+
+@dataclass(frozen=True)
+class Option:
+    help: str
+    metavar: str | None = None
+    minimum: float | None = None
+    maximum: float | None = None
+
+
+class Selection(TypedDict, total=False):
+    """Which documents a command works on, and how they are ordered and grouped."""
+
+    doc: Annotated[Strings | None, Option("Only this document; repeatable, and * matches.", "NAME")]
+    where: Annotated[str | None, Option('Only documents that satisfy, say, "year < 1850".', "SQL")]
+    by: Annotated[str | None, Option("Group by a metadata field, in a column `part`.", "FIELD")]
+    order_by: Annotated[str | None, Option("Order of documents. [default: year, name]", "FIELD")]
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """One option of one command."""
+
+    name: str
+    type: Any
+    option: Option
+    default: Any
+    kind: inspect._ParameterKind
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        members = (self.type, *get_args(self.type))
+        return next((get_args(each) for each in members if get_origin(each) is Literal), ())
+
+    @property
+    def scalar(self) -> type:
+        """What one value is, once it has been parsed from text."""
+        members = (self.type, *get_args(self.type))
+        return next((each for each in (bool, int, float) if each in members), str)
+
+    @property
+    def repeatable(self) -> bool:
+        variadic = self.kind is inspect.Parameter.VAR_POSITIONAL
+        return variadic or Sequence[str] in get_args(self.type)
+
+    def check(self, value: Any) -> None:
+        if value is None and self.default is None:
+            return
+        low, high = self.option.minimum, self.option.maximum
+        wanted = None
+        if self.choices and value not in self.choices:
+            wanted = f"one of {', '.join(self.choices)}"
+        elif self.scalar is int and not isinstance(value, Integral):
+            wanted = "a whole number"
+        elif self.scalar is float and not isinstance(value, Real):
+            wanted = "a number"
+        elif low is not None and not value >= low:
+            wanted = f"at least {low:,}"
+        elif high is not None and not value <= high:
+            wanted = f"at most {high:,}"
+        if wanted:
+            raise UsageError(f"--{self.name.replace('_', '-')} must be {wanted}, not {value!r}.")
+
+
+@cache
+def parameters(method: Callable[..., Any]) -> dict[str, Parameter]:
+    """A method's options, with `**selection` spelled out."""
+    found = {}
+    for each in list(inspect.signature(method).parameters.values())[1:]:
+        hints, default, kind = {each.name: each.annotation}, each.default, each.kind
+        if kind is each.VAR_KEYWORD:
+            hints, default, kind = Selection.__annotations__, None, each.KEYWORD_ONLY
+        for name, hint in hints.items():
+            declared, option = get_args(hint)
+            found[name] = Parameter(name, declared, option, default, kind)
+    return found
+
+
+COMMANDS: dict[str, Callable[..., Any]] = {}
+
+
+def command(method: Callable[P, R]) -> Callable[P, R]:
+    """Make a method a command, and check its options against their declarations."""
+
+    @wraps(method)
+    def checked(*args: P.args, **kwargs: P.kwargs) -> R:
+        known = parameters(checked)
+        for name, value in kwargs.items():
+            if name not in known:
+                raise UsageError(
+                    f"{method.__name__} has no option {name}.{suggestion(name, known)}"
+                )
+            known[name].check(value)
+        return method(*args, **kwargs)
+
+    COMMANDS[method.__name__] = checked
+    return checked
+
+
+def as_list(values: Any) -> list[str]:
+    """Accept one string or path, or any nesting of lists of them."""
+    if values is None:
+        return []
+    if isinstance(values, str | os.PathLike):
+        return [os.fspath(values)]
+    return [text for value in values for text in as_list(value)]

@@ -1,0 +1,1 @@
+"""Gathers results into the parts of a page."""

@@ -1,0 +1,1 @@
+"""Bytes to documents. One file a format, and no SQL."""

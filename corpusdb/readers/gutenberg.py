@@ -1,0 +1,111 @@
+"""Finds the book inside a Project Gutenberg file, and reads the header."""
+
+import re
+from collections.abc import Iterator
+
+_HEADER_SIZE = 30_000  # The longest headers hold the whole licence.
+
+_NAME = r"(?:(?:the|this)\s+)?(?:copyrighted\s+)?project\s+gutenberg"
+_START = re.compile(rf"\W*start\s+of\s+{_NAME}(?:[^\n*]*\n(?!\n)[^\n*]*\*+|[^\n]*)", re.I)
+_SMALL_PRINT_END = re.compile(r"\W*end\W+the small print[^\n]*(?:\n\s*version [\d.]+\w?)?", re.I)
+_END = re.compile(
+    rf"\W*(?:end\s+of\s+{_NAME}|start:? full license|the full project gutenberg\W+(tm )?license"
+    r"|this file should be named|updated editions will replace)",
+    re.I,
+)
+_CUES = ("GUTENBERG", "Gutenberg", "gutenberg", "SMALL PRINT", "FULL LICENSE", "should be named")
+_CUES_OF_A_TAIL = ("Updated editions will",)
+
+_BANNER = re.compile(
+    r"\W*(?:the\s+)?project\s+gutenberg(?:['’]s)?\s+e-?(?:book|text),?\s+(?:of\s+)?"
+    r"(?P<title>[^\n*]+?)(?:,?\s+by\s+(?P<author>[^\n*]+?))?[ *]*$",
+    re.I | re.M,
+)
+_RELEASE = re.compile(r"release of:\s+(?P<title>[^\n]+) by (?P<author>[^\n]+)")
+_FIELD = re.compile(r"^(Title|Author|Language): *(\S.*(?:\n +\S.*)*)", re.M)
+
+# Paragraphs that the volunteers put before the book.
+_CREDIT = re.compile(
+    r"\W*(?:produced by|e-?text prepared by|transcribed (?:from|by)|prepared by|scanned by"
+    r"|this (?:e-?book|e-?text|file) (?:was|is)|note: project gutenberg"
+    r"|(?:title|author|translator|editor|illustrator|language|credits|edition"
+    r"|(?:release|posting) date|(?:last|most recently) updated|character set encoding):)"
+    r"|.*(?:project\s+gutenberg|distributed\s+proofread|gutenberg\.(?:org|net)|pgdp\.net)",
+    re.I | re.S,
+)
+PICTURE = re.compile(
+    r"\[(?:Illustration|Picture|Frontispiece|Decoration)\b(?:[^][]|\[[^][]{0,80}\]){0,1500}\]"
+)
+
+
+def is_gutenberg(text: str) -> bool:
+    opening = text[:_HEADER_SIZE]
+    banner = _BANNER.match(opening.lstrip()[:400])
+    return bool(banner) or any(kind == "start" for kind, _, _ in _markers(opening))
+
+
+def header(text: str) -> dict[str, str]:
+    """Title, author and language, where the header gives them."""
+    opening = text[:_HEADER_SIZE]
+    starts = [begin for kind, begin, _ in _markers(opening) if kind == "start"]
+    opening = opening[: starts[0] if starts else 2000]
+    banner = _BANNER.match(opening.lstrip()[:400]) or _RELEASE.search(opening[:400])
+    found = {key: value for key, value in banner.groupdict().items() if value} if banner else {}
+    found |= {key.lower(): value for key, value in reversed(_FIELD.findall(opening))}
+    return {key: " ".join(value.split()) for key, value in found.items()}
+
+
+def body(text: str) -> str:
+    """What lies between the markers. A file may hold several books, or lack either marker."""
+    markers = list(_markers(text))
+    pieces: list[str] = []
+    first_start = next((begin for kind, begin, _ in markers if kind == "start"), None)
+    # A header is short; a start marker further in belongs to a second book.
+    has_header = first_start is not None and first_start < _HEADER_SIZE
+    opened = None if has_header else 0
+    for kind, begin, end in markers:
+        if kind == "end" and opened is not None:
+            pieces.append(text[opened:begin])
+            opened = None
+        elif kind != "end" and opened is not None and begin - opened < _HEADER_SIZE:
+            opened = end  # What came since the last marker was still the header.
+        elif kind == "start" and opened is None:
+            opened = end
+    if opened is not None:
+        pieces.append(text[opened:])
+    return "\n\n".join(pieces)
+
+
+def count_credits(paragraphs: list[str]) -> int:
+    """How many of the first paragraphs are about the file rather than of the book."""
+    return next(
+        (i for i, text in enumerate(paragraphs) if len(text) > 1000 or not _CREDIT.match(text)),
+        len(paragraphs),
+    )
+
+
+def _markers(text: str) -> Iterator[tuple[str, int, int]]:
+    """Each marker's kind and span. Patterns run only on the few lines that hold a cue."""
+    lines = set()
+    for cue in _CUES + _CUES_OF_A_TAIL:
+        at = text.find(cue)
+        while at >= 0:
+            line = text.rfind("\n", 0, at) + 1
+            # A marker may be wrapped before its cue.
+            lines |= {line, text.rfind("\n", 0, max(line - 1, 0)) + 1}
+            line_end = text.find("\n", at)
+            at = text.find(cue, line_end) if line_end >= 0 else -1
+    started = False
+    for line in sorted(lines):
+        window = text[line : line + 400]
+        if window[:1] == "\n":
+            continue
+        if match := _START.match(window):
+            started = True
+            yield "start", line, line + match.end()
+        elif match := _SMALL_PRINT_END.match(window):
+            # It closes a header only if no start marker came first.
+            yield "small print" if started else "start", line, line + match.end()
+            started = True
+        elif _END.match(window):
+            yield "end", line, line

@@ -1,0 +1,1 @@
+"""Frames to tables, charts and HTML. Computes nothing."""

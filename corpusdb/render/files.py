@@ -1,0 +1,47 @@
+"""Writes an output file whole or not at all."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from corpusdb.errors import CorpusError
+from corpusdb.options import FilePath
+
+
+def check_output(output: FilePath, database: Path | None = None) -> Path:
+    """Refuse a bad path before the work rather than after it."""
+    path = Path(output).expanduser()
+    if path.suffix == ".duckdb" or (database and path.resolve() == database.resolve()):
+        problem = "that is a database"
+    elif os.path.isdir(path):
+        problem = "that is a folder"
+    elif not os.path.isdir(path.parent):
+        problem = f"there is no folder {path.parent}"
+    else:
+        return path
+    raise CorpusError(f"Cannot write {path}: {problem}. Name another file with --output.")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """The old file stays until the new one is complete."""
+    is_device = os.path.exists(path) and not os.path.isfile(path)  # Such as /dev/stdout.
+    target = path if is_device else path.resolve()
+    draft = target if is_device else target.with_name(f".{os.urandom(6).hex()}.part")
+    try:
+        with draft.open("wb") as file:
+            yield file
+        if not is_device:
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+    except OSError as error:
+        raise CorpusError(
+            f"Cannot write {path}: {error.strerror or error}. Name another file with --output."
+        ) from None
+    finally:
+        if not is_device and os.path.exists(draft):
+            draft.unlink()

@@ -1,0 +1,56 @@
+"""A page as one self-contained HTML file."""
+
+from functools import cache
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+from corpusdb import resources
+from corpusdb.render import charts
+from corpusdb.render.blocks import Chart, Page
+from corpusdb.render.numbers import readable
+from corpusdb.version import __version__
+
+
+def render(page: Page) -> str:
+    blocks = [block for section in page.sections + page.details for block in section.blocks]
+    specs = {block.spec: charts.spec(block.spec) for block in blocks if isinstance(block, Chart)}
+    return (
+        _environment()
+        .get_template("report.html")
+        .render(
+            page=page,
+            specs=specs,
+            theme=charts.spec("theme"),
+            vega=Markup(charts.vega_script().replace("</script", "<\\/script")),
+            version=__version__,
+        )
+    )
+
+
+def _cell(value: Any, column: str) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, float):
+        return readable(value)
+    # Years and identifiers are numbers too, but are written without separators.
+    is_count = type(value) is int and not column.strip().endswith(("year", "id"))
+    return f"{value:,}" if is_count else str(value)
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(resources.ROOT / "reports"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
+    environment.filters["cell"] = _cell
+    environment.filters["kind"] = lambda block: type(block).__name__.lower()
+    environment.filters["datasets"] = lambda data: {n: charts.columns(f) for n, f in data.items()}
+    environment.globals["asset"] = lambda name: Markup(resources.text(f"reports/{name}"))
+    return environment

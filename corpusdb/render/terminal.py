@@ -1,0 +1,68 @@
+"""Rows as an aligned table of plain text."""
+
+import re
+from typing import Any
+
+import polars as pl
+from rich.cells import cell_len, set_cell_size
+
+from corpusdb.render.numbers import readable
+
+TOP = 40
+_GAP = "  "
+_NARROWEST = 14
+# These would move the cursor, recolour the terminal or reverse the line.
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    return _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def top_rows(rows: pl.DataFrame, group: str | None) -> pl.DataFrame:
+    """A screenful, shared among the first groups so that one does not hide the others."""
+    if group not in rows.columns or rows.height <= TOP or group is None:
+        return rows.head(TOP)
+    each = max(5, TOP // rows[group].n_unique())
+    return rows.filter(pl.int_range(pl.len()).over(group) < each).head(max(TOP, 12 * each))
+
+
+def table(rows: pl.DataFrame, width: int | None) -> tuple[str, list[str]]:
+    """The table, and the columns that did not fit. Text may be shortened; a number never is."""
+    columns = {name: [printable(name), *map(_cell, rows[name].to_list())] for name in rows.columns}
+    widths = {name: max(map(cell_len, cells)) for name, cells in columns.items()}
+    numeric = {name for name, type_ in rows.schema.items() if type_.is_numeric()}
+    dropped = _fit(widths, numeric, width) if width else []
+    for name, size in widths.items():
+        cells = [_pad(cell, size, name in numeric) for cell in columns[name]]
+        columns[name] = [cells[0], "─" * size, *cells[1:]]
+    lines = zip(*(columns[name] for name in widths), strict=True)
+    return "".join(_GAP.join(line).rstrip() + "\n" for line in lines), dropped
+
+
+def _fit(widths: dict[str, int], numeric: set[str], width: int) -> list[str]:
+    def least(name: str) -> int:
+        return widths[name] if name in numeric else min(widths[name], _NARROWEST)
+
+    dropped: list[str] = []
+    while len(widths) > 1 and sum(least(name) + len(_GAP) for name in widths) > width + len(_GAP):
+        dropped.insert(0, widths.popitem()[0])
+    room = width - len(_GAP) * (len(widths) - 1) - sum(widths[n] for n in widths if n in numeric)
+    texts = sorted((name for name in widths if name not in numeric), key=widths.__getitem__)
+    for index, name in enumerate(texts):
+        widths[name] = max(1, min(widths[name], room // (len(texts) - index)))
+        room -= widths[name]
+    return dropped
+
+
+def _cell(value: Any) -> str:
+    if value is None:
+        return ""
+    return readable(value) if isinstance(value, float) else printable(str(value))
+
+
+def _pad(text: str, size: int, right: bool) -> str:
+    if cell_len(text) > size:
+        return set_cell_size(text, size - 1) + "…"
+    space = " " * (size - cell_len(text))
+    return space + text if right else text + space

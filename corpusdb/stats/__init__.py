@@ -1,0 +1,1 @@
+"""Statistics on arrays. No input or output."""

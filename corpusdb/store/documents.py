@@ -1,0 +1,162 @@
+"""Adds, moves and removes stored files and their documents."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import polars as pl
+
+from corpusdb.errors import UsageError
+from corpusdb.store import fields, results
+from corpusdb.store.database import Database
+from corpusdb.store.names import unique_names
+from corpusdb.store.selection import match_names
+from corpusdb.store.session import Session
+
+if TYPE_CHECKING:
+    from corpusdb.text.frames import Frames
+
+_DOCUMENT_TABLES = ("sections", "sentences", "occurrences", "frequencies")
+_TEXT_LIST = pl.List(pl.String)
+
+
+@dataclass(frozen=True)
+class File:
+    """What is remembered of an ingested file."""
+
+    path: str
+    digest: str
+    recipe: dict[str, Any]  # All that decides its words besides its bytes.
+    options: dict[str, Any]  # What the user asked for, which holds until they ask otherwise.
+    metadata: dict[str, str]  # Its row in the metadata tables.
+    id: int = 0
+
+
+@dataclass(frozen=True)
+class Entry:
+    """What is known of a parsed document besides its words."""
+
+    file: File
+    part: str
+    language: str
+    lemmatizer: str
+    metadata: dict[str, str]
+
+
+def stored_files(database: Database) -> list[File]:
+    if not database.holds_corpus():
+        return []
+    with database.read() as session:
+        rows = session.execute("SELECT path, digest, settings, id FROM _store.files")
+    return [File(path, digest, **json.loads(text), id=id_) for path, digest, text, id_ in rows]
+
+
+@contextmanager
+def changing(database: Database, *, create: bool = False) -> Iterator[Session]:
+    """A transaction on documents, after which names and typed fields are brought up to date."""
+    with database.write(create=create) as session:
+        yield session
+        rows = session.rows("store/document_paths")
+        names = unique_names([(path, part) for _, _, path, part in rows])
+        renamed = [(row[0], new) for row, new in zip(rows, names, strict=True) if row[1] != new]
+        if renamed:
+            session.rows(
+                "store/rename", renamed=pl.DataFrame(renamed, ["id", "name"], orient="row")
+            )
+        fields.define_documents_view(session)
+
+
+def add(session: Session, entries: list[Entry], frames: "Frames") -> None:
+    """Store parsed documents, in place of any from the same path or the same bytes."""
+    files = list({entry.file.path: entry.file for entry in entries}.values())
+    file_ids = dict(zip([f.path for f in files], session.new_ids(len(files)), strict=True))
+    staged = _file_frame(files, list(file_ids.values()))
+    delete_files(session, [id_ for (id_,) in session.rows("store/same_files", staged=staged)])
+    session.append("files", staged)
+
+    ids = session.new_ids(len(entries))
+    session.append(
+        "documents",
+        frames.documents.hstack(
+            _field_frame([entry.metadata | entry.file.metadata for entry in entries])
+        ).with_columns(
+            id=pl.Series(ids),
+            file_id=pl.Series([file_ids[entry.file.path] for entry in entries]),
+            part=pl.Series([entry.part for entry in entries]),
+            language=pl.Series([entry.language for entry in entries]),
+            lemmatizer=pl.Series([entry.lemmatizer for entry in entries]),
+            own_metadata=pl.Series([json.dumps(entry.metadata) for entry in entries]),
+        ),
+    )
+    words = frames.words.with_row_index("word")
+    session.rows("store/add_words", staged=words)
+    word_ids = session.frame("store/word_ids", staged=words)["id"]
+    for table in _DOCUMENT_TABLES:
+        frame: pl.DataFrame = getattr(frames, table)
+        frame = frame.with_columns(document_id=pl.col("document") + ids.start).drop("document")
+        if "word" in frame.columns:
+            frame = frame.with_columns(word_id=word_ids.gather(frame["word"])).drop("word")
+        session.append(table, frame)
+
+
+def update_files(session: Session, files: list[File]) -> None:
+    """Record new paths, options and metadata of files whose text has not changed."""
+    if not files:
+        return
+    by_id = {file.id: file for file in files}
+    session.rows("store/update_files", staged=_file_frame(files, list(by_id)))
+    rows = session.rows("store/file_documents", files=list(by_id))
+    merged = [json.loads(own) | by_id[file_id].metadata for _, file_id, own in rows]
+    ids = pl.Series([row[0] for row in rows], dtype=pl.Int32)
+    session.rows("store/update_fields", staged=_field_frame(merged).with_columns(id=ids))
+
+
+def delete_files(session: Session, file_ids: list[int]) -> None:
+    if file_ids:
+        _delete(session, [row[0] for row in session.rows("store/file_documents", files=file_ids)])
+
+
+def remove(database: Database, patterns: list[str]) -> pl.DataFrame:
+    if not patterns:
+        raise UsageError("Name the documents to remove. `corpusdb documents` lists them.")
+    with changing(database) as session:
+        stored = session.frame("store/document_paths")
+        doomed = stored.filter(pl.col("name").is_in(match_names(patterns, stored["name"])))
+        _delete(session, doomed["id"].to_list())
+    return doomed.select(document="name", source="path").sort("document")
+
+
+def _delete(session: Session, ids: list[int]) -> None:
+    results.forget_documents(session, ids)
+    session.rows("store/spoil_recipes", documents=ids)
+    for table in _DOCUMENT_TABLES:
+        session.delete(table, "document_id", ids)
+    session.delete("documents", "id", ids)
+    session.rows("store/delete_empty_files")
+    session.rows("store/delete_unused_words")
+
+
+def _file_frame(files: list[File], ids: list[int]) -> pl.DataFrame:
+    return pl.DataFrame(
+        {
+            "id": ids,
+            "path": [file.path for file in files],
+            "digest": [file.digest for file in files],
+            "settings": [
+                json.dumps({"recipe": f.recipe, "options": f.options, "metadata": f.metadata})
+                for f in files
+            ],
+        }
+    )
+
+
+def _field_frame(metadata: list[dict[str, str]]) -> pl.DataFrame:
+    return pl.DataFrame(
+        {
+            "field_names": [list(each) for each in metadata],
+            "field_values": [list(each.values()) for each in metadata],
+        },
+        schema={"field_names": _TEXT_LIST, "field_values": _TEXT_LIST},
+    )

@@ -1,0 +1,44 @@
+"""Creates the tables and views, and checks that a file is one that this release understands."""
+
+from pathlib import Path
+
+from corpusdb.errors import CorpusError
+from corpusdb.store import fields
+from corpusdb.store.session import Session
+from corpusdb.version import __version__
+
+VERSION = 1
+
+
+def create(session: Session) -> None:
+    session.rows("schema/tables")
+    session.execute(
+        "INSERT INTO _store.about VALUES ($version, $release, 0)",
+        version=VERSION,
+        release=__version__,
+    )
+    fields.define_documents_view(session)
+    session.rows("schema/views")
+    session.rows("schema/keywords")
+
+
+def check(session: Session, path: Path) -> bool:
+    """True for a corpus and False for a blank DuckDB file. Anything else is refused."""
+    [(ours, tables)] = session.rows("store/count_tables")
+    if not ours:
+        if tables:
+            raise foreign(path)
+        return False
+    [(version, release)] = session.execute("SELECT schema_version, release FROM _store.about")
+    if version > VERSION:
+        raise CorpusError(
+            f"{path} was written by a newer corpusdb ({release}, schema {version}). This is "
+            f"{__version__}, which reads schema {VERSION}. Upgrade corpusdb to open it."
+        )
+    return True
+
+
+def foreign(path: Path) -> CorpusError:
+    return CorpusError(
+        f"{path} is not a corpusdb database, and was left as it is. Name another file with --db."
+    )

@@ -1,0 +1,1 @@
+"""Documents to sentence and occurrence frames. No SQL."""

@@ -1,0 +1,88 @@
+"""What is known about each language. The facts live in data/."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from corpusdb.errors import UsageError
+
+_DATA = Path(__file__).parent / "data"
+
+
+@dataclass(frozen=True, eq=False)
+class Language:
+    code: str
+    function_words: frozenset[str]  # Lemmas and forms alike.
+    titles: frozenset[str]  # Abbreviations that never end a sentence.
+    abbreviations: frozenset[str]  # Those that end one if a typical first word follows.
+    before_numbers: frozenset[str]  # Words that are abbreviations if a number follows.
+    not_initials: frozenset[str]
+    speech_verbs: frozenset[str]
+    ordinal_stop: bool  # Whether "3." is an ordinal.
+    capital_nouns: bool
+    proclitic: re.Pattern[str] | None
+    enclitic: re.Pattern[str] | None
+    whole: frozenset[str]  # Words that only look as if they had a clitic.
+    lemmas: dict[str, str]  # Corrections to simplemma.
+
+
+@cache
+def language(code: str) -> Language:
+    file = _DATA / f"{code}.toml"
+    data = _load(file) if file.exists() else {}
+    shared = _load(_DATA / "shared.toml")
+
+    def words(key: str) -> frozenset[str]:
+        return frozenset(f"{shared.get(key, '')} {data.get(key, '')}".split())
+
+    def pattern(key: str) -> re.Pattern[str] | None:
+        return re.compile(data[key], re.I | re.X) if key in data else None
+
+    return Language(
+        code=code,
+        function_words=words("function_words") if "function_words" in data else _borrowed(code),
+        titles=words("titles"),
+        abbreviations=words("abbreviations"),
+        before_numbers=words("before_numbers"),
+        not_initials=words("not_initials"),
+        speech_verbs=words("speech_verbs"),
+        ordinal_stop=code in shared["ordinal_stop"].split(),
+        capital_nouns=code in shared["capital_nouns"].split(),
+        proclitic=pattern("proclitic"),
+        enclitic=pattern("enclitic"),
+        whole=words("whole"),
+        lemmas={
+            form: lemma for lemma, forms in data.get("lemmas", {}).items() for form in forms.split()
+        },
+    )
+
+
+@cache
+def language_code(declared: str) -> str:
+    """The ISO 639 code for a code, tag or English name: `fr` for `fre`, `fr-CA` or `French`."""
+    text = declared.strip()
+    tag = re.split(r"[-_]", text)[0].lower()
+    common = _load(_DATA / "shared.toml")["names"]
+    if text.lower() in common or tag in common.values():
+        return str(common.get(text.lower(), tag))
+    from iso639 import Lang, is_language
+
+    for spelling in (text, tag, text.title()):
+        if is_language(spelling) and spelling.lower() not in ("und", "mul", "zxx", "mis"):
+            found = Lang(spelling.lower() if len(spelling) < 4 and is_language(tag) else spelling)
+            return str(found.pt1 or found.pt3 or found.pt5)
+    raise UsageError(f"{declared!r} is not a language. Use a code such as en, fr or de")
+
+
+@cache
+def _load(file: Path) -> dict[str, Any]:
+    return tomllib.loads(file.read_text(encoding="utf-8"))
+
+
+def _borrowed(code: str) -> frozenset[str]:
+    import stopwordsiso
+
+    return frozenset(stopwordsiso.stopwords({"nb": "no", "nn": "no"}.get(code, code)))

@@ -1,0 +1,46 @@
+-- The private tables. They have no keys: foreign keys would prevent replacing a document in one
+-- transaction, and primary keys would make the file many times larger.
+CREATE SCHEMA _store;
+
+CREATE TABLE _store.about (schema_version INTEGER, release VARCHAR, last_id INTEGER);
+
+CREATE TABLE _store.files (id INTEGER, path VARCHAR, digest VARCHAR, settings VARCHAR);
+
+CREATE TABLE _store.documents (
+    id INTEGER,
+    file_id INTEGER,
+    part VARCHAR,  -- Which document of its file; empty if the file is one document.
+    name VARCHAR,
+    language VARCHAR,
+    lemmatizer VARCHAR,
+    words INTEGER,
+    sentences INTEGER,
+    own_metadata VARCHAR,  -- What the file itself says, as JSON.
+    field_names VARCHAR[],  -- The same, overridden by the metadata tables.
+    field_values VARCHAR[]
+);
+
+CREATE TABLE _store.sections (document_id INTEGER, section INTEGER, title VARCHAR);
+
+CREATE TABLE _store.sentences (
+    document_id INTEGER, sentence INTEGER, paragraph INTEGER, section INTEGER, text VARCHAR
+);
+
+-- One row a distinct (form, lemma, pos). Rows with the same lemma share a lemma_id.
+CREATE TABLE _store.words (id INTEGER, form VARCHAR, lemma VARCHAR, pos VARCHAR, lemma_id INTEGER);
+
+CREATE TABLE _store.occurrences (
+    document_id INTEGER,
+    sentence INTEGER,
+    position INTEGER,
+    word_id INTEGER,
+    start INTEGER  -- Characters before the word in its sentence's text.
+);
+
+CREATE TABLE _store.frequencies (document_id INTEGER, word_id INTEGER, frequency INTEGER);
+
+CREATE TABLE _store.runs (
+    id INTEGER, analysis VARCHAR, subject VARCHAR, options VARCHAR, version VARCHAR, time TIMESTAMP
+);
+
+CREATE TABLE _store.run_documents (run_id INTEGER, document_id INTEGER);

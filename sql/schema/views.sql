@@ -1,0 +1,75 @@
+-- The public views of the texts.
+CREATE VIEW sections AS
+SELECT d.name AS document, s.section, s.title
+FROM _store.sections AS s
+JOIN _store.documents AS d ON d.id = s.document_id;
+
+COMMENT ON VIEW sections IS 'One row a chapter, act or other headed stretch of a document.';
+COMMENT ON COLUMN sections.document IS 'The document''s name.';
+COMMENT ON COLUMN sections.section IS 'Its number in the document, from 1.';
+COMMENT ON COLUMN sections.title IS 'Its heading; NULL for text before the first one.';
+
+CREATE VIEW sentences AS
+SELECT d.name AS document, s.sentence, s.paragraph, s.section, s.text
+FROM _store.sentences AS s
+JOIN _store.documents AS d ON d.id = s.document_id;
+
+COMMENT ON VIEW sentences IS 'One row a sentence.';
+COMMENT ON COLUMN sentences.document IS 'The document''s name.';
+COMMENT ON COLUMN sentences.sentence IS 'Its number in the document, from 1.';
+COMMENT ON COLUMN sentences.paragraph IS 'Its paragraph''s number in the document, from 1.';
+COMMENT ON COLUMN sentences.section IS 'Its section''s number in the document, from 1.';
+COMMENT ON COLUMN sentences.text IS 'The sentence with its punctuation, on one line.';
+
+CREATE VIEW occurrences AS
+SELECT d.name AS document, o.sentence, o.position, w.form, w.lemma, w.pos
+FROM _store.occurrences AS o
+JOIN _store.words AS w ON w.id = o.word_id
+JOIN _store.documents AS d ON d.id = o.document_id;
+
+COMMENT ON VIEW occurrences IS 'One row a word, stop words and numbers too. No punctuation.';
+COMMENT ON COLUMN occurrences.document IS 'The document''s name.';
+COMMENT ON COLUMN occurrences.sentence IS 'Its sentence''s number in the document, from 1.';
+COMMENT ON COLUMN occurrences.position IS 'Its number among the document''s words, from 1.';
+COMMENT ON COLUMN occurrences.form IS 'The word as written.';
+COMMENT ON COLUMN occurrences.lemma IS 'Its dictionary form, in lower case.';
+COMMENT ON COLUMN occurrences.pos IS 'Its part of speech; NULL in an untagged document.';
+
+CREATE VIEW vocabulary AS
+SELECT d.name AS document, w.lemma, CAST(sum(f.frequency) AS BIGINT) AS frequency
+FROM _store.frequencies AS f
+JOIN _store.words AS w ON w.id = f.word_id
+JOIN _store.documents AS d ON d.id = f.document_id
+GROUP BY d.name, w.lemma;
+
+COMMENT ON VIEW vocabulary IS 'One row a lemma in a document.';
+COMMENT ON COLUMN vocabulary.document IS 'The document''s name.';
+COMMENT ON COLUMN vocabulary.lemma IS 'A dictionary form, in lower case.';
+COMMENT ON COLUMN vocabulary.frequency IS 'How often it occurs in the document.';
+
+CREATE VIEW runs AS
+SELECT r.id AS run, r.analysis, r.options, list_sort(list(d.name)) AS selection, r.version, r.time
+FROM _store.runs AS r
+JOIN _store.run_documents AS c ON c.run_id = r.id
+JOIN _store.documents AS d ON d.id = c.document_id
+GROUP BY r.id, r.analysis, r.options, r.version, r.time;
+
+COMMENT ON VIEW runs IS 'One row a stored computation.';
+COMMENT ON COLUMN runs.run IS 'Later runs have higher numbers.';
+COMMENT ON COLUMN runs.analysis IS 'The command''s name.';
+COMMENT ON COLUMN runs.options IS 'Its options, as JSON.';
+COMMENT ON COLUMN runs.selection IS 'The documents whose stored results come from it.';
+COMMENT ON COLUMN runs.version IS 'The corpusdb release that computed it.';
+COMMENT ON COLUMN runs.time IS 'When it was stored, in UTC.';
+
+CREATE VIEW versions AS
+SELECT
+    schema_version,
+    release AS created_by,
+    (SELECT list_sort(list(DISTINCT lemmatizer)) FROM _store.documents) AS lemmatizers
+FROM _store.about;
+
+COMMENT ON VIEW versions IS 'One row: what wrote this file.';
+COMMENT ON COLUMN versions.schema_version IS 'The layout of the private tables.';
+COMMENT ON COLUMN versions.created_by IS 'The corpusdb release that made the file.';
+COMMENT ON COLUMN versions.lemmatizers IS 'The lemmatisers behind the stored documents, with their versions.';

@@ -1,0 +1,2 @@
+-- Forgets files that have no document left.
+DELETE FROM _store.files WHERE id NOT IN (SELECT file_id FROM _store.documents);

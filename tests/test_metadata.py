@@ -1,0 +1,91 @@
+from datetime import date
+
+import pytest
+from helpers import column, statuses
+
+from corpusdb import CorpusError
+
+CLEAN = "file,year,price,issued\n007.txt,1850,2.5,1850-11-24\nb.txt,-375,1200,1851-01-02\n"
+
+
+@pytest.fixture
+def folder(write):
+    write("t/007.txt", "The first.\nThe second.\nThe third.")
+    return write("t/b.txt", "The other.").parent
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        CLEAN,
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.replace(",", "\t").encode("utf-16"),
+        "File;Year;Price;Issued\n007;1850;2,5;24.11.1850\nB.TXT;375 BC;1.200;02.01.1851\n",
+        "My books,,,\n\nissued,year,file,price\n\n11/24/1850,c. 1850,7,2.50\n,,,\n"
+        '1/2/1851,-375.0,t/b.txt,"1,200"\n',
+        'sep=;\nid; year; price; issued;\n007; 1850; 2.5; "Nov 24, 1850";\nb; -375; 1200; 2 Jan 1851;',
+    ],
+)
+def test_a_table_as_people_save_it(corpus, folder, write, saved):
+    write("t/metadata.csv", saved)
+    corpus.ingest(folder)
+    assert corpus.documents().drop(
+        "title", "author", "language", "source", "words", "sentences"
+    ).rows(named=True) == [
+        {"name": "b", "year": -375, "issued": date(1851, 1, 2), "price": 1200.0},
+        {"name": "007", "year": 1850, "issued": date(1850, 11, 24), "price": 2.5},
+    ]
+
+
+@pytest.mark.parametrize(
+    ("saved", "message"),
+    [
+        ("file,year\nb.txt,1850\n007.txt,1790s", "row 3: the year '1790s'"),
+        ("file,issued\nb.txt,01/02/1850", "row 2.*day-first or month-first"),
+        ("file,title\nb.txt,Red, White and Blue\n007.txt,x\nc,y", "row 2 has 3 cells"),
+        ("file,year\nb.txt,1850\nb,1851\nb.txt,1852", "rows 2 and 4"),
+        ('file,title\nb.txt,"Open\n007.txt,x', "never closed"),
+        ("colour,year\nred,1850", "no column holds file names"),
+    ],
+)
+def test_a_bad_table_names_the_cause_and_changes_nothing(corpus, folder, write, saved, message):
+    write("t/metadata.csv", CLEAN)
+    corpus.ingest(folder)
+    before = corpus.documents()
+    with pytest.raises(CorpusError, match=message):
+        corpus.ingest(folder, metadata=write("other.csv", saved))
+    write("t/metadata.csv", saved)
+    assert set(corpus.ingest(folder)["status"]) == {"failed"}
+    assert corpus.documents().equals(before)
+
+
+def test_a_row_without_a_file_is_named(corpus, folder, write, caplog):
+    write("t/metadata.csv", CLEAN + "lost.txt,1900,,\n")
+    corpus.ingest(folder / "b.txt")
+    assert "lost.txt (row 4)" in caplog.text
+    assert "007" not in caplog.text
+
+
+def test_changed_metadata_is_picked_up(corpus, folder, write):
+    write("t/metadata.csv", "file,genre\n007.txt,tale")
+    corpus.ingest(folder)
+    write("t/metadata.csv", "file,title\n007.txt,Seven")
+    assert statuses(corpus.ingest(folder)) == {"007.txt": "updated", "b.txt": "unchanged"}
+    assert "genre" not in corpus.documents()
+    write("t/metadata.csv", "file,first_line,last_line\n007.txt,2,2")
+    assert statuses(corpus.ingest(folder))["007.txt"] == "replaced"
+    assert column(corpus, "SELECT text FROM sentences WHERE document = '007'") == ["The second."]
+
+
+def test_metadata_outlives_a_run_that_does_not_name_it(corpus, folder, write):
+    write("metadata.csv", "file,shelf\nt/b.txt,A1")
+    corpus.ingest(".", metadata=write("elsewhere/books.csv", "file,genre\nb,tale"))
+    corpus.ingest(write("t/b.txt", "The new text."))
+    assert corpus.documents(doc="b")["genre", "shelf"].rows() == [("tale", "A1")]
+
+
+def test_odd_field_names_and_codes(corpus, folder, write):
+    write("t/metadata.csv", 'file,Source,Shelf Mark,"x\'); DROP--",order\nb,attic,007,1,2')
+    corpus.ingest(folder)
+    row = corpus.documents(doc="b", by="Shelf Mark", order_by="order").row(0, named=True)
+    assert (row["user_source"], row["part"], row["x_drop"]) == ("attic", "007", 1)
