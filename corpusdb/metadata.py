@@ -9,15 +9,17 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from corpusdb.errors import CorpusError
+from corpusdb.feedback import notice
 
 # Columns of the `documents` view that corpusdb fills itself.
 _RESERVED = ("name", "source", "words", "sentences", "part")
 _TEXT_FIELDS = ("title", "author", "language")
 
-_MISSING = {"NA", "N/A", "n/a", "#N/A", "NULL", "null", "NaN", "nan", "-", "–", "—", "?"}
+_MISSING = re.compile(r"NA|NULL|null|[Nn]a[Nn]|#?(?i:n/a)|#[A-Z/0]+[!?]|[-–—?]")
+_FULL_WIDTH = {0xFF00 + code: 0x20 + code for code in range(0x0B, 0x1A)} | {ord("−"): ord("-")}
 _NO_YEAR = re.compile(r"n\.? ?d\.?|s\.? ?d\.?|o\.? ?j\.?|unknown|undated|none", re.I)
 _YEAR = re.compile(
-    r"\[?(?:(?:c|ca|circa|about|vers|um|a\.?d)\.? ?|~)?(?P<sign>[-−])?"
+    r"\[?(?:(?:c|ca|circa|about|vers|um|a\.?d)\.? ?|~)?(?P<sign>-)?"
     r"(?P<digits>\d{1,4}|[12][,. ']\d{3})(?:[.,]0{1,2})?\??\]? ?"
     r"(?:(?P<before>b\.? ?c\.?(?: ?e\.?)?)|a\.?d\.?|c\.?e\.?)?",
     re.I,
@@ -56,7 +58,8 @@ def clean_column(field: str, cells: Sequence[str], decimal_comma: bool = False) 
     cells = [unicodedata.normalize("NFC", " ".join(cell.split())) for cell in cells]
     if field in _TEXT_FIELDS:
         return ["" if cell == "NA" else cell for cell in cells]
-    distinct = [cell for cell in dict.fromkeys(cells) if cell and cell not in _MISSING]
+    narrow = [cell.translate(_FULL_WIDTH) for cell in cells]
+    distinct = [cell for cell in dict.fromkeys(narrow) if cell and not _MISSING.fullmatch(cell)]
     try:
         if field == "year":
             spelled = {cell: _year(cell) for cell in distinct}
@@ -64,8 +67,14 @@ def clean_column(field: str, cells: Sequence[str], decimal_comma: bool = False) 
             spelled = _booleans(distinct) or _numbers(distinct, decimal_comma) or _dates(distinct)
     except ValueError as error:
         cell, problem = error.args
-        raise BadValue(cells.index(cell), f"the {field} {cell!r} {problem}") from None
-    return [spelled.get(cell, "") for cell in cells] if spelled or not distinct else cells
+        raise BadValue(narrow.index(cell), f"the {field} {cell!r} {problem}") from None
+    if spelled or not distinct:
+        return [spelled.get(cell, "") for cell in narrow]
+    numeric = [cell for cell in distinct if re.fullmatch(r"\W{0,2}[\d.,]+ ?\W?", cell)]
+    odd = [cell for cell in distinct if not re.fullmatch(r"[\d.,]+", cell)]
+    if odd and 2 * len(numeric) > len(distinct):
+        notice(f"{field} is stored as text, not as numbers, because of {odd[0][:40]!r}.")
+    return cells
 
 
 def year_in(text: str) -> str:
@@ -95,8 +104,8 @@ def _numbers(cells: list[str], decimal_comma: bool) -> dict[str, str]:
     conventions = [(_WITH_POINT, ",", "."), (_WITH_COMMA, ".", ",")]
     prefers_comma = decimal_comma and any("," in cell for cell in cells)
     for pattern, group, point in conventions[:: -1 if prefers_comma else 1]:
-        if all(pattern.fullmatch(cell.replace("−", "-")) for cell in cells):
-            table = str.maketrans({group: "", " ": "", "'": "", "+": "", "−": "-", point: "."})
+        if all(pattern.fullmatch(cell) for cell in cells):
+            table = str.maketrans({group: "", " ": "", "'": "", "+": "", point: "."})
             spelled = {cell: cell.translate(table) for cell in cells}
             if all(re.fullmatch(r"-?\d+(\.0+)?", each) for each in spelled.values()):
                 return {cell: each.partition(".")[0] for cell, each in spelled.items()}

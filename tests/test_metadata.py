@@ -89,3 +89,10 @@ def test_odd_field_names_and_codes(corpus, folder, write):
     corpus.ingest(folder)
     row = corpus.documents(doc="b", by="Shelf Mark", order_by="order").row(0, named=True)
     assert (row["user_source"], row["part"], row["x_drop"]) == ("attic", "007", 1)
+
+
+def test_one_word_among_numbers_is_pointed_out(corpus, folder, write, caplog):
+    write("t/metadata.csv", "file,pages,price\nb,１２,#DIV/0!\n007,30,2\nc,about 9,3")
+    corpus.ingest(folder)
+    assert "pages is stored as text, not as numbers, because of 'about 9'" in caplog.text
+    assert corpus.documents()["price"].to_list() == [2, None]

@@ -1,5 +1,7 @@
 """Builds one Typer command for each command of `Corpus`."""
 
+import atexit
+import gc
 import inspect
 import os
 import sys
@@ -86,21 +88,33 @@ def _command(name: str, method: Callable[..., Any]) -> Callable[..., None]:
 
 def _for_typer(parameter: Parameter) -> inspect.Parameter:
     option = parameter.option
-    type_: Any = cast(Any, Literal)[parameter.choices] if parameter.choices else parameter.scalar
+    literal, listed, annotated = cast(Any, (Literal, list, Annotated))  # Subscripted at run time.
+    type_ = literal[parameter.choices] if parameter.choices else parameter.scalar
     if parameter.repeatable:
-        type_ = list[type_]
+        type_ = listed[type_]
     if parameter.kind is _KEYWORD or parameter.name == "output":
         flag = "--" + parameter.name.replace("_", "-")
         info = typer.Option(flag, help=option.help, metavar=option.metavar)
     else:
         info = typer.Argument(help=option.help, metavar=option.metavar)
-    annotation = Annotated[type_ | None if parameter.default is None else type_, info]
+    annotation = annotated[type_ | None if parameter.default is None else type_, info]
     return inspect.Parameter(
         parameter.name, _KEYWORD, default=parameter.default, annotation=annotation
     )
 
 
+def _tune_process() -> None:
+    """Settings that suit a short-lived process of our own, but not a library's host."""
+    # BLAS threads spin beside ours, and our matrices are too small to gain from them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)  # Spares the last collection.
+    # A thread that returns from Polars or NumPy should not wait 5 ms for the interpreter.
+    sys.setswitchinterval(0.0002)
+
+
 def main() -> None:
+    _tune_process()
     try:
         typer.main.get_command(build_app())(prog_name="corpusdb")
     except CorpusError as error:

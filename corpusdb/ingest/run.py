@@ -64,7 +64,9 @@ def ingest(
             _commit(database, waiting, plan)
             waiting, committed = [], time.monotonic()
     _commit(database, waiting, plan)
-    return _summary(database, plan)
+    _notice_mixed_lemmatizers(stored, plan)
+    rows = [(path, *outcome) for path, outcome in sorted(plan.outcomes.items())]
+    return pl.DataFrame(rows, ["file", "status", "note"], orient="row")
 
 
 def _batches(jobs: list[Job]) -> Iterator[list[Job]]:
@@ -115,15 +117,11 @@ def _commit(database: Database, batches: list[Parsed], plan: Plan) -> None:
         plan.outcomes |= {path: ("failed", why) for path, why in batch.failures.items()}
 
 
-def _summary(database: Database, plan: Plan) -> pl.DataFrame:
-    rows = [(path, *outcome) for path, outcome in sorted(plan.outcomes.items())]
-    summary = pl.DataFrame(rows, ["file", "status", "note"], orient="row")
-    if database.holds_corpus():
-        with database.read() as session:
-            [(lemmatizers,)] = session.execute("SELECT lemmatizers FROM versions")
-        if lemmatizers and len(lemmatizers) > 1:
-            notice(
-                f"The corpus mixes lemmatisers: {'; '.join(lemmatizers)}. "
-                "Ingest all its folders again to make the counts comparable."
-            )
-    return summary
+def _notice_mixed_lemmatizers(stored: list[documents.File], plan: Plan) -> None:
+    gone = {*plan.deletions, *(id_ for job in plan.jobs for id_ in job.replaces)}
+    files = [file for file in stored if file.id not in gone] + [job.file for job in plan.jobs]
+    if len(used := sorted({file.recipe["lemmatizer"] for file in files})) > 1:
+        notice(
+            f"The corpus mixes lemmatisers: {'; '.join(used)}. "
+            "Ingest all its folders again to make the counts comparable."
+        )

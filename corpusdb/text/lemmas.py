@@ -53,11 +53,11 @@ class Lemmatizer:
             return self.language.lemmas[lower]
         if not self._known or len(form) > 60 or not form[0].isalpha():
             return lower
-        if not is_name and lower in self._dictionary:
-            form = lower
-        elif form.isupper():
-            form = form.capitalize()
-        return plain_spelling(_STRATEGY.get_lemma(form, self._code) or form).lower()
+        found = None if is_name else self._dictionary.get(lower)
+        found = found or _STRATEGY.get_lemma(
+            form.capitalize() if form.isupper() else form, self._code
+        )
+        return (found or form).replace("’", "'").lower()
 
 
 def lemmatizer(language: Language) -> Lemmatizer:
