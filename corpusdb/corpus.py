@@ -6,7 +6,7 @@ Methods import what they need when called, so that `--help` and small queries st
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Self, Unpack
+from typing import TYPE_CHECKING, Annotated, Literal, Self, Unpack
 
 from corpusdb.feedback import Progress, no_progress
 from corpusdb.options import FilePath, Option, Selection, Strings, as_list, command
@@ -69,6 +69,13 @@ class Corpus:
         language: Annotated[
             str | None, Option("The texts' language, such as fr; auto undoes it.", "CODE")
         ] = None,
+        text_column: Annotated[
+            str | None, Option("In tables, the column that holds the text.", "NAME")
+        ] = None,
+        lemmatizer: Annotated[
+            Literal["simplemma", "spacy", "none"] | None,
+            Option("spacy is slow and fills `pos`; none only lowers case. [default: simplemma]"),
+        ] = None,
         prune: Annotated[
             bool, Option("Remove documents whose files are gone from these folders.")
         ] = False,
@@ -79,7 +86,7 @@ class Corpus:
         """
         from corpusdb.ingest.run import ingest
 
-        given = {"language": language}
+        given = {"language": language, "text_column": text_column, "lemmatizer": lemmatizer}
         return ingest(self._database, as_list(paths), metadata, given, prune, self._progress)
 
     @command

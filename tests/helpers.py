@@ -1,8 +1,8 @@
 import random
 
 from corpusdb.readers.document import Document
-from corpusdb.text.frames import to_frames
 from corpusdb.text.language import language
+from corpusdb.text.parsing import to_frames
 
 FILLER = ["stone", "river", "field", "cloud", "road", "house", "garden", "window", "bridge", "lamp"]
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corpusdb.readers.document import Document
-from corpusdb.text.frames import has_words
+from corpusdb.text.parsing import has_words
 
 
 @pytest.mark.parametrize(

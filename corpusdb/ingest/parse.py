@@ -10,8 +10,10 @@ from corpusdb.readers import plain
 from corpusdb.readers.document import Document
 from corpusdb.store.documents import Entry
 from corpusdb.text.detection import language_of
-from corpusdb.text.frames import Frames, concatenate, has_words, to_frames
+from corpusdb.text.frames import Frames, concatenate
 from corpusdb.text.language import language
+from corpusdb.text.lemmas import check_lemmatizer
+from corpusdb.text.parsing import has_words, to_frames
 
 
 @dataclass
@@ -26,7 +28,7 @@ class Parsed:
 
 def parse(jobs: list[Job]) -> Parsed:
     parsed = Parsed(None, [], [])
-    by_language: dict[str, list[tuple[Entry, Document]]] = defaultdict(list)
+    by_language: dict[tuple[str, str], list[tuple[Entry, Document]]] = defaultdict(list)
     for job in jobs:
         try:
             documents = _read(job)
@@ -35,11 +37,11 @@ def parse(jobs: list[Job]) -> Parsed:
             continue
         parsed.done.append(job)
         for entry, document in documents:
-            by_language[entry.language].append((entry, document))
+            by_language[entry.language, entry.lemmatizer].append((entry, document))
     frames = []
-    for code, group in by_language.items():
+    for (code, lemmatizer), group in by_language.items():
         parsed.entries += [entry for entry, _ in group]
-        frames.append(to_frames([document for _, document in group], language(code)))
+        frames.append(to_frames([document for _, document in group], language(code), lemmatizer))
     parsed.frames = concatenate(frames) if frames else None
     return parsed
 
@@ -53,6 +55,7 @@ def _read(job: Job) -> list[tuple[Entry, Document]]:
     for document in filter(has_words, documents):
         own = document.metadata.pop("language", None)
         code = recipe.get("language") or language_of(document, own)
+        check_lemmatizer(recipe["lemmatizer"], code)
         entry = Entry(file, document.part, code, recipe["lemmatizer"], document.metadata)
         found.append((entry, document))
     if not found:

@@ -13,7 +13,7 @@ def make_recipe(
 ) -> tuple[dict[str, Any], dict[str, str]]:
     """Split a file's options and metadata row into its recipe and its plain metadata."""
     metadata = dict(row)
-    recipe: dict[str, Any] = {"lemmatizer": lemmatizer_version()}
+    recipe: dict[str, Any] = {"lemmatizer": lemmatizer_version(options.get("lemmatizer"))}
     if declared := metadata.pop("language", None) or options.get("language"):
         recipe["language"] = language_code(declared)
     for name in ("first_line", "last_line"):

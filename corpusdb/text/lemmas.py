@@ -3,12 +3,13 @@
 import re
 import threading
 from functools import cache, lru_cache
+from importlib.metadata import PackageNotFoundError, version
 
-import simplemma
 from simplemma.strategies import DefaultStrategy
 from simplemma.strategies.dictionaries import DEFAULT_DICTIONARY_FACTORY
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
+from corpusdb.errors import CorpusError
 from corpusdb.text.language import Language
 from corpusdb.text.words import plain_spelling
 
@@ -21,8 +22,17 @@ _LOADING = threading.Lock()
 _POSSESSIVE = re.compile(r"(?<=.)'s$", re.I)
 
 
-def lemmatizer_version() -> str:
-    return f"simplemma {simplemma.__version__}, rules {RULES_VERSION}"
+@cache
+def lemmatizer_version(name: str | None) -> str:
+    """Such as `simplemma 2.0.0, rules 1`. Its first word says which lemmatiser to run."""
+    name = name or "simplemma"
+    try:
+        release = "" if name == "none" else f" {version(name)}"
+    except PackageNotFoundError:
+        raise CorpusError(
+            "spaCy is not installed. Install corpusdb with its `spacy` extra"
+        ) from None
+    return f"{name}{release}, rules {RULES_VERSION}"
 
 
 def has_lemmas(code: str) -> bool:
@@ -66,3 +76,10 @@ def lemmatizer(language: Language) -> Lemmatizer:
 
 
 _shared = cache(Lemmatizer)
+
+
+def check_lemmatizer(lemmatizer: str, code: str) -> None:
+    if lemmatizer.startswith("spacy"):
+        from corpusdb.text.tagging import model_name
+
+        model_name(code)
