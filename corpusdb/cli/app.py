@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal, cast
 
 import typer
 
-from corpusdb.cli import console, output
+from corpusdb.cli import console, output, summaries
 from corpusdb.corpus import Corpus
 from corpusdb.errors import CorpusError, UsageError
 from corpusdb.options import COMMANDS, Option, Parameter, parameters
@@ -63,7 +63,7 @@ def _root(
 
 def _command(name: str, method: Callable[..., Any]) -> Callable[..., None]:
     own = parameters(method)
-    gives_rows = name not in output.SUMMARIES
+    gives_rows = name not in summaries.SUMMARIES
     shared = [_DATABASE, *(_OUTPUT if gives_rows else [])]
 
     def run(**values: Any) -> None:
@@ -78,7 +78,7 @@ def _command(name: str, method: Callable[..., Any]) -> Callable[..., None]:
             if show:
                 show.check(corpus.path)
             rows = method(corpus, *listed, **values)
-        (show or output.SUMMARIES[name])(rows)
+        (show or summaries.SUMMARIES[name])(rows)
 
     run.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
         [_for_typer(parameter) for parameter in [*own.values(), *shared]]

@@ -1,17 +1,13 @@
-"""Shows what a command returned: its rows, or a summary of what it did."""
+"""Shows the rows that a command returned."""
 
 import shutil
 import sys
-from collections import Counter, defaultdict
-from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
-import typer
-
 from corpusdb.cli.console import say
-from corpusdb.errors import UsageError, counted, listing
+from corpusdb.errors import UsageError, counted
 from corpusdb.render.files import check_output, replacing
 
 if TYPE_CHECKING:
@@ -64,44 +60,3 @@ class Rows:
 
     def _open(self) -> AbstractContextManager[BinaryIO]:
         return replacing(self._path) if self._path else nullcontext(sys.stdout.buffer)
-
-
-def _ingested(rows: "DataFrame") -> None:
-    failures = defaultdict(list)
-    for file, status, note in rows.select("file", "status", "note").iter_rows():
-        if status == "failed":
-            failures[note].append(_short(file))
-    for note, files in failures.items():
-        say(f"Failed: {listing(files)}: {note}.")
-    if copies := [
-        f"{_short(f)} is {n}" for f, _, n, *_ in rows.iter_rows() if n.startswith("a copy")
-    ]:
-        say(f"Counted once: {listing(copies, 3)}.")
-    counts = Counter(rows["status"])
-    parts = [f"{counts[each]:,} {each}" for each in ("added", "replaced", "unchanged", "failed")]
-    parts += [f"{counts[each]:,} {each}" for each in ("updated", "removed") if counts[each]]
-    say(", ".join(parts))
-    if failures:
-        raise typer.Exit(1)
-
-
-def _removed(rows: "DataFrame") -> None:
-    say(f"Removed {listing(rows['document'])}.")
-
-
-def _written(rows: "DataFrame") -> None:
-    for file, size in rows.iter_rows():
-        say(f"Wrote {_short(file)} ({size / 1e6:.1f} MB).")
-
-
-def _short(file: str) -> str:
-    path = Path(file)
-    return str(path.relative_to(Path.cwd())) if path.is_relative_to(Path.cwd()) else file
-
-
-SUMMARIES: dict[str, Callable[["DataFrame"], None]] = {
-    "ingest": _ingested,
-    "remove": _removed,
-    "report": _written,
-    "demo": _written,
-}
