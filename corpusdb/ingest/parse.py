@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from corpusdb.errors import CorpusError
 from corpusdb.ingest.plan import Job
 from corpusdb.ingest.sources import digest
-from corpusdb.readers import plain
+from corpusdb.readers import formats
 from corpusdb.readers.document import Document
 from corpusdb.store.documents import Entry
 from corpusdb.text.detection import language_of
@@ -50,7 +50,7 @@ def _read(job: Job) -> list[tuple[Entry, Document]]:
     data, recipe = job.source.read(), job.file.recipe
     # The file may have changed since the plan was made.
     file = replace(job.file, digest=digest(data))
-    documents = [plain.read(data, recipe.get("first_line"), recipe.get("last_line"))]
+    documents = formats.read(data, recipe)
     found = []
     for document in filter(has_words, documents):
         own = document.metadata.pop("language", None)

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from corpusdb.errors import CorpusError
+from corpusdb.readers.formats import TABLES, kind_of
 from corpusdb.text.language import language_code
 from corpusdb.text.lemmas import lemmatizer_version
 
@@ -13,12 +14,17 @@ def make_recipe(
 ) -> tuple[dict[str, Any], dict[str, str]]:
     """Split a file's options and metadata row into its recipe and its plain metadata."""
     metadata = dict(row)
-    recipe: dict[str, Any] = {"lemmatizer": lemmatizer_version(options.get("lemmatizer"))}
+    reader = kind_of(path.name) or "plain"
+    recipe: dict[str, Any] = {
+        "reader": reader,
+        "lemmatizer": lemmatizer_version(options.get("lemmatizer")),
+    }
+    if reader in TABLES and options.get("text_column"):
+        recipe["text_column"] = options["text_column"]
     if declared := metadata.pop("language", None) or options.get("language"):
         recipe["language"] = language_code(declared)
     for name in ("first_line", "last_line"):
-        if name in metadata:
-            value = metadata.pop(name)
+        if (value := metadata.pop(name, None)) and reader == "plain":
             if not value.isdecimal() or int(value) < recipe.get("first_line", 1):
                 raise CorpusError(
                     f"its {name} is {value!r}. Count lines from 1, and put last_line after first_line"

@@ -10,7 +10,7 @@ from pathlib import Path
 from corpusdb.errors import CorpusError, listing
 from corpusdb.feedback import notice
 
-SUFFIXES = (".txt", ".text", ".utf8", ".utf-8")
+SUFFIXES = (".txt", ".text", ".utf8", ".utf-8", ".xml", ".tei")
 TABLE_NAMES = ("metadata.csv", "metadata.tsv")
 MAX_FILE_BYTES = 1 << 30
 

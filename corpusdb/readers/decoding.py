@@ -1,5 +1,7 @@
-"""Bytes to text."""
+"""Bytes to text, and a library's failure to an error."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import chardet
@@ -22,6 +24,22 @@ def decode(data: bytes) -> str:
             f"byte {error.start:,} is not valid {found['encoding']}. Save it as UTF-8 text"
         ) from None
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+@contextmanager
+def failing_as(kind: str) -> Iterator[None]:
+    """Whatever a library raises on a bad file becomes that file's failure."""
+    try:
+        yield
+    except (CorpusError, KeyboardInterrupt, SystemExit):
+        raise
+    except MemoryError:
+        raise CorpusError("it does not fit in memory. Split it") from None
+    except BaseException as error:  # A panic in Rust is no Exception.
+        cause = str(error).strip().partition("\n")[0][:200].rstrip(".") or type(error).__name__
+        raise CorpusError(
+            f"it is damaged, or not {kind.upper()} ({cause}). Save or fetch it again"
+        ) from None
 
 
 def read_text(path: FilePath) -> str:

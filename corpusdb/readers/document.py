@@ -1,6 +1,20 @@
 """What every reader produces."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
+
+
+class Word(NamedTuple):
+    start: int  # In its sentence's text.
+    form: str
+    lemma: str
+    pos: str | None
+
+
+class Sentence(NamedTuple):
+    paragraph: int  # Equal for the sentences of one paragraph.
+    text: str
+    words: list[Word]
 
 
 @dataclass
@@ -11,3 +25,33 @@ class Document:
     metadata: dict[str, str] = field(default_factory=dict)
     headings: dict[int, str] = field(default_factory=dict)  # By the paragraph they stand before.
     part: str = ""  # Tells the documents of one file apart.
+    left_out: dict[str, int] = field(default_factory=dict)  # Words, by what they were.
+    sentences: list[Sentence] = field(default_factory=list)  # Only if the file is annotated.
+
+    def leave_out(self, what: str, text: str) -> None:
+        if words := len(text.split()):
+            self.left_out[what] = self.left_out.get(what, 0) + words
+
+    def drop(self, reasons: dict[int, str]) -> None:
+        """Leave out the paragraphs at these indexes, with their headings."""
+        if not reasons:
+            return
+        for index, what in reasons.items():
+            self.leave_out(what, self.paragraphs[index])
+        kept = [index for index in range(len(self.paragraphs)) if index not in reasons]
+        self.headings = {
+            new: self.headings[old] for new, old in enumerate(kept) if old in self.headings
+        }
+        self.paragraphs = [self.paragraphs[index] for index in kept]
+
+    def describe(self, **fields: str | None) -> None:
+        """Set the fields that have a value and are not known yet."""
+        for name, value in fields.items():
+            if value and value.strip():
+                self.metadata.setdefault(name, " ".join(value.split()))
+
+
+def unique_parts(ids: list[str], numbers: list[int]) -> list[str]:
+    """The ids, if each document has its own; else the numbers."""
+    ids = [" ".join(each.split()) for each in ids]
+    return ids if all(ids) and len(set(ids)) == len(ids) else list(map(str, numbers))

@@ -1,0 +1,65 @@
+"""Chooses a file's reader. A reader is imported only when a file needs it."""
+
+import re
+from importlib import import_module
+from pathlib import PurePath
+from typing import Any
+
+from corpusdb.errors import CorpusError
+from corpusdb.readers.decoding import decode, failing_as
+from corpusdb.readers.document import Document
+
+_SUFFIXES = {
+    "plain": ".txt .text .utf8 .utf-8",
+    "html": ".html .htm .xhtml",
+    "xml": ".xml .tei",
+    "epub": ".epub",
+    "pdf": ".pdf",
+    "docx": ".docx",
+    "markdown": ".md .markdown",
+    "delimited": ".csv .tsv",
+    "xlsx": ".xlsx",
+    "json": ".json .jsonl .ndjson",
+    "parquet": ".parquet",
+    "conllu": ".conllu",
+    "vertical": ".vrt .vert",
+}
+KINDS = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+TABLES = ("delimited", "xlsx", "json", "parquet")
+
+
+def kind_of(file_name: str) -> str | None:
+    return KINDS.get(PurePath(file_name.lower().removesuffix(".gz")).suffix)
+
+
+def read(data: bytes, recipe: dict[str, Any]) -> list[Document]:
+    if not data:
+        raise CorpusError("the file is empty")
+    kind = _xml_kind(data) if recipe["reader"] == "xml" else recipe["reader"]
+    reader = import_module(f"corpusdb.readers.{'rows' if kind in TABLES else kind}")
+    found: Document | list[Document]
+    with failing_as(kind):
+        if kind in TABLES:
+            found = reader.read(data, kind, recipe.get("text_column"))
+        elif kind == "plain":
+            found = reader.read(data, recipe.get("first_line"), recipe.get("last_line"))
+        else:
+            found = reader.read(data)
+    return found if isinstance(found, list) else [found]
+
+
+def _xml_kind(data: bytes) -> str:
+    opening = re.sub(r"(?s)<!--.*?(?:-->|$)", "", decode(data)[:100_000])
+    root = re.search(r"<(?:[\w-]+:)?([A-Za-z_][\w.-]*)", opening)
+    if not root:
+        raise CorpusError("it holds no XML. If it is plain text, name it .txt")
+    if root[1] in ("TEI", "TEI.2", "teiCorpus"):
+        return "tei"
+    if root[1].lower() == "html":
+        return "html"
+    if len(re.findall(r"(?m)^[^\s<]+\t\S", opening)) > opening.count("\n") / 4:
+        return "vertical"
+    raise CorpusError(
+        f"its root element is <{root[1]}>, so it is not TEI, XHTML or vertical text. "
+        "Convert it to one of them"
+    )
