@@ -12,7 +12,8 @@ if __name__ == "__main__":
     if unknown := set(chosen) - set(NAMES):
         sys.exit(f"No benchmark is named {', '.join(unknown)}. There are {', '.join(NAMES)}.")
     for name in chosen:
-        print(f"\n## {name}\n\n| Work | corpusdb | Against | Its time | Ratio | Target |")
-        print("|---|---|---|---|---|---|")
+        print(f"\n## {name}\n")
+        if name != "accuracy":
+            print("| Work | corpusdb | Against | Its time | Ratio | Target |\n|---|---|---|---|---|---|")
         with TemporaryDirectory() as scratch:
             import_module(f"benchmarks.{name}").run(Path(scratch))

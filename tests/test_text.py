@@ -26,6 +26,8 @@ from corpusdb.text.parsing import has_words
         ["1. The first rule is short."],
         ["i went home.", "then i slept.", "it rained."],
         ["He waited . . . and waited . . .", "Nobody came."],
+        ["He won. [17]", "Nobody cheered; I left;", "The hall emptied."],
+        ["Ask Collis P. Vale."],
         ["Oh! the pity of it.", "Who knew?", "1850 was dry."],
     ],
     ids=" ".join,
@@ -96,3 +98,7 @@ def test_every_word_is_where_its_offset_says_and_no_letter_is_lost(text):
         assert texts[sentence - 1][start : start + len(form)] == form
     letters = [char for char in "".join(forms) if char in "abAB"]
     assert letters == [char for char in unicodedata.normalize("NFC", text) if char in "abAB"]
+
+
+def test_a_spaced_note_mark_stays_a_word_of_its_sentence():
+    assert words("It fell. [3] We left.") == ["it", "fall", "3", "we", "leave"]

@@ -11,6 +11,8 @@ from corpusdb.errors import UsageError
 
 _DATA = Path(__file__).parent / "data"
 
+Rewrites = list[tuple[re.Pattern[str], str]]
+
 
 @dataclass(frozen=True, eq=False)
 class Language:
@@ -26,7 +28,24 @@ class Language:
     proclitic: re.Pattern[str] | None
     enclitic: re.Pattern[str] | None
     whole: frozenset[str]  # Words that only look as if they had a clitic.
-    lemmas: dict[str, str]  # Corrections to simplemma.
+    context: dict[str, str]  # Patterns for the neighbours of nouns and verbs.
+    # Corrections to simplemma: always, for a verb, and for a noun.
+    lemmas: dict[str, str]
+    verbs: dict[str, str]
+    nouns: dict[str, str]
+    own_pattern: re.Pattern[str] | None  # Words that are their own lemma.
+    possessive: re.Pattern[str] | None
+    infinitives: tuple[str, ...]  # Their endings.
+    usually_verb: re.Pattern[str] | None
+    # The data files explain these.
+    verb_siblings: Rewrites
+    noun_endings: Rewrites
+    adjective_endings: Rewrites
+    lemma_endings: Rewrites
+    letters: Rewrites
+    name_plurals: Rewrites
+    respellings: Rewrites
+    unknown_endings: Rewrites
 
 
 @cache
@@ -41,6 +60,12 @@ def language(code: str) -> Language:
     def pattern(key: str) -> re.Pattern[str] | None:
         return re.compile(data[key], re.I | re.X) if key in data else None
 
+    def table(key: str) -> dict[str, str]:
+        return {form: lemma for lemma, forms in data.get(key, {}).items() for form in forms.split()}
+
+    def rewrites(key: str) -> Rewrites:
+        return [(re.compile(old), new) for old, new in data.get(key, [])]
+
     return Language(
         code=code,
         function_words=words("function_words") if "function_words" in data else _borrowed(code),
@@ -54,9 +79,22 @@ def language(code: str) -> Language:
         proclitic=pattern("proclitic"),
         enclitic=pattern("enclitic"),
         whole=words("whole"),
-        lemmas={
-            form: lemma for lemma, forms in data.get("lemmas", {}).items() for form in forms.split()
-        },
+        context=data.get("context", {}),
+        lemmas={word: word for word in words("own_lemmas")} | table("lemmas"),
+        verbs=table("verbs"),
+        nouns=table("nouns"),
+        own_pattern=pattern("own_pattern"),
+        possessive=pattern("possessive"),
+        infinitives=tuple(words("infinitives")),
+        lemma_endings=rewrites("lemma_endings"),
+        letters=rewrites("letters"),
+        name_plurals=rewrites("name_plurals"),
+        usually_verb=pattern("usually_verb"),
+        verb_siblings=rewrites("verb_siblings"),
+        noun_endings=rewrites("noun_endings"),
+        adjective_endings=rewrites("adjective_endings"),
+        respellings=rewrites("respellings"),
+        unknown_endings=rewrites("unknown_endings"),
     )
 
 

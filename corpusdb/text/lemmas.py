@@ -1,7 +1,7 @@
 """Gives a form its lemma: simplemma, our corrections, and names kept whole."""
 
-import re
 import threading
+from collections.abc import Iterator
 from functools import cache, lru_cache
 from importlib.metadata import PackageNotFoundError, version
 
@@ -10,7 +10,8 @@ from simplemma.strategies.dictionaries import DEFAULT_DICTIONARY_FACTORY
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
 from corpusdb.errors import CorpusError
-from corpusdb.text.language import Language
+from corpusdb.text.context import NOUN, VERB
+from corpusdb.text.language import Language, Rewrites
 from corpusdb.text.words import plain_spelling
 
 # Raise it with any change to the readers, text/ or its data that changes stored words.
@@ -19,7 +20,6 @@ RULES_VERSION = 1
 _SIMPLEMMA_CODES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs", "sh": "hbs"}
 _STRATEGY = DefaultStrategy()
 _LOADING = threading.Lock()
-_POSSESSIVE = re.compile(r"(?<=.)'s$", re.I)
 
 
 @cache
@@ -44,30 +44,95 @@ class Lemmatizer:
         self.language = language
         self._code = _SIMPLEMMA_CODES.get(language.code, language.code)
         self._known = has_lemmas(language.code)
-        self._dictionary = (
-            DEFAULT_DICTIONARY_FACTORY.get_dictionary(self._code) if self._known else {}
-        )
+        dictionary = DEFAULT_DICTIONARY_FACTORY.get_dictionary(self._code) if self._known else {}
+        self._look_up = dictionary.get
         self.lemma = lru_cache(maxsize=500_000)(self._lemma)
 
-    def _lemma(self, form: str, is_name: bool) -> str:
+    def _lemma(self, form: str, is_name: bool, context: int) -> str:
         """`is_name`: the document writes this word with a capital even inside sentences."""
+        lemma = self._of_form(form, is_name, context)
+        for old, new in self.language.letters:
+            lemma = old.sub(new, lemma)
+        return lemma
+
+    def _of_form(self, form: str, is_name: bool, context: int) -> str:
+        rules = self.language
         if not form.isalpha():
             form = plain_spelling(form)
-            if self.language.code == "en":
-                form = _POSSESSIVE.sub("", form)
-        lower = form.lower()
-        if is_name and not self.language.capital_nouns:
-            # The dictionary knows that Russians are plural, but would make Bates a verb.
-            return self._dictionary.get(form.capitalize(), lower).lower()
-        if lower in self.language.lemmas:
-            return self.language.lemmas[lower]
+            if rules.possessive:
+                form = rules.possessive.sub("", form)
+        lower = form.lower().replace("ſ", "s")
+        if is_name:
+            return self._of_name(form.capitalize() if form.isupper() else form, lower)
+        if context and (fixed := (rules.nouns if context == NOUN else rules.verbs).get(lower)):
+            return fixed
+        if lower in rules.lemmas:
+            return rules.lemmas[lower]
+        if rules.own_pattern and rules.own_pattern.search(lower):
+            return lower
         if not self._known or len(form) > 60 or not form[0].isalpha():
             return lower
-        found = None if is_name else self._dictionary.get(lower)
-        found = found or _STRATEGY.get_lemma(
-            form.capitalize() if form.isupper() else form, self._code
-        )
-        return (found or form).replace("’", "'").lower()
+        found = self._look_up(lower)
+        if found is None:
+            return self._of_unknown(form, lower, context)
+        found = found.lower().replace("’", "'")
+        if lower in rules.function_words:
+            return found
+        if context == NOUN:
+            found = self._as_noun(lower, found)
+        elif context == VERB or (rules.usually_verb and rules.usually_verb.search(lower)):
+            found = self._as_verb(lower, found)
+        elif rules.adjective_endings:
+            found = self._first_known(rules.adjective_endings, found) or found
+        return found if found == lower else self._first_known(rules.lemma_endings, found) or found
+
+    def _of_name(self, form: str, lower: str) -> str:
+        """The dictionary knows that Russians are plural, but it would make Bates a verb."""
+        if found := self._look_up(form):
+            return found.lower()
+        if self.language.capital_nouns:
+            return (self._of_compound(lower) or lower).lower()
+        singular = self._first_known(self.language.name_plurals, lower)
+        return singular if singular and singular == self._look_up(lower) else lower
+
+    def _of_compound(self, lower: str) -> str | None:
+        """A compound noun declines like its last part."""
+        for cut in range(3, len(lower) - 5):
+            if found := self._look_up(lower[cut:].capitalize()):
+                return lower[:cut] + found
+        return None
+
+    def _of_unknown(self, form: str, lower: str, context: int) -> str:
+        for respelled in _rewritten(self.language.respellings, lower):
+            if self._look_up(respelled):
+                return self.lemma(respelled, False, context)
+        found = _STRATEGY.get_lemma(form.capitalize() if form.isupper() else form, self._code)
+        if found is None and form.islower():
+            found = next(_rewritten(self.language.unknown_endings, lower), None)
+        return (found or lower).lower().replace("’", "'")
+
+    def _as_noun(self, lower: str, found: str) -> str:
+        """Each rule reads `form>lemma`, so that it can tell when the dictionary gave a verb."""
+        return next(_rewritten(self.language.noun_endings, f"{lower}>{found}"), found)
+
+    def _as_verb(self, lower: str, found: str) -> str:
+        """The dictionary has one lemma a form, at times an odd one. The verb's other forms vote."""
+        infinitives = self.language.infinitives
+        if found != lower and found.endswith(infinitives):
+            return found
+        votes = [found] if found != lower else []
+        for sibling in _rewritten(self.language.verb_siblings, lower):
+            if (lemma := self._look_up(sibling)) and lemma != sibling:
+                votes.append(lemma)
+        verbs = [lemma for lemma in votes if lemma.endswith(infinitives or "")]
+        return max(verbs, key=verbs.count, default=found)
+
+    def _first_known(self, rewrites: Rewrites, word: str) -> str | None:
+        return next((each for each in _rewritten(rewrites, word) if self._look_up(each)), None)
+
+
+def _rewritten(rewrites: Rewrites, word: str) -> Iterator[str]:
+    return (pattern.sub(new, word) for pattern, new in rewrites if pattern.search(word))
 
 
 def lemmatizer(language: Language) -> Lemmatizer:

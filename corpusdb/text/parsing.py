@@ -8,12 +8,14 @@ import polars as pl
 from corpusdb.arrays import Flags, Ints, changes, ranges, starts
 from corpusdb.readers.document import Document
 from corpusdb.text.chunks import LINE_START, Chunks, factorize, length, to_chunks
+from corpusdb.text.context import CONTEXTS, find_contexts
 from corpusdb.text.frames import Frames, assemble, distinct_rows
 from corpusdb.text.language import Language
 from corpusdb.text.lemmas import lemmatizer as dictionary
 from corpusdb.text.names import find_names
 from corpusdb.text.sentences import sentence_starts
-from corpusdb.text.words import words_in
+from corpusdb.text.tagging import tag
+from corpusdb.text.words import plain_spelling, words_in
 
 _ALPHANUMERIC = re.compile(r"[^\W_]")
 
@@ -50,9 +52,18 @@ def to_frames(
 
     forms, form = factorize(table["form"])
     form = form[row]
-    exposed = _exposed(chunks, chunk) | changes(sentence)
-    is_name = find_names(forms, form, document, sentence, exposed, language)
-    words, word = _lemmatize(forms, form, is_name, language)
+    if lemmatizer.startswith("none"):
+        words, word = _untagged(forms, [plain_spelling(each).lower() for each in forms]), form
+    else:
+        exposed = _exposed(chunks, chunk) | changes(sentence)
+        is_name = find_names(forms, form, document, sentence, exposed, language)
+        joined = ~changes(sentence)
+        joined[1:] &= start[1:] - start[:-1] <= forms.str.len_chars().to_numpy()[form[:-1]] + 1
+        context = find_contexts(forms, form, joined, language)
+        words, word = _lemmatize(forms, form, is_name, context, language)
+    texts = _sentence_texts(chunks, first).filter(kept)
+    if lemmatizer.startswith("spacy"):
+        words, word = distinct_rows(tag(texts, sentence, start, words[word], language.code))
 
     headings = {
         offset + index: title
@@ -64,7 +75,7 @@ def to_frames(
         {
             "document": owner[paragraph],
             "paragraph": paragraph,
-            "text": _sentence_texts(chunks, first).filter(kept),
+            "text": texts,
         }
     )
     return assemble(sentences, headings, owner, words, word, sentence, start)
@@ -96,14 +107,20 @@ def _sentence_texts(chunks: Chunks, first: Ints) -> pl.Series:
 
 
 def _lemmatize(
-    forms: pl.Series, form: Ints, is_name: Flags, language: Language
+    forms: pl.Series, form: Ints, is_name: Flags, context: Ints, language: Language
 ) -> tuple[pl.DataFrame, Ints]:
-    reading = 2 * form + is_name
+    """Python sees each distinct reading of a form once."""
+    readings = len(CONTEXTS) + 1  # A name needs no context.
+    reading = readings * form + np.where(is_name, readings - 1, context)
     used = np.flatnonzero(np.bincount(reading))
-    spelled = forms.gather(used // 2)
-    lemmas = map(dictionary(language).lemma, spelled.to_list(), (used % 2 == 1).tolist())
-    words = pl.DataFrame({"form": spelled, "lemma": list(lemmas)})
-    words, index = distinct_rows(words.with_columns(pos=pl.lit(None, pl.String)))
+    spelled, kind = forms.gather(used // readings), used % readings
+    lemma = dictionary(language).lemma
+    lemmas = map(lemma, spelled.to_list(), (kind == readings - 1).tolist(), kind.tolist())
+    words, index = distinct_rows(_untagged(spelled, list(lemmas)))
     lookup = np.zeros(used[-1] + 1, dtype=np.int32)
     lookup[used] = index
     return words, lookup[reading]
+
+
+def _untagged(forms: pl.Series, lemmas: list[str]) -> pl.DataFrame:
+    return pl.DataFrame({"form": forms, "lemma": lemmas}).with_columns(pos=pl.lit(None, pl.String))

@@ -14,6 +14,7 @@ NO_WORD, LOWER, DIGIT, CAPITAL, FIRST_WORD = range(5)
 
 _TAIL = rf"{CLOSERS}*(?:\[\d+\]|\{{\d+\}})*(?:--+|—)?$"
 _MARKS = r"!?‽。！？؟।॥։።"
+_NOTE_MARK = r"^\[\d{1,3}\]$"
 _ENUMERATOR = r"^\W*(?:\d{1,3}|[IVXLC]+|[ivx]+|\p{L})(?:\.\d+)*\.$"
 
 
@@ -75,7 +76,11 @@ def sentence_starts(chunks: Chunks, document: Ints, language: Language) -> Flags
 
 def _classify(distinct: pl.Series, language: Language) -> pl.DataFrame:
     chunk = pl.col("chunk")
-    bare = distinct.str.strip_chars(GLUED + LINE_START).to_frame("chunk")
+    bare = distinct.to_frame("chunk").select(
+        chunk.str.strip_chars(GLUED + LINE_START),
+        # Capitals that say nothing: of a line of verse, or of English "I".
+        versal=chunk.str.starts_with(LINE_START) | chunk.is_in(list(language.not_initials)),
+    )
     word = pl.col("word")
     lowered = word.str.to_lowercase()
     is_initial = chunk.str.contains(r"^\W*\p{L}\.") & ~word.is_in(list(language.not_initials))
@@ -86,15 +91,15 @@ def _classify(distinct: pl.Series, language: Language) -> pl.DataFrame:
         .then(LOWER)
         .when(word.str.contains(r"^\p{N}"))
         .then(DIGIT)
-        .when(lowered.is_in(list(language.function_words)) & ~is_initial)
+        .when(lowered.is_in(list(language.function_words)) & ~is_initial & ~pl.col("versal"))
         .then(FIRST_WORD)
         .otherwise(CAPITAL)
     )
     frame = bare.with_columns(
-        word=chunk.str.strip_chars_start("\"'“‘«»„‚([_—-")
+        word=chunk.str.replace(_NOTE_MARK, "")
         .str.extract(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*", 0)
         .fill_null(""),
-        ends=chunk.str.contains(rf"[.…{_MARKS}]{_TAIL}"),
+        ends=chunk.str.contains(rf"[.…{_MARKS}]{_TAIL}|;$"),
     ).with_columns(
         opening=opening.cast(pl.Int8),
         speech=lowered.is_in(list(language.speech_verbs)),
@@ -104,7 +109,7 @@ def _classify(distinct: pl.Series, language: Language) -> pl.DataFrame:
         enumerator=chunk.str.contains(_ENUMERATOR),
         ending=pl.when(word != "")
         .then(PLAIN)
-        .when(chunk.str.contains(r"^[”’»›)\]}]+$"))
+        .when(chunk.str.contains(rf"^[”’»›)\]}}]+$|{_NOTE_MARK}"))
         .then(CLOSER)
         .otherwise(OPENER)
         .cast(pl.Int8),
@@ -121,6 +126,7 @@ def _ending(language: Language) -> pl.Expr:
         "'’."
     )
     lowered = last.str.to_lowercase().str.replace(r"^\p{L}+['’]", "")
+    is_title = lowered.is_in(list(language.titles))
     bare_stop = chunk.str.ends_with(".")
     is_initial = last.str.contains(r"^\p{L}$") & ~last.is_in(list(language.not_initials))
     is_ordinal = last.str.contains(r"^(?:\d{1,3}|[IVX]+)$") & language.ordinal_stop
@@ -131,9 +137,11 @@ def _ending(language: Language) -> pl.Expr:
         .then(QUOTED_MARK)
         .when(chunk.str.contains(rf"(?:…|\.\.){_TAIL}"))
         .then(ELLIPSIS)
+        .when(chunk.str.ends_with(";") | (bare_stop & is_initial & (last != lowered) & ~is_title))
+        .then(ABBREVIATION)
         .when(~bare_stop)
         .then(STOP)
-        .when(lowered.is_in(list(language.titles)))
+        .when(is_title)
         .then(PLAIN)
         .when(lowered.is_in(list(language.before_numbers)))
         .then(BEFORE_NUMBER)

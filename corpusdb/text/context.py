@@ -1,0 +1,39 @@
+"""Guesses from its neighbours whether a word is a noun or a verb: `the building`, `was building`."""
+
+import numpy as np
+import polars as pl
+
+from corpusdb.arrays import Flags, Ints
+from corpusdb.text.language import Language
+
+UNKNOWN, NOUN, VERB = CONTEXTS = range(3)
+
+
+def find_contexts(forms: pl.Series, form: Ints, joined: Flags, language: Language) -> Ints:
+    """`joined` marks the words that follow another with no punctuation between."""
+    context = np.zeros(len(form), dtype=np.int8)
+    rules = language.context
+    if not rules:
+        return context
+    lowered = forms.str.to_lowercase().str.replace("’", "'", literal=True)
+    at = np.flatnonzero(lowered.str.contains(rules["ambiguous"]).to_numpy()[form])
+    after = np.minimum(at + 1, len(form) - 1)
+
+    def matches(name: str, where: Ints) -> Flags:
+        flags: Flags = lowered.str.contains(f"(?x)^(?:{rules[name]})$").to_numpy()
+        return flags[form[where]]
+
+    noun = joined[at] & matches("before_noun", at - 1)
+    verb = joined[at] & matches("before_verb", at - 1)
+    if "articles" in rules:
+        # In `il la porte` the article is a pronoun; in `dans la porte` it is not.
+        article = joined[at] & matches("articles", at - 1)
+        earlier = np.maximum(at - 2, 0)
+        verb |= article & joined[at - 1] & matches("before_verb", earlier)
+        noun |= article & ~verb & (~joined[at - 1] | matches("before_article", earlier))
+        verb |= ~article & ~noun & joined[after] & matches("after_verb", after)
+    else:
+        verb |= ~noun & joined[after] & matches("after_verb", after)
+    context[at[noun]] = NOUN
+    context[at[verb]] = VERB
+    return context
