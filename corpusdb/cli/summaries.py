@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING
 import typer
 
 from corpusdb.cli.console import say
-from corpusdb.errors import listing
+from corpusdb.errors import counted, listing
 
 if TYPE_CHECKING:
     from polars import DataFrame
+
+_MOST_FILES = 5
 
 
 def _ingested(rows: "DataFrame") -> None:
@@ -25,12 +27,26 @@ def _ingested(rows: "DataFrame") -> None:
         f"{_short(f)} is {n}" for f, _, n, *_ in rows.iter_rows() if n.startswith("a copy")
     ]:
         say(f"Counted once: {listing(copies, 3)}.")
+    read = rows.filter(rows["documents"].is_not_null())
+    if notes := [f"{_short(file)}: {note}" for file, note in read["file", "note"].rows() if note]:
+        say(f"Note: {listing(notes, 3)}.")
+    _left_out(read.filter(read["words_left_out"] > 0))
     counts = Counter(rows["status"])
     parts = [f"{counts[each]:,} {each}" for each in ("added", "replaced", "unchanged", "failed")]
     parts += [f"{counts[each]:,} {each}" for each in ("updated", "removed") if counts[each]]
-    say(", ".join(parts))
+    documents = int(read["documents"].sum())
+    say(", ".join(parts) + (f" ({documents:,} documents read)" if documents > read.height else ""))
     if failures:
         raise typer.Exit(1)
+
+
+def _left_out(rows: "DataFrame") -> None:
+    """The files that lost most, since a mistake would show there."""
+    rows = rows.sort("words_left_out", descending=True, maintain_order=True)
+    for file, what in rows["file", "left_out"].head(_MOST_FILES).rows():
+        say(f"Words left out of {_short(file)}: {what}.")
+    if (rest := rows["words_left_out"][_MOST_FILES:]).len():
+        say(f"Words left out of {counted(rest.len(), 'more file')}: {int(rest.sum())}.")
 
 
 def _removed(rows: "DataFrame") -> None:

@@ -1,13 +1,12 @@
 """Decides, without parsing anything, what must happen to each file."""
 
-import os
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from corpusdb.errors import CorpusError
-from corpusdb.ingest import tables
+from corpusdb.ingest import archives, tables
 from corpusdb.ingest.recipe import make_recipe
 from corpusdb.ingest.sources import Found, Source, digest
 from corpusdb.store.documents import File
@@ -63,7 +62,11 @@ def make_plan(
         old = origins.get(path) or at_path.get(str(path))
         if not old and path.parent in old_folders:
             old = at_path.get(str(old_folders[path.parent] / path.name))
-            old = old if old and old.digest not in wanted and not os.path.exists(old.path) else None
+            old = (
+                old
+                if old and old.digest not in wanted and archives.is_gone(Path(old.path))
+                else None
+            )
         if old:
             previous[path] = old
 
@@ -78,14 +81,14 @@ def make_plan(
         same = with_digest.get(value)
         if same and Path(same.path) not in digests and still_holds(same):
             files.append(same)
-        original, *copies = sorted(files, key=_originality) if len(files) > 1 else files
+        original = min(files, key=_originality) if len(files) > 1 else files[0]
         for file in files:
             path = Path(file.path)
             if file is same:
                 continue
             old = previous.get(path)
             outdated = [old.id] if old and old.digest not in wanted else []
-            if file in copies:
+            if file is not original:
                 plan.deletions += outdated
                 plan.outcomes[file.path] = ("unchanged", f"a copy of {original.path}")
             elif same and same.recipe == file.recipe:
@@ -99,10 +102,11 @@ def make_plan(
 
     if prune:
         spoken_for = {old.id for old in previous.values()}
+        left_behind = set(old_folders.values())
         for file in stored:
             path = Path(file.path)
-            in_scope = found.covers(path) or path.parent in old_folders.values()
-            if in_scope and file.id not in spoken_for and _is_gone(path):
+            in_scope = found.covers(path) or path.parent in left_behind
+            if in_scope and file.id not in spoken_for and archives.is_gone(path):
                 plan.deletions.append(file.id)
                 plan.outcomes[file.path] = ("removed", "the file is gone")
     return plan
@@ -148,7 +152,7 @@ def _describe(
 
 def _originality(file: File) -> tuple[int, int, int, str]:
     """Of identical files, the best described stands for all; then the oldest."""
-    modified = os.stat(file.path).st_mtime_ns if os.path.exists(file.path) else 0
+    modified = archives.modified(Path(file.path))
     return -len(file.metadata) - len(file.recipe), modified, len(file.path), file.path
 
 
@@ -157,12 +161,3 @@ def _digest_of(path: Path) -> str | None:
         return digest(Source(path).read())
     except CorpusError:
         return None
-
-
-def _is_gone(path: Path) -> bool:
-    """Not merely unreadable."""
-    try:
-        path.stat()
-    except OSError as error:
-        return isinstance(error, FileNotFoundError | NotADirectoryError)
-    return False

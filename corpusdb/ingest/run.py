@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from pathlib import Path
@@ -11,12 +12,13 @@ import polars as pl
 
 from corpusdb.errors import CorpusError, UsageError, listing
 from corpusdb.feedback import Progress, notice
-from corpusdb.ingest import sources
-from corpusdb.ingest.parse import Parsed, parse
+from corpusdb.ingest import archives, sources
+from corpusdb.ingest.parse import FROM_FILE, Parsed, parse
 from corpusdb.ingest.plan import Job, Plan, make_plan
 from corpusdb.options import FilePath
 from corpusdb.store import documents
 from corpusdb.store.database import Database
+from corpusdb.text.detection import language_notices
 from corpusdb.text.frames import concatenate
 from corpusdb.text.language import language_code
 
@@ -26,6 +28,19 @@ COMMIT_WORDS = 4_000_000
 COMMIT_SECONDS = 10
 
 
+_SUMMARY = pl.Schema(
+    {
+        "file": pl.String,
+        "status": pl.String,
+        "note": pl.String,
+        "documents": pl.Int64,
+        "left_out": pl.String,
+        "words_left_out": pl.Int64,
+    }
+)
+
+
+@archives.kept_open()
 def ingest(
     database: Database,
     paths: list[str],
@@ -44,7 +59,8 @@ def ingest(
         )
     table = Path(metadata).expanduser().absolute() if metadata else None
     stored = documents.stored_files(database)
-    plan = make_plan(sources.find(paths, database.path, table), stored, table, given, prune)
+    tables = {Path(name) for name in {table, *(f.options.get("table") for f in stored)} if name}
+    plan = make_plan(sources.find(paths, database.path, tables), stored, table, given, prune)
     if not plan.outcomes and not plan.jobs:
         raise CorpusError(
             f"There are no texts in {listing(paths)}. "
@@ -57,7 +73,13 @@ def ingest(
 
     waiting: list[Parsed] = []
     committed = time.monotonic()
+    languages: set[str] = set()
+    counts: Counter[str] = Counter()
+    left_out: dict[str, Counter[str]] = {}
     for parsed in _parse_all(plan.jobs, progress):
+        languages |= {each.language for each in parsed.entries if each.lemmatizer != FROM_FILE}
+        counts.update(entry.file.path for entry in parsed.entries)
+        left_out |= parsed.left_out
         waiting.append(parsed)
         words = sum(each.frames.occurrences.height for each in waiting if each.frames)
         if words >= COMMIT_WORDS or time.monotonic() - committed > COMMIT_SECONDS:
@@ -65,15 +87,28 @@ def ingest(
             waiting, committed = [], time.monotonic()
     _commit(database, waiting, plan)
     _notice_mixed_lemmatizers(stored, plan)
-    rows = [(path, *outcome) for path, outcome in sorted(plan.outcomes.items())]
-    return pl.DataFrame(rows, ["file", "status", "note"], orient="row")
+    language_notices(languages)
+    rows = [
+        (path, *outcome, counts.get(path), *_described(left_out.get(path)))
+        for path, outcome in sorted(plan.outcomes.items())
+    ]
+    return pl.DataFrame(rows, _SUMMARY, orient="row")
+
+
+def _described(left_out: Counter[str] | None) -> tuple[str | None, int | None]:
+    if left_out is None:
+        return None, None
+    return "; ".join(f"{what} {words}" for what, words in left_out.most_common()), left_out.total()
 
 
 def _batches(jobs: list[Job]) -> Iterator[list[Job]]:
-    """Large files go first, so that no core is left with one at the end."""
+    """Large files go first, so that no core is left with one at the end.
+
+    Small ones keep their order, so that an archive is opened once.
+    """
     batch: list[Job] = []
     size = 0
-    for job in sorted(jobs, key=lambda job: -job.size):
+    for job in sorted(jobs, key=lambda job: -(job.size // 100_000)):
         batch.append(job)
         size += job.size
         if size >= BATCH_BYTES:
@@ -111,9 +146,10 @@ def _commit(database: Database, batches: list[Parsed], plan: Plan) -> None:
         with documents.changing(database, create=True) as session:
             documents.delete_files(session, [id_ for job in jobs for id_ in job.replaces])
             documents.add(session, [entry for batch in batches for entry in batch.entries], merged)
-    for job in jobs:
-        plan.outcomes[job.file.path] = ("replaced" if job.replaces else "added", "")
     for batch in batches:
+        for job in batch.done:
+            status = "replaced" if job.replaces else "added"
+            plan.outcomes[job.file.path] = (status, batch.notes.get(job.file.path, ""))
         plan.outcomes |= {path: ("failed", why) for path, why in batch.failures.items()}
 
 

@@ -9,10 +9,13 @@ from pathlib import Path
 
 from corpusdb.errors import CorpusError, listing
 from corpusdb.feedback import notice
+from corpusdb.ingest import archives
+from corpusdb.readers.formats import KINDS, kind_of
 
-SUFFIXES = (".txt", ".text", ".utf8", ".utf-8", ".xml", ".tei")
-TABLE_NAMES = ("metadata.csv", "metadata.tsv")
-MAX_FILE_BYTES = 1 << 30
+SUFFIXES = (*KINDS, ".zip")
+TABLE_NAMES = ("metadata.csv", "metadata.tsv", "metadata.xlsx")
+
+_OWN_REPORT = b'<meta name="generator" content="corpusdb'
 
 
 @dataclass(frozen=True)
@@ -21,12 +24,7 @@ class Source:
     depth: int = 0  # How many folders below the one that the user named.
 
     def read(self) -> bytes:
-        try:
-            if self.path.stat().st_size > MAX_FILE_BYTES:
-                raise CorpusError(f"it is larger than {MAX_FILE_BYTES >> 30} GB. Split it")
-            return self.path.read_bytes()
-        except OSError as error:
-            raise CorpusError(f"it cannot be read: {error.strerror}") from None
+        return archives.read(self.path)
 
 
 def digest(data: bytes) -> str:
@@ -45,36 +43,68 @@ class Found:
         return path.parent in self.folders or any(map(path.is_relative_to, self.trees))
 
 
-def find(arguments: list[str], database: Path, table: Path | None) -> Found:
+def find(arguments: list[str], database: Path, tables: set[Path]) -> Found:
     found = Found()
-    skipped: list[Path] = []
-    for argument in arguments:
-        path = Path(argument).expanduser()
-        names = [str(path)] if os.path.exists(path) else glob.glob(str(path), recursive=True)
-        matches = sorted(map(Path, names))
-        if not matches:
-            cause = "no file matches it" if glob.has_magic(argument) else "there is no such file"
-            found.failures[_absolute(path)] = f"{cause}. Check the path"
-        for match in matches:
-            if match.is_dir():
-                found.trees.append(match.resolve())
-                for source in _walk(match.resolve(), found):
-                    if source.path.name.lower().endswith(SUFFIXES):
-                        _add(found, source)
-                    else:
-                        skipped.append(source.path)
-            else:
-                found.folders.add(_absolute(match).parent)
-                _add(found, Source(_absolute(match)))
-
     # Reading the database would also drop its lock, and tables describe texts without being one.
-    own = {database.resolve(), Path(f"{database.resolve()}.wal"), table and _absolute(table)}
-    for path in [*found.sources]:
-        if path in own or path.name.lower() in TABLE_NAMES:
-            del found.sources[path]
-    if unknown := [p.name for p in skipped if p not in own and p.name.lower() not in TABLE_NAMES]:
+    own = {database.resolve(), Path(f"{database.resolve()}.wal"), *map(_absolute, tables)}
+    unknown = []
+    for argument in arguments:
+        for source, named in _expand(argument, found):
+            name = source.path.name
+            if source.path in own or name.lower() in TABLE_NAMES or _is_own_report(source.path):
+                continue
+            if named or kind_of(name):
+                _add(found, source)
+            else:
+                unknown.append(name)
+    if unknown:
         notice(f"Skipped files of unknown kinds: {listing(unknown)}. Name one to read it as text.")
     return found
+
+
+def _expand(argument: str, found: Found) -> Iterator[tuple[Source, bool]]:
+    """Each file, and whether the user named it."""
+    if argument.lower().startswith("gutenberg:"):
+        from corpusdb.ingest.mirror import fetch
+
+        try:
+            yield Source(fetch(argument.partition(":")[2])), True
+        except CorpusError as error:
+            found.failures[Path(argument)] = str(error)
+        return
+    path = Path(argument).expanduser()
+    names = [str(path)] if os.path.exists(path) else glob.glob(str(path), recursive=True)
+    if not names:
+        cause = "no file matches it" if glob.has_magic(argument) else "there is no such file"
+        found.failures[_absolute(path)] = f"{cause}. Check the path"
+    for match in sorted(map(Path, names)):
+        if is_folder := match.is_dir():
+            found.trees.append(match.resolve())
+        else:
+            found.folders.add(_absolute(match).parent)
+        for source in _walk(match.resolve(), found) if is_folder else [Source(_absolute(match))]:
+            if archives.is_zip(source.path) and source.path.is_file():
+                found.trees += [] if is_folder else [source.path]
+                yield from ((each, False) for each in _members(source, found))
+            else:
+                yield source, not is_folder
+
+
+def _members(archive: Source, found: Found) -> Iterator[Source]:
+    for path in archives.files_in(archive.path, found.failures):
+        inside = path.parts[len(archive.path.parts) :]
+        if all(map(_is_visible, inside)):
+            yield Source(path, archive.depth + len(inside))
+
+
+def _is_own_report(path: Path) -> bool:
+    if not path.name.lower().endswith(".html") or not os.path.isfile(path):
+        return False
+    try:
+        with path.open("rb") as file:
+            return _OWN_REPORT in file.read(2000)
+    except OSError:
+        return False  # Reading it as a text gives the cause.
 
 
 def _absolute(path: Path) -> Path:
@@ -87,7 +117,7 @@ def _add(found: Found, source: Source) -> None:
     if any("\ud800" <= char <= "\udfff" for char in str(path)):
         readable = Path(os.fsencode(path).decode(errors="replace"))
         found.failures[readable] = "its path is not valid UTF-8. Rename it"
-    elif not path.is_file():
+    elif not os.path.isfile(path) and os.path.lexists(path):
         found.failures[path] = "it is not an ordinary file. Save its text to one"
     elif path not in found.sources or found.sources[path].depth < source.depth:
         found.sources[path] = source

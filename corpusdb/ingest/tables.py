@@ -9,9 +9,12 @@ from pathlib import Path
 
 from corpusdb.errors import CorpusError, listing
 from corpusdb.feedback import notice
+from corpusdb.ingest.archives import names_in
 from corpusdb.ingest.sources import TABLE_NAMES, Source
 from corpusdb.metadata import stored_name
-from corpusdb.readers.grid import Grid, read_delimited
+from corpusdb.readers.formats import kind_of
+from corpusdb.readers.grid import Grid
+from corpusdb.readers.rows import read_grid
 from corpusdb.store.names import stem
 
 _KEYS = ("file", "filename", "file_name", "path", "fileid", "file_id")
@@ -40,7 +43,7 @@ class Table:
         self.path = path
         self._spellings = {file: _spellings(file) for file in files}
         try:
-            grid = read_delimited(Source(path).read(), _LIKELY_KEYS.__contains__)
+            grid = read_grid(Source(path).read(), kind_of(path.name), _LIKELY_KEYS.__contains__)
             key = self._key_column(grid)
             self.rows = self._match(grid, key)
         except CorpusError as error:
@@ -50,7 +53,7 @@ class Table:
     def _known(self) -> set[str]:
         """Keys of the files being ingested, and of their neighbours, which may be ingested later."""
         folders = {file.parent for file in self._spellings}
-        files = {folder / name for folder in folders for name in _names_in(folder)}
+        files = {folder / name for folder in folders for name in names_in(folder)}
         return {key for file in files | set(self._spellings) for key in _spellings(file)}
 
     def _key_column(self, grid: Grid) -> str:
@@ -97,13 +100,6 @@ class Table:
         return rows
 
 
-def _names_in(folder: Path) -> list[str]:
-    try:
-        return os.listdir(folder)
-    except OSError:
-        return []
-
-
 def folder_rows(sources: list[Source]) -> dict[Path, dict[str, str] | CorpusError]:
     """Each file's row in the tables of its folder and those above it; the nearest wins."""
     below: dict[Path, list[Path]] = defaultdict(list)
@@ -112,7 +108,7 @@ def folder_rows(sources: list[Source]) -> dict[Path, dict[str, str] | CorpusErro
             below[folder].append(source.path)
     rows: dict[Path, dict[str, str] | CorpusError] = {source.path: {} for source in sources}
     for folder in sorted(below, key=lambda each: len(each.parts)):
-        for name in sorted(name for name in _names_in(folder) if name.lower() in TABLE_NAMES):
+        for name in sorted(name for name in names_in(folder) if name.lower() in TABLE_NAMES):
             try:
                 for file, row in Table(folder / name, below[folder]).rows.items():
                     if isinstance(known := rows[file], dict):

@@ -27,6 +27,7 @@ class Document:
     part: str = ""  # Tells the documents of one file apart.
     left_out: dict[str, int] = field(default_factory=dict)  # Words, by what they were.
     sentences: list[Sentence] = field(default_factory=list)  # Only if the file is annotated.
+    warning: str = ""  # Why text may be missing.
 
     def leave_out(self, what: str, text: str) -> None:
         if words := len(text.split()):

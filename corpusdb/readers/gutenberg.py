@@ -26,7 +26,8 @@ _FIELD = re.compile(r"^(Title|Author|Language): *(\S.*(?:\n +\S.*)*)", re.M)
 
 # Paragraphs that the volunteers put before the book.
 _CREDIT = re.compile(
-    r"\W*(?:produced by|e-?text prepared by|transcribed (?:from|by)|prepared by|scanned by"
+    r"\W*(?:produced by|an anonymous volunteer|e-?text prepared by"
+    r"|note: [^\n]*\betext #|transcribed (?:from|by)|prepared by|scanned by"
     r"|this (?:e-?book|e-?text|file) (?:was|is)|note: project gutenberg"
     r"|(?:title|author|translator|editor|illustrator|language|credits|edition"
     r"|(?:release|posting) date|(?:last|most recently) updated|character set encoding):)"
@@ -55,25 +56,25 @@ def header(text: str) -> dict[str, str]:
     return {key: " ".join(value.split()) for key, value in found.items()}
 
 
-def body(text: str) -> str:
-    """What lies between the markers. A file may hold several books, or lack either marker."""
+def body(text: str) -> list[tuple[int, int]]:
+    """The spans between the markers. A file may hold several books, or lack either marker."""
     markers = list(_markers(text))
-    pieces: list[str] = []
+    pieces: list[tuple[int, int]] = []
     first_start = next((begin for kind, begin, _ in markers if kind == "start"), None)
     # A header is short; a start marker further in belongs to a second book.
     has_header = first_start is not None and first_start < _HEADER_SIZE
     opened = None if has_header else 0
     for kind, begin, end in markers:
         if kind == "end" and opened is not None:
-            pieces.append(text[opened:begin])
+            pieces.append((opened, begin))
             opened = None
         elif kind != "end" and opened is not None and begin - opened < _HEADER_SIZE:
             opened = end  # What came since the last marker was still the header.
         elif kind == "start" and opened is None:
             opened = end
     if opened is not None:
-        pieces.append(text[opened:])
-    return "\n\n".join(pieces)
+        pieces.append((opened, len(text)))
+    return pieces
 
 
 def count_credits(paragraphs: list[str]) -> int:

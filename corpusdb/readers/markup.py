@@ -14,6 +14,8 @@ from corpusdb.readers.paragraphs import paragraphs
 
 Element = etree._Element
 
+FIRST_ETEXT_YEAR = "1971"  # A later date in a file is often that of the file, not of the work.
+
 _ENTITY = re.compile(r"&(\w+;)")
 _LINE = "\0"  # No parser lets it through, so it can stand for a line break that is meant.
 
@@ -33,6 +35,10 @@ class Role(Enum):
 
 # An element's role, or the name under which its words are reported as left out.
 Roles = Callable[[Element], Role | str]
+
+
+def by_name(kinds: dict[Role | str, str]) -> dict[str, Role | str]:
+    return {name: role for role, names in kinds.items() for name in names.split()}
 
 
 def parse_xml(data: bytes) -> Element:
@@ -96,7 +102,7 @@ class _Walker:
                 if isinstance(role, str):
                     self._document.leave_out(role, text_of(element))
                 if isinstance(role, str) or role is Role.SILENT:
-                    events.skip_subtree()  # type: ignore[attr-defined]
+                    events.skip_subtree()
                 else:
                     self._add(element.text)
             else:

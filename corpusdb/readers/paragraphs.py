@@ -16,7 +16,7 @@ def paragraphs(text: str) -> list[str]:
     for block in blocks:
         for paragraph in _split(block, undivided) if "\n" in block else (block,):
             # Double spacing, or a displayed formula, leaves a sentence open across an empty line.
-            if paragraph[0].islower() and found and _is_open(found[-1]) and len(found[-1]) < 5000:
+            if paragraph[0].islower() and found and is_open(found[-1]) and len(found[-1]) < 5000:
                 found[-1] += " " + paragraph
             else:
                 found.append(paragraph)
@@ -27,8 +27,8 @@ def _split(block: str, undivided: bool) -> list[str]:
     lines = [line.strip() for line in block.split("\n")]
     width = max(map(len, lines))
     if width <= _WIDEST_WRAP and not undivided:
-        return [_joined(lines)]
-    unwrapped = width > _WIDEST_WRAP and 2 * sum(map(_is_open, lines)) <= len(lines)
+        return [joined(lines)]
+    unwrapped = width > _WIDEST_WRAP and 2 * sum(map(is_open, lines)) <= len(lines)
     verse = not unwrapped and _is_verse(lines)
     found, first = [], 0
     for index, line in enumerate(lines[:-1]):
@@ -36,20 +36,20 @@ def _split(block: str, undivided: bool) -> list[str]:
         # A wrapping program would have put the next word here if there were room.
         deliberate = len(line) + 1 + len(following.partition(" ")[0]) < 0.9 * width
         if unwrapped:
-            ends = not (_is_open(line) and following[:1].islower())
-        elif _is_open(line):
+            ends = not (is_open(line) and following[:1].islower())
+        elif is_open(line):
             is_heading = index == first and len(line) < width / 2 and line[-1:].isalnum()
             ends = is_heading and not following[:1].islower() and (line.isupper() or not verse)
         else:
             ends = deliberate and not verse and not following[:1].islower()
             ends = ends and len(line.rpartition(" ")[2]) > 4  # Not after "Mr." or an initial.
         if ends:
-            found.append(_joined(lines[first : index + 1]))
+            found.append(joined(lines[first : index + 1]))
             first = index + 1
-    return [*found, _joined(lines[first:])]
+    return [*found, joined(lines[first:])]
 
 
-def _is_open(text: str) -> bool:
+def is_open(text: str) -> bool:
     return not text.rstrip(_CLOSERS).endswith(_ENDS)
 
 
@@ -58,8 +58,8 @@ def _is_verse(lines: list[str]) -> bool:
     if len(lines) < 3 or (lines[1][:1].islower() and lines[2][:1].islower()):
         return False
     lower = sum(line[:1].islower() for line in lines)
-    return 10 * lower < len(lines) and 2 * sum(map(_is_open, lines)) >= len(lines)
+    return 10 * lower < len(lines) and 2 * sum(map(is_open, lines)) >= len(lines)
 
 
-def _joined(lines: list[str]) -> str:
+def joined(lines: list[str]) -> str:
     return ("\n" if _is_verse(lines) else " ").join(lines)

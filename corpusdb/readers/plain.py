@@ -1,21 +1,35 @@
 """Plain text, with or without Project Gutenberg's wrapping."""
 
 from corpusdb.errors import CorpusError
-from corpusdb.readers import gutenberg
+from corpusdb.readers import gutenberg, structure
 from corpusdb.readers.decoding import decode
 from corpusdb.readers.document import Document
+from corpusdb.readers.headings import find_headings
 from corpusdb.readers.paragraphs import paragraphs
 
 
 def read(data: bytes, first_line: int | None = None, last_line: int | None = None) -> Document:
     text = decode(data)
     wrapped = gutenberg.is_gutenberg(text)
-    metadata = gutenberg.header(text) if wrapped else {}
+    document = Document([], gutenberg.header(text) if wrapped else {})
     if first_line or last_line:
         text = _trimmed(text, first_line or 1, last_line)
-    text = gutenberg.PICTURE.sub("", gutenberg.body(text))
-    found = paragraphs(text.replace("_", "") if wrapped else text)
-    return Document(found[gutenberg.count_credits(found) if wrapped else 0 :], metadata)
+    text = gutenberg.PICTURE.sub("", _book(text, document))
+    document.paragraphs = paragraphs(text.replace("_", "") if wrapped else text)
+    if wrapped:
+        structure.drop_credits(document)
+    if not first_line and not last_line:
+        structure.trim(document)
+    document.headings = find_headings(document.paragraphs)
+    return document
+
+
+def _book(text: str, document: Document) -> str:
+    spans = gutenberg.body(text)
+    edges = [0, *(edge for span in spans for edge in span), len(text)]
+    for begin, end in zip(edges[::2], edges[1::2], strict=True):
+        document.leave_out(structure.LICENCE, text[begin:end])
+    return "\n\n".join(text[begin:end] for begin, end in spans)
 
 
 def _trimmed(text: str, first: int, last: int | None) -> str:

@@ -5,7 +5,16 @@ from functools import partial
 
 from corpusdb.metadata import year_in
 from corpusdb.readers.document import Document, unique_parts
-from corpusdb.readers.markup import Element, Role, parse_xml, tag, text_of, walk
+from corpusdb.readers.markup import (
+    FIRST_ETEXT_YEAR,
+    Element,
+    Role,
+    by_name,
+    parse_xml,
+    tag,
+    text_of,
+    walk,
+)
 
 _XML = "{http://www.w3.org/XML/1998/namespace}"
 _DIVISIONS = {"div", *(f"div{level}" for level in range(8))}
@@ -24,7 +33,7 @@ _KINDS: dict[Role | str, str] = {
     "captions": "figure",
     "running heads": "fw",
 }
-_ROLES = {name: role for role, names in _KINDS.items() for name in names.split()}
+_ROLES = by_name(_KINDS)
 _DIVISION_TYPES = {
     **dict.fromkeys(["contents", "toc"], "contents"),
     **dict.fromkeys(["titlepage", "liminal", "imprimatur", "privilege"], "front matter"),
@@ -132,8 +141,7 @@ def _year(work: Element) -> str:
         for date in source.iter("{*}date"):
             book = next(date.iterancestors("{*}bibl", "{*}biblFull", "{*}biblStruct"), source)
             kind = book.get("type", "").lower()
-            # A source dated in the age of e-texts is usually one, or a modern edition.
-            if "first" in kind or ("digital" not in kind and _year_of(date) < "1971"):
+            if "first" in kind or ("digital" not in kind and _year_of(date) < FIRST_ETEXT_YEAR):
                 dates.append(date)
     return min(filter(None, map(_year_of, dates)), default="")
 

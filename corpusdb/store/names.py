@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 
 def stem(file_name: str) -> str:
-    return PurePath(file_name.removesuffix(".gz")).stem
+    return PurePath(file_name[:-3] if file_name.lower().endswith(".gz") else file_name).stem
 
 
 def unique_names(documents: list[tuple[str, str]]) -> list[str]:

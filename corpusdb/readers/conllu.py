@@ -1,0 +1,57 @@
+"""CoNLL-U, with its own sentences, lemmas and tags."""
+
+import unicodedata
+
+from corpusdb.errors import CorpusError
+from corpusdb.readers.decoding import decode
+from corpusdb.readers.document import Document
+from corpusdb.readers.tokens import Token, add_sentence, complete
+
+
+def read(data: bytes) -> list[Document]:
+    documents = [Document([])]
+    tokens: list[Token] = []
+    text, paragraph, covered = "", 0, 0
+    lines = unicodedata.normalize("NFC", decode(data)).split("\n")
+    has_paragraphs = any(line.startswith("# newpar") for line in lines)
+    for number, line in enumerate([*lines, ""], 1):
+        is_comment = line.startswith("#")
+        if tokens and (is_comment or not line.strip()):
+            add_sentence(documents[-1], paragraph, tokens, text)
+            tokens, text, covered = [], "", 0
+            paragraph += not has_paragraphs
+        if is_comment:
+            key, _, value = (each.strip() for each in line[1:].partition("="))
+            if key in ("newdoc", "newdoc id"):
+                documents.append(Document([], {"id": value}))
+            elif key in ("newpar", "newpar id"):
+                paragraph += 1
+            elif key == "text":
+                text = value
+            elif key.startswith("meta::") or key in ("title", "author", "year", "language"):
+                documents[-1].metadata[key.removeprefix("meta::")] = value
+        elif line.strip():
+            cells = line.strip().split("\t")
+            if len(cells) < 4 or not cells[0].replace("-", "").replace(".", "").isdecimal():
+                raise CorpusError(
+                    f"line {number:,} is not CoNLL-U. A word's line has its number, form, lemma "
+                    "and tag, separated by tabs"
+                )
+            covered = _add(cells, tokens, covered)
+    return complete(documents)
+
+
+def _add(cells: list[str], tokens: list[Token], covered: int) -> int:
+    """`covered` is the number of the last word that a token of several words stands for."""
+    id_, form, lemma, *tags = cells[:5]
+    space = "SpaceAfter=No" not in cells[-1]
+    if "-" in id_:
+        tokens.append(Token(form, space, []))
+        return int(id_.partition("-")[2])
+    if "." not in id_:  # An empty node is not in the text.
+        word = form, "" if lemma == "_" else lemma, next((t for t in tags if t != "_"), None)
+        if int(id_) <= covered:
+            tokens[-1].words.append(word)
+        else:
+            tokens.append(Token(form, space, [word]))
+    return covered

@@ -1,0 +1,191 @@
+"""Finds contents lists and a back-of-book index.
+
+An entry must prove itself, by its page number or by coming back later as a heading.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+
+from corpusdb.readers.headings import LABEL, LONGEST, is_heading
+
+CONTENTS = re.compile(
+    r"\W*(?:(?:table of |detailed )?contents(?: of vol\w*\.? \w+)?|table(?: des (?:mati[èe]res|chapitres))?"
+    r"|sommaire|inhalt(?:s-?verzeichnis)?|[ií]ndice|inhoud|оглавление|содержание"
+    r"|(?P<pictures>(?:list of )?(?:illustrations|plates|figures|tables)))\W*(?:page\W*)?",
+    re.I,
+)
+_INDEX = re.compile(
+    r"\W*(?:(?:general |subject |alphabetical )?index(?: of \w+| alphabétique)?"
+    r"|(?:sach|namen|personen)?register)\W*",
+    re.I,
+)
+_PAGE = re.compile(r"[^\d\s][\s.…,]*[\s.…](?:\d{1,3}|[ivx]{1,6})\.?$")
+_REFERENCE = re.compile(r"[, ] ?\d{1,4}\W*$|, \d{1,4}[,.;]|\b[Ss]ee\b")
+_END_MARK = re.compile(r"\W*(?:(?:the )?end|finis|fin|ende)?\W*", re.I)
+_NOT_LETTERS = re.compile(r"[\W\d_]+")
+_FIRST = ("#1", "#i", "#one", "#first")
+_FRONT = 80  # A list without a heading starts within this many paragraphs.
+
+
+def contents_lists(paragraphs: list[str], short: list[int]) -> Iterator[range]:
+    """`short` indexes the paragraphs that are short enough to be the heading of one."""
+    lists = _Lists(paragraphs)
+    titled = [index for index in short if CONTENTS.fullmatch(paragraphs[index])]
+    done = 0
+    for index in sorted({*titled, *lists.untitled()}):
+        if index >= done:
+            title = CONTENTS.fullmatch(paragraphs[index])
+            first = index + 1 if title else index
+            end = lists.end(first)
+            if title and title["pictures"]:
+                end = _captions_end(paragraphs, end)
+            if end > first:
+                done = end
+                yield range(index, end)
+
+
+def back_index(paragraphs: list[str], short: list[int]) -> Iterator[range]:
+    for index in short:
+        if index and _INDEX.fullmatch(paragraphs[index]):
+            end, entries = index + 1, 0
+            for at in range(index + 1, len(paragraphs)):
+                text = paragraphs[at]
+                references = len(_REFERENCE.findall(text))
+                if references and len(text) < 150 * references:
+                    end, entries = at + 1, entries + references
+                elif len(text) > LONGEST or at - end > 5:
+                    break
+            if entries >= max(3, 0.6 * (end - index - 1)):
+                closed = all(map(_END_MARK.fullmatch, paragraphs[end : end + 3]))
+                yield range(index, min(end + 3, len(paragraphs)) if closed else end)
+
+
+def _captions_end(paragraphs: list[str], first: int) -> int:
+    """Captions without page numbers count only if nothing else stands before the next heading."""
+    for index in range(first, len(paragraphs)):
+        if is_heading(paragraphs[index]):
+            return index
+        if max(map(len, paragraphs[index].split("\n"))) > 80:
+            break
+    return first
+
+
+def _keys(text: str) -> tuple[str, str]:
+    """An entry's number, and the beginning of its title."""
+    line = text[:LONGEST].partition("\n")[0]
+    label = LABEL.match(line)
+    if label and line[label.end() :][:1].islower():  # Such as "I said".
+        label = None
+    number = label and (label["number"] or label["ordinal"] or label["bare"])
+    title = _NOT_LETTERS.sub("", line[label.end() if label else 0 :]).casefold()[:24]
+    return f"#{number.casefold()}" if number else "", title if len(title) > 3 else ""
+
+
+class _Lists:
+    def __init__(self, paragraphs: list[str]) -> None:
+        self._paragraphs = paragraphs
+
+    @cached_property
+    def _places(self) -> dict[str, list[int]]:
+        places = defaultdict(list)
+        for index, text in enumerate(self._paragraphs):
+            if len(text) <= LONGEST and (text[0].isalnum() or text[0] == "§"):
+                for key in filter(None, _keys(text)):
+                    places[key].append(index)
+        return places
+
+    def _returns(self, key: str, after: int) -> bool:
+        return self._places.get(key, [after])[-1] > after
+
+    def untitled(self) -> Iterator[int]:
+        """Where four numbered titles in a row all come back."""
+        run: list[int] = []
+        for index, text in enumerate(self._paragraphs[:_FRONT]):
+            for line in text.split("\n", 4)[:4]:
+                if len(line) > LONGEST or not all(_keys(line)):
+                    run = []
+                    break
+                run.append(index)
+                if len(run) >= 4 and self._all_return(run[-4], index):
+                    yield run[-4]
+                    return
+
+    def _all_return(self, first: int, last: int) -> bool:
+        lines = "\n".join(self._paragraphs[first : last + 1]).split("\n")[:4]
+        titles = [_keys(line)[1] for line in lines]
+        return len(set(titles)) == len(titles) and all(
+            self._returns(title, last) and self._heads_text(self._places[title][-1])
+            for title in titles
+        )
+
+    def _heads_text(self, index: int) -> bool:
+        text = self._paragraphs[index]
+        return (is_heading(text) or text.isupper() or text[-1].isalpha()) and self._leads_to_text(
+            index
+        )
+
+    def end(self, first: int) -> int:
+        """Where the list ends whose entries start here."""
+        end = first
+        opening: tuple[str, str] | None = None
+        seen: set[str] = set()
+        for index in range(first, len(self._paragraphs)):
+            text = self._paragraphs[index]
+            number, title = keys = _keys(text)
+            paged = bool(_PAGE.search(text[-30:])) and not LABEL.fullmatch(text)
+            again = (title or number) in seen
+            restarts = opening and (title == opening[1] != "" or keys == (opening[0], ""))
+            if not paged and (again or restarts or number in seen) and self._leads_to_text(index):
+                if again or restarts or not self._returns(title, index):
+                    break
+            elif not paged and restarts and title:
+                break
+            if self._is_entry(index, keys, paged, at_back=2 * first > len(self._paragraphs)):
+                end = index + 1
+                opening = opening or keys
+                seen.update(filter(None, keys))
+            elif index - end >= 3 or (len(text) > LONGEST and not self._is_synopsis(index, end)):
+                break
+        return end
+
+    def _is_entry(self, index: int, keys: tuple[str, str], paged: bool, at_back: bool) -> bool:
+        text = self._paragraphs[index]
+        if len(text) > LONGEST:
+            lines = text.split("\n")
+            listed = sum(bool(LABEL.match(line) or _PAGE.search(line[-30:])) for line in lines)
+            leaders = len(re.findall(r"(?:\. ?){4}\s*\d", text))
+            numbers = len(re.findall(r"(?:^|\s)(?:\d+|[IVXL]+)\. [A-Z]", text))
+            dense = len(text) < 100 * (leaders + numbers) and not text.endswith(".")
+            synopsis = (paged or bool(keys[0])) and len(text) < 600 and not _is_prose(text)
+            return (len(lines) > 2 and 2 * listed > len(lines)) or dense or synopsis
+        if paged:
+            return True
+        if at_back:
+            return any(self._places.get(key, [index])[0] < index for key in keys if key)
+        return any(self._returns(key, index) for key in keys if key)
+
+    def _is_synopsis(self, index: int, end: int) -> bool:
+        """It stands between two numbered entries."""
+        around = self._paragraphs[index - 1 : index + 2 : 2]
+        return index == end and bool(LABEL.match(around[0])) and len(around[-1]) <= LONGEST
+
+    def _leads_to_text(self, index: int) -> bool:
+        """A book's heading may have that of its first chapter under it, and a title."""
+        is_first = _keys(self._paragraphs[index])[0] in ("", *_FIRST)
+        for text in self._paragraphs[index + 1 : index + 5]:
+            if _is_prose(text):
+                return True
+            if (number := _keys(text)[0]) and not (is_first and number in _FIRST):
+                break
+        return False
+
+
+def _is_prose(text: str) -> bool:
+    """A synopsis is a chain of short phrases."""
+    phrases = len(re.findall(r"[.;] |--|—|\n", text)) + 1
+    closed = text.rstrip("\"”’'»«")[-1:] in ".!?:" and not text.isupper()
+    if len(text) > LONGEST:
+        return len(text) > 70 * phrases or text.count(",") > phrases
+    return closed and not LABEL.match(text) and not text.istitle()

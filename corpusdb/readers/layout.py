@@ -1,0 +1,146 @@
+"""Lines on printed pages to paragraphs, without running heads and page numbers."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+from statistics import median
+from typing import NamedTuple
+
+from corpusdb.readers.document import Document
+from corpusdb.readers.headings import LABEL, is_heading
+from corpusdb.readers.paragraphs import is_open, joined
+
+BROKEN = "\ufffe"  # Stands for a hyphen at a line's end.
+
+_PAGE_NUMBER = re.compile(
+    r"[-–—\[(| ]*(?:(?:page|p\.|seite) ?)?(?:\d{1,4}|[ivx]{1,6})(?: ?(?:/|of|sur|von) ?\d+)?[-–—\])| ]*",
+    re.I,
+)
+_BREAK = re.compile(rf"\b(\w+){BROKEN}\s*(\w+)")
+
+
+class Line(NamedTuple):
+    text: str
+    left: float
+    right: float
+    bottom: float  # From the foot of the page.
+    height: float
+
+
+def drop_margins(pages: list[list[Line]], document: Document) -> list[list[Line]]:
+    """A line at a page's edge goes if others like it stand at the same height on other pages."""
+    pitch = _pitch(pages)
+    edges = [dict(_edge_lines(page, pitch)) for page in pages]
+    uses = Counter(
+        mark
+        for number, lines in enumerate(edges)
+        for mark in {mark for line in lines for mark in _marks(line, number)}
+    )
+    kept = []
+    for number, page in enumerate(pages):
+        running = set()
+        for line, apart in edges[number].items():
+            most = max((uses[mark] for mark in _marks(line, number)), default=0)
+            is_number = _PAGE_NUMBER.fullmatch(line.text) and not line.text.isupper()
+            if apart:
+                goes = is_number or most >= (3 if len(pages) > 3 else 2)
+            else:
+                goes = most >= max(2, len(pages) / 2) and is_open(line.text)
+            if goes:
+                running.add(line)
+                document.leave_out("running heads", line.text)
+        kept.append([line for line in page if line not in running])
+    return kept
+
+
+def _edge_lines(page: list[Line], pitch: float) -> Iterator[tuple[Line, bool]]:
+    """The two outermost rows at the top and the foot, and whether a gap sets them apart."""
+    levels = sorted({round(line.bottom) for line in page})
+    apart: dict[int, bool] = {}
+    for side in (levels[:3], levels[:-4:-1]):
+        gaps = [abs(a - b) > 1.4 * pitch for a, b in pairwise(side)]
+        for rank, level in enumerate(side[:2]):
+            if rank == 0 or any(gaps[rank:]):
+                apart[level] = apart.get(level, False) or any(gaps[rank:])
+    for line in page:
+        if round(line.bottom) in apart:
+            yield line, apart[round(line.bottom)]
+
+
+def _marks(line: Line, page: int) -> Iterator[tuple[int, str | int]]:
+    """What stays the same from page to page: the words, or a number's lead over the page's."""
+    level = round(line.bottom / 3)
+    label = LABEL.match(line.text)
+    yield level, line.text
+    if not label or label["bare"]:  # Chapters of one page each also count up.
+        for number in re.findall(r"^\W*(\d{1,4})\b|\b(\d{1,4})(?: ?(?:/|of) ?\d+)?\W*$", line.text):
+            if is_open(line.text):
+                yield level, int("".join(number)) - page
+    elif number := re.search(r" (\d{1,4})$", line.text[label.end() :]):
+        yield level, int(number[1]) - page
+
+
+def _pitch(pages: list[list[Line]]) -> float:
+    """The usual distance between the lines of a paragraph."""
+    steps = Counter(
+        round(a.bottom - b.bottom)
+        for page in pages
+        for a, b in pairwise(page)
+        if 0.5 * b.height < a.bottom - b.bottom < 3 * b.height
+    )
+    usual = [step for step, count in steps.items() if 3 * count >= max(steps.values())]
+    return min(usual, default=14)
+
+
+def to_paragraphs(pages: list[list[Line]]) -> list[str]:
+    pitch = _pitch(pages)
+    widths = sorted(line.right - line.left for page in pages for line in page)
+    width = median(widths[len(widths) // 2 :] or [0])
+    groups: list[list[str]] = []
+    previous = None
+    for page in pages:
+        for line in page:
+            if previous is None or _starts_paragraph(previous, line, line is page[0], pitch, width):
+                groups.append([])
+            elif re.search(r"[^\W\d][-\xad]$", groups[-1][-1][-2:]):
+                groups[-1][-1] = groups[-1][-1][:-1] + BROKEN
+            groups[-1].append(line.text)
+            previous = line
+    return _mend([joined(lines) for lines in groups])
+
+
+def _starts_paragraph(above: Line, line: Line, new_page: bool, pitch: float, width: float) -> bool:
+    step = above.bottom - line.bottom
+    if line.text.startswith("***") or above.text.endswith("***"):
+        return True
+    if above.text.endswith(BROKEN) or (abs(step) < 0.5 * pitch and not new_page):
+        return False
+    runs_on = is_open(above.text)
+    if runs_on and line.text[0].islower():
+        return False
+    is_short = above.right - above.left < 0.8 * width
+    is_display = line.height > pitch and abs(above.height - line.height) < 0.02 * line.height
+    if not new_page and step > 1.25 * max(pitch, is_display * line.height):
+        return True
+    if is_display and line.height > 1.2 * pitch and not new_page:  # A title of two lines.
+        return False
+    if is_short and (is_heading(above.text) or above.height > 1.15 * line.height):
+        return True
+    if new_page or step < 0:
+        return is_short
+    return not runs_on and (is_short or line.left - above.left > 0.5 * line.height)
+
+
+def _mend(paragraphs: list[str]) -> list[str]:
+    """A broken word keeps its hyphen if that is how the text spells it elsewhere."""
+    spellings = Counter(re.findall(r"\w+(?:-\w+)?", " ".join(paragraphs).lower()))
+
+    def whole(match: re.Match[str]) -> str:
+        solid, hyphenated = match[1] + match[2], f"{match[1]}-{match[2]}"
+        is_compound = match[2][0].isupper() and not match[1].isupper()
+        if is_compound or spellings[hyphenated.lower()] > spellings[solid.lower()]:
+            return hyphenated
+        return solid
+
+    return [_BREAK.sub(whole, text).replace(BROKEN, "-") for text in paragraphs]

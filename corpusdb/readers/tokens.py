@@ -1,0 +1,77 @@
+"""Builds sentences and documents from the tokens of an annotated file."""
+
+import re
+from itertools import groupby
+from typing import NamedTuple
+
+from corpusdb.metadata import clean_column, field_name, stored_name, year_in
+from corpusdb.readers.document import Document, Sentence, Word, unique_parts
+
+_ALPHANUMERIC = re.compile(r"[^\W_]")
+_DATES = ("year", "date", "datecreated", "datefrom")
+
+
+class Token(NamedTuple):
+    """As written. It holds several words where the annotation splits it, as `du` or `don't`."""
+
+    surface: str
+    space_after: bool
+    words: list[tuple[str, str, str | None]]  # Form, lemma and tag.
+
+
+def add_sentence(document: Document, paragraph: int, tokens: list[Token], text: str = "") -> None:
+    """`text` is used if the tokens can be found in it."""
+    starts = _align(text, tokens)
+    if starts is None:
+        text = "".join(token.surface + " " * token.space_after for token in tokens).rstrip()
+        starts = _align(text, tokens) or []
+    words = []
+    for token, start in zip(tokens, starts, strict=True):
+        spelled_out = "".join(form for form, _, _ in token.words) == token.surface
+        for form, lemma, pos in token.words:
+            if pos != "PUNCT" and _ALPHANUMERIC.search(form):
+                words.append(Word(start, form, lemma.lower(), pos))
+            start += len(form) * spelled_out
+    if words:
+        document.sentences.append(Sentence(paragraph, text, words))
+
+
+def _align(text: str, tokens: list[Token]) -> list[int] | None:
+    starts, at = [], 0
+    for token in tokens:
+        if (at := text.find(token.surface, at)) < 0:
+            return None
+        starts.append(at)
+        at += len(token.surface)
+    return starts
+
+
+def complete(documents: list[Document]) -> list[Document]:
+    """Give the documents their paragraphs, parts and cleaned metadata."""
+    documents = [document for document in documents if document.sentences]
+    raw = [{field_name(k): v for k, v in each.metadata.items()} for each in documents]
+    numbers = list(range(1, len(raw) + 1))
+    parts = unique_parts([fields.get("id", "") for fields in raw], numbers)
+    for document, fields, part in zip(documents, raw, parts, strict=True):
+        document.part = part if len(documents) > 1 else ""
+        document.metadata = {}
+        document.describe(
+            year=year_in(" ".join(fields.get(name, "") for name in _DATES)),
+            language=fields.get("language") or fields.get("lang"),
+        )
+        by_paragraph = groupby(document.sentences, key=lambda sentence: sentence.paragraph)
+        document.paragraphs = [" ".join(s.text for s in group) for _, group in by_paragraph]
+        if not any(word.lemma or word.pos for s in document.sentences for word in s.words):
+            document.sentences = []  # Bare tokens are better read as any other text.
+    for name in {name for fields in raw for name in fields} - {
+        "",
+        "id",
+        "year",
+        "lang",
+        "language",
+    }:
+        cells = clean_column(name, [fields.get(name, "") for fields in raw])
+        for document, cell in zip(documents, cells, strict=True):
+            if cell:
+                document.metadata[stored_name(name)] = cell
+    return documents

@@ -1,0 +1,83 @@
+"""Vertical text of the Corpus Workbench and Sketch Engine: a token a line, and tags around them."""
+
+import re
+import unicodedata
+from html import unescape
+
+from corpusdb.readers.decoding import decode
+from corpusdb.readers.document import Document
+from corpusdb.readers.tokens import Token, add_sentence, complete
+
+_TAG = re.compile(r"<(/?)([A-Za-z_][\w.:-]*)(\s.*|/)?>$|<[?!].*")
+_ATTRIBUTE = re.compile(r"""\b([\w:.-]+)=(?:"([^"]*)"|'([^']*)')""")
+_DECLARATION = re.compile(r"#vrt positional-attributes:([^>]*)")
+_OPENING = frozenset("([„")
+_CLOSING = frozenset([*".,;:!?)]…”", "..."])
+
+
+def read(data: bytes) -> list[Document]:
+    text = unicodedata.normalize("NFC", decode(data))
+    lines = [line for each in text.split("\n") if (line := each.strip())]
+    names = {tag[2] for line in lines if line[0] == "<" and (tag := _TAG.match(line))}
+    unit = next((name for name in ("doc", "text") if name in names), None)
+    root = next((line for line in lines if not line.startswith(("<?", "<!"))), "")
+    has_sentences = bool(names & {"s", "sentence"})
+    lemma_at, pos_at = _columns(lines)
+    documents = [Document([])]
+    tokens: list[Token] = []
+    paragraph = 0
+
+    def close() -> None:
+        add_sentence(documents[-1], paragraph, tokens)
+        tokens.clear()
+
+    for line in lines:
+        if line[0] == "<" and (tag := _TAG.match(line)):
+            name = tag[2]
+            if name == "g" and tokens:
+                tokens[-1] = tokens[-1]._replace(space_after=False)
+            elif name in (unit, "p", "paragraph", "head", "speaker", "sp", "u", "s", "sentence"):
+                close()
+                paragraph += name not in ("s", "sentence")
+            if name and not tag[1] and (name == unit or (not unit and line == root)):
+                if name == unit:
+                    documents.append(Document([]))
+                for key, double, single in _ATTRIBUTE.findall(line):
+                    documents[-1].metadata.setdefault(key, unescape(double or single))
+            continue
+        cells = (unescape(line) if "&" in line else line).split("\t")
+        form = cells[0]
+        if tokens and form in _CLOSING and "g" not in names:
+            tokens[-1] = tokens[-1]._replace(space_after=False)
+        elif tokens and not has_sentences and tokens[-1].surface in ".!?" and form[:1].isupper():
+            close()
+        word = form, _lemma(_cell(cells, lemma_at)), _cell(cells, pos_at) or None
+        tokens.append(Token(form, form not in _OPENING, [word]))
+    close()
+    return complete(documents)
+
+
+def _cell(cells: list[str], index: int | None) -> str:
+    return cells[index] if index is not None and index < len(cells) else ""
+
+
+def _lemma(cell: str) -> str:
+    """The first of a set such as `|a|b|`. Taggers have marks for a word they do not know."""
+    first = cell.strip("|").partition("|")[0]
+    return "" if first in ("_", "<unknown>", "@card@", "@ord@", "__UNDEF__") else first
+
+
+def _columns(lines: list[str]) -> tuple[int | None, int | None]:
+    """Those of the lemma and the tag. Undeclared, the lemma is the one most like the word."""
+    if declared := _DECLARATION.search("\n".join(lines[:20])):
+        at = {name.rstrip("/"): index for index, name in enumerate(declared[1].split())}
+        return at.get("lemma", at.get("baseform")), at.get("pos", at.get("upos", at.get("tag")))
+    rows = [line.lower().split("\t") for line in lines[:5000] if line[0].isalpha()]
+    others = range(1, max(map(len, rows), default=1))
+    alike = {i: sum(_lemma(_cell(row, i))[:2] == row[0][:2] for row in rows) for i in others}
+    same = {i: sum(_lemma(_cell(row, i)) == row[0] for row in rows) for i in others}
+    wordlike = [i for i in others if alike[i] > 0.4 * len(rows)]
+    # A column that always equals the word is its lower case, unless there is no other.
+    lemma = max(wordlike, key=lambda i: (0 < same[i] < len(rows), same[i]), default=None)
+    tags = (i for i in others if i not in wordlike and not _cell(rows[0], i).isdecimal())
+    return lemma, next(tags, None)
