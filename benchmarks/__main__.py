@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-NAMES = ["ingest", "readers", "accuracy", "keywords"]
+NAMES = ["ingest", "readers", "accuracy", "keywords", "segments"]
 
 if __name__ == "__main__":
     chosen = sys.argv[1:] or NAMES
@@ -14,6 +14,8 @@ if __name__ == "__main__":
     for name in chosen:
         print(f"\n## {name}\n")
         if name != "accuracy":
-            print("| Work | corpusdb | Against | Its time | Ratio | Target |\n|---|---|---|---|---|---|")
+            print(
+                "| Work | corpusdb | Against | Its time | Ratio | Target |\n|---|---|---|---|---|---|"
+            )
         with TemporaryDirectory() as scratch:
             import_module(f"benchmarks.{name}").run(Path(scratch))

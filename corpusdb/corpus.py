@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal, Self, Unpack
 
+from corpusdb.errors import UsageError
 from corpusdb.feedback import Progress, no_progress
 from corpusdb.options import FilePath, Option, Selection, Strings, as_list, command
 
@@ -27,6 +28,10 @@ MinSentences = Annotated[
 MaxLag = Annotated[
     int, Option("The longest lag of the autocorrelation, in sentences.", minimum=5, maximum=2000)
 ]
+Picture = Annotated[
+    FilePath | None, Option("Also draw the result.", "FILE", suffixes=(".svg", ".png", ".pdf"))
+]
+Window = Annotated[int, Option("The words in a window.", minimum=2, maximum=1_000_000)]
 
 
 class Corpus:
@@ -157,6 +162,100 @@ class Corpus:
         from corpusdb.analyses.bursts import bursts
 
         return bursts(self._scope(selection), word)
+
+    @command
+    def growth(
+        self,
+        *,
+        step: Annotated[int, Option("The words between milestones.", minimum=1)] = 500,
+        rises: Annotated[bool, Option("List the rises and their new words instead.")] = False,
+        chart: Picture = None,
+        **selection: Unpack[Selection],
+    ) -> "DataFrame":
+        """Follow the growth of the vocabulary along the documents, against a model.
+
+        Example: corpusdb growth --where "author = 'Racine'" --chart growth.svg
+        """
+        from corpusdb.analyses.growth import growth
+        from corpusdb.pages import chart_files, vocabulary
+
+        tables = growth(scope := self._scope(selection), step)
+        if chart:
+            chart_files.write_charts(chart, scope, tables, vocabulary.growth_charts)
+        return tables["growth_rises" if rises else "growth"]
+
+    @command
+    def diversity(
+        self,
+        *,
+        window: Window = 1000,
+        step: Annotated[int, Option("The words between windows' starts.", minimum=1)] = 500,
+        chart: Picture = None,
+        **selection: Unpack[Selection],
+    ) -> "DataFrame":
+        """Count the distinct lemmas in each window along the documents.
+
+        Example: corpusdb diversity --by author --chart diversity.png
+        """
+        from corpusdb.analyses.growth import diversity
+        from corpusdb.pages import chart_files, vocabulary
+
+        tables = diversity(scope := self._scope(selection), window, step)
+        if chart:
+            chart_files.write_charts(chart, scope, tables, vocabulary.diversity_charts)
+        return tables["diversity"]
+
+    @command
+    def segments(
+        self,
+        *,
+        alpha: Annotated[
+            float, Option("The level of Scheffé's test.", minimum=0, maximum=1)
+        ] = 0.002,
+        min_size: Annotated[int, Option("The fewest windows in a segment.", minimum=1)] = 5,
+        window: Window = 1000,
+        variance: Annotated[
+            Literal["neighbours", "series"], Option("Which segments a cut's test draws on.")
+        ] = "neighbours",
+        look_ahead: Annotated[
+            int, Option("Go on past this many rejected numbers of segments.", minimum=0)
+        ] = 0,
+        segments: Annotated[
+            int | None, Option("Make exactly this many segments.", minimum=1, maximum=200)
+        ] = None,
+        orders: Annotated[bool, Option("List each number of segments tried instead.")] = False,
+        series: Annotated[
+            FilePath | None, Option("Cut a column of numbers instead.", "FILE")
+        ] = None,
+        column: Annotated[str | None, Option("Which column of --series.", "NAME")] = None,
+        max_points: Annotated[
+            int, Option("Average neighbours in a longer series.", minimum=100, maximum=50_000)
+        ] = 5000,
+        chart: Picture = None,
+        **selection: Unpack[Selection],
+    ) -> "DataFrame":
+        """Find where the diversity of the vocabulary changes along the documents.
+
+        Example: corpusdb segments --where "author = 'Racine'" --chart segments.svg
+        """
+        from corpusdb.analyses import segments as analysis
+        from corpusdb.pages import chart_files, vocabulary
+
+        settings = analysis.Settings(alpha, min_size, variance, look_ahead, segments, max_points)
+        if series is None:
+            tables = analysis.segments(scope := self._scope(selection), window, settings)
+            if chart:
+                chart_files.write_charts(chart, scope, tables, vocabulary.segment_charts)
+        elif any(selection.values()):
+            raise UsageError("--series has no documents to select or group. Give it alone.")
+        else:
+            from corpusdb.readers.series import read_series
+            from corpusdb.render.charts import export
+
+            tables = analysis.series_segments(read_series(series, column), settings)
+            if chart:
+                export(vocabulary.segment_charts(None, tables), chart)
+        return tables["segmentations" if orders else "segments"]
 
     @command
     def report(

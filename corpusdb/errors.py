@@ -11,6 +11,10 @@ class UsageError(CorpusError, ValueError):
     """An option has a value that can never work."""
 
 
+class NotApplicable(CorpusError):
+    """The selection is not one that this analysis can say anything about."""
+
+
 def listing(names: Iterable[object], most: int = 8) -> str:
     """Name a few things and count the rest."""
     names = list(names)

@@ -32,6 +32,7 @@ class Option:
     metavar: str | None = None
     minimum: float | None = None
     maximum: float | None = None
+    suffixes: tuple[str, ...] = ()  # For a file whose extension says what to write.
 
 
 class Selection(TypedDict, total=False):
@@ -80,6 +81,8 @@ class Parameter:
             wanted = "a whole number"
         elif self.scalar is float and not isinstance(value, Real):
             wanted = "a number"
+        elif (suffixes := self.option.suffixes) and not os.fspath(value).lower().endswith(suffixes):
+            wanted = f"a file that ends in one of {', '.join(suffixes)}"
         elif low is not None and not value >= low:
             wanted = f"at least {low:,}"
         elif high is not None and not value <= high:
@@ -111,7 +114,8 @@ def command(method: Callable[P, R]) -> Callable[P, R]:
     @wraps(method)
     def checked(*args: P.args, **kwargs: P.kwargs) -> R:
         known = parameters(checked)
-        for name, value in kwargs.items():
+        positional = [p.name for p in known.values() if p.kind is p.kind.POSITIONAL_OR_KEYWORD]
+        for name, value in [*zip(positional, args[1:], strict=False), *kwargs.items()]:
             if name not in known:
                 raise UsageError(
                     f"{method.__name__} has no option {name}.{suggestion(name, known)}"

@@ -25,6 +25,7 @@
     const data = Object.entries(JSON.parse(element.firstElementChild.textContent));
     const spec = fitted(structuredClone(charts[element.dataset.spec]), element.clientWidth);
     spec.datasets = Object.fromEntries(data.map(([name, columns]) => [name, toRows(columns)]));
+    spec.layer &&= spec.layer.filter((layer) => !layer.data || spec.datasets[layer.data.name]?.length);
     // Vega-Lite cannot fit a chart's width unless its height is a plain number.
     if (spec.height?.step) spec.height = spec.height.step * new Set(spec.datasets.rows.map((row) => row[spec.encoding.y.field])).size;
     await vegaEmbed(element, { ...spec, config: theme }, { config, actions: false, renderer: "svg" });

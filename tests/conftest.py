@@ -117,3 +117,11 @@ def visit(browser):
     for page in pages:
         page.close()
     assert not problems
+
+
+@pytest.fixture(scope="session")
+def plays(data, tmp_path_factory):
+    """Racine and Corneille, under the same terms as `books`."""
+    corpus = Corpus(tmp_path_factory.mktemp("plays") / "plays.duckdb")
+    corpus.ingest(data / "racine", data / "corneille")
+    return corpus

@@ -103,6 +103,8 @@ def test_removal_leaves_no_trace(corpus, write, how):
     corpus.ingest("t")
     corpus.keywords()
     corpus.bursts("crimson")
+    corpus.growth()
+    corpus.segments(window=100, segments=5)
     if how == "remove":
         corpus.remove("gone")
     else:

@@ -7,7 +7,7 @@ import polars as pl
 from corpusdb.analyses.scope import Scope
 from corpusdb.analyses.timelines import load_timelines
 from corpusdb.errors import CorpusError, suggestion
-from corpusdb.store.results import Run
+from corpusdb.store.results import DocumentRun
 from corpusdb.store.session import Session
 from corpusdb.text.words import plain_spelling
 
@@ -15,7 +15,7 @@ from corpusdb.text.words import plain_spelling
 def bursts(scope: Scope, word: str) -> pl.DataFrame:
     with scope.database.read() as session:
         lemma = find_lemma(session, scope, word)
-        run = Run("bursts", {"lemma": lemma}, subject=lemma)
+        run = DocumentRun("bursts", {"lemma": lemma}, subject=lemma)
         words = session.frame(
             "analyses/lemma_words", lemma=lemma, documents=run.missing(session, scope.ids)
         )

@@ -11,7 +11,7 @@ from corpusdb.options import FilePath
 from corpusdb.stats.autocorrelation import autocorrelations
 from corpusdb.stats.burstiness import MIN_SENTENCES, burstiness
 from corpusdb.stats.word_types import compare_models
-from corpusdb.store.results import Run
+from corpusdb.store.results import DocumentRun
 
 SIGNIFICANT = 0.05
 BATCH_WORDS = 4_000_000
@@ -23,7 +23,7 @@ def keywords(
 ) -> pl.DataFrame:
     stop = Stopwords.load(stopwords)
     options = {"stopwords": stop.label, "min_sentences": min_sentences, "max_lag": max_lag}
-    run = Run("keywords", options)
+    run = DocumentRun("keywords", options)
     floor = min(MIN_SENTENCES, min_sentences)
     with scope.database.read() as session:
         missing = run.missing(session, scope.ids)

@@ -1,12 +1,13 @@
 """The documents that an analysis works on."""
 
-from dataclasses import dataclass
-from typing import Self
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import polars as pl
 
 from corpusdb.errors import CorpusError
 from corpusdb.feedback import Progress
+from corpusdb.metadata import field_name
 from corpusdb.options import Selection
 from corpusdb.store import results
 from corpusdb.store.database import Database
@@ -45,6 +46,27 @@ class Scope:
             "words",
             "sentences",
         )
+
+    @property
+    def order_field(self) -> str:
+        return field_name(self.selection.get("order_by") or "year")
+
+    def whole(self) -> "Scope":
+        """The same documents without --by."""
+        documents = self.documents.drop("part", strict=False)
+        return replace(self, selection=self.selection | {"by": None}, documents=documents)
+
+    def parts(self) -> list[tuple[Any, "Scope"]]:
+        """The scope of each value of --by, in the values' order; without --by, this one."""
+        if not self.selection.get("by"):
+            return [(None, self)]
+        rows = self.documents.with_columns(_id=pl.Series(self.ids))
+        return [
+            (value, replace(self, documents=group.drop("_id"), ids=group["_id"].to_list()))
+            for (value,), group in rows.sort("part", nulls_last=True, maintain_order=True).group_by(
+                "part", maintain_order=True
+            )
+        ]
 
     def stored(self, statement: str, **inputs: object) -> pl.DataFrame:
         """Rows by `document_id` from the store, under their documents' names, parts and order."""

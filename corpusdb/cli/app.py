@@ -72,6 +72,8 @@ def _command(name: str, method: Callable[..., Any]) -> Callable[..., None]:
         database = values.pop("db")
         if name == "demo":  # The sample would otherwise be in the way of the user's first corpus.
             database = database or os.environ.get("CORPUSDB") or "demo.duckdb"
+        if "chart" in own and str(values["output"]).lower().endswith(own["chart"].option.suffixes):
+            values["chart"], values["output"] = values["output"], None
         show = output.Rows(name, *(values.pop(p.name) for p in _OUTPUT)) if gives_rows else None
         listed = [values.pop(p.name) for p in own.values() if p.kind is p.kind.VAR_POSITIONAL]
         with console.feedback() as progress, Corpus(database, progress=progress) as corpus:

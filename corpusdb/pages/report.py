@@ -9,6 +9,7 @@ from corpusdb.analyses.scope import Scope
 from corpusdb.options import FilePath, as_list
 from corpusdb.pages.keywords import TOP, keyword_blocks
 from corpusdb.pages.overview import overview, year_label
+from corpusdb.pages.vocabulary import vocabulary_section
 from corpusdb.render.blocks import Page, Section
 from corpusdb.render.files import check_output, replacing
 from corpusdb.render.html import render
@@ -44,7 +45,11 @@ def report(
         "--max-lag": str(max_lag),
     }
     details = _details(scope, detailed, found, anchors)
-    html = render(Page(title, [overview(scope, found, anchors)], details, provenance)).encode()
+    html = render(
+        Page(
+            title, [overview(scope, found, anchors), vocabulary_section(scope)], details, provenance
+        )
+    ).encode()
     with replacing(path) as file:
         file.write(html)
     return pl.DataFrame({"file": [str(path)], "bytes": [len(html)]})

@@ -3,6 +3,7 @@
 import json
 from contextlib import suppress
 from importlib.metadata import version
+from textwrap import wrap
 from typing import Any
 
 import polars as pl
@@ -11,16 +12,54 @@ from polars import selectors
 
 from corpusdb import resources
 from corpusdb.errors import CorpusError
-from corpusdb.render.files import replacing
+from corpusdb.options import FilePath
+from corpusdb.render.blocks import Chart
+from corpusdb.render.files import check_output, replacing
 
 
 def spec(name: str) -> Any:
-    return json.loads(resources.text(f"reports/charts/{name}.json"))
+    """A layer that is a string stands for the spec of that name."""
+    found = json.loads(resources.text(f"reports/charts/{name}.json"))
+    if "layer" in found:
+        found["layer"] = [spec(each) if isinstance(each, str) else each for each in found["layer"]]
+    return found
 
 
 def columns(frame: pl.DataFrame) -> dict[str, list[Any]]:
     """A frame for a page: by column and rounded, which is a fifth of the size of plain rows."""
     return frame.with_columns(selectors.float().round_sig_figs(4)).to_dict(as_series=False)
+
+
+def export(charts: list[Chart], file: FilePath) -> None:
+    """Write charts, one under the other, as SVG, PNG or PDF."""
+    import vl_convert
+
+    path = check_output(file)
+    views = [
+        _with_data(spec(chart.spec), chart.data)
+        | {"width": 760, "title": {"text": chart.title, "subtitle": wrap(chart.caption, 125)}}
+        for chart in charts
+    ]
+    whole = {"vconcat": views, "spacing": 30, "background": "white", "config": spec("theme")}
+    whole["resolve"] = {"scale": {"color": "independent"}}
+    if path.suffix.lower() == ".svg":
+        data = vl_convert.vegalite_to_svg(whole, allowed_base_urls=[]).encode()
+    elif path.suffix.lower() == ".png":
+        data = vl_convert.vegalite_to_png(whole, scale=2, allowed_base_urls=[])
+    else:
+        data = vl_convert.vegalite_to_pdf(whole, allowed_base_urls=[])
+    with replacing(path) as opened:
+        opened.write(data)
+
+
+def _with_data(view: dict[str, Any], data: dict[str, pl.DataFrame]) -> dict[str, Any]:
+    """Several charts share one picture, so each gets its rows inline instead of by name."""
+    if "data" in view:
+        rows = data.get(view["data"]["name"], pl.DataFrame()).to_dicts()
+        view = view | {"data": {"values": rows}}
+    if "layer" in view:
+        view = view | {"layer": [_with_data(layer, data) for layer in view["layer"]]}
+    return view
 
 
 def vega_script() -> str:

@@ -62,6 +62,7 @@ def changing(database: Database, *, create: bool = False) -> Iterator[Session]:
         names = unique_names([(path, part) for _, _, path, part in rows])
         renamed = [(row[0], new) for row, new in zip(rows, names, strict=True) if row[1] != new]
         if renamed:
+            results.forget_joint_results(session, [id_ for id_, _ in renamed])
             session.rows(
                 "store/rename", renamed=pl.DataFrame(renamed, ["id", "name"], orient="row")
             )
@@ -110,7 +111,8 @@ def update_files(session: Session, files: list[File]) -> None:
     rows = session.rows("store/file_documents", files=list(by_id))
     merged = [json.loads(own) | by_id[file_id].metadata for _, file_id, own in rows]
     ids = pl.Series([row[0] for row in rows], dtype=pl.Int32)
-    session.rows("store/update_fields", staged=_field_frame(merged).with_columns(id=ids))
+    changed = session.rows("store/update_fields", staged=_field_frame(merged).with_columns(id=ids))
+    results.forget_joint_results(session, [id_ for (id_,) in changed])
 
 
 def delete_files(session: Session, file_ids: list[int]) -> None:

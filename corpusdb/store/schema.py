@@ -18,8 +18,8 @@ def create(session: Session) -> None:
         release=__version__,
     )
     fields.define_documents_view(session)
-    session.rows("schema/views")
-    session.rows("schema/keywords")
+    for name in ("views", "keywords", "vocabulary"):
+        session.rows(f"schema/{name}")
 
 
 def check(session: Session, path: Path) -> bool:

@@ -1,5 +1,6 @@
 """Runs the statements under sql/ on an open connection."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import duckdb
@@ -32,8 +33,10 @@ class Session:
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         self.connection = connection
 
-    def frame(self, name: str, /, **inputs: Any) -> pl.DataFrame:
-        return pl.DataFrame(self.connection.sql(statement(name), params=self._bind(inputs)))
+    def frame(self, name: str, columns: Sequence[str] = (), /, **inputs: Any) -> pl.DataFrame:
+        """All the statement's columns, or only some, which spares reading the others."""
+        relation = self.connection.sql(statement(name), params=self._bind(inputs))
+        return pl.DataFrame(relation.select(*columns) if columns else relation)
 
     def rows(self, name: str, /, **inputs: Any) -> list[tuple[Any, ...]]:
         return self.execute(statement(name), **inputs)

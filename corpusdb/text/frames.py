@@ -17,7 +17,7 @@ class Frames:
     sentences: pl.DataFrame  # document, sentence, paragraph, section, text
     words: pl.DataFrame  # form, lemma, pos; distinct
     occurrences: pl.DataFrame  # document, sentence, position, word, start
-    frequencies: pl.DataFrame  # document, word, frequency
+    frequencies: pl.DataFrame  # document, word, frequency, first_position
 
 
 def distinct_rows(words: pl.DataFrame) -> tuple[pl.DataFrame, Ints]:
@@ -76,7 +76,7 @@ def assemble(
         words=words,
         occurrences=occurrences,
         frequencies=occurrences.group_by("document", "word")
-        .agg(frequency=pl.len())
+        .agg(frequency=pl.len(), first_position=pl.col("position").min())
         .sort("document", "word"),
     )
 

@@ -37,10 +37,18 @@ CREATE TABLE _store.occurrences (
     start INTEGER  -- Characters before the word in its sentence's text.
 );
 
-CREATE TABLE _store.frequencies (document_id INTEGER, word_id INTEGER, frequency INTEGER);
+CREATE TABLE _store.frequencies (
+    document_id INTEGER, word_id INTEGER, frequency INTEGER, first_position INTEGER
+);
 
 CREATE TABLE _store.runs (
-    id INTEGER, analysis VARCHAR, subject VARCHAR, options VARCHAR, version VARCHAR, time TIMESTAMP
+    id INTEGER,
+    analysis VARCHAR,
+    subject VARCHAR,  -- A word, or for a joint result a digest of its documents, order and parts.
+    options VARCHAR,
+    version VARCHAR,
+    time TIMESTAMP,
+    is_latest BOOLEAN  -- Whether the views show this joint result; NULL for results by document.
 );
 
 CREATE TABLE _store.run_documents (run_id INTEGER, document_id INTEGER);

@@ -1,0 +1,112 @@
+"""Vocabulary growth and diversity (Labbé, Labbé and Hubert 2004)."""
+
+import numpy as np
+import polars as pl
+
+from corpusdb.analyses.joined import JoinedText
+from corpusdb.analyses.joint import Tables, each_part, joint_result
+from corpusdb.analyses.scope import Scope
+from corpusdb.arrays import Floats, Ints
+from corpusdb.errors import NotApplicable, UsageError
+from corpusdb.stats.growth import Growth, deviation, fit_growth, rises
+from corpusdb.stats.windows import window_types
+from corpusdb.text.language import language
+
+FEWEST_MILESTONES = 10
+_MOST_RISES = 100
+
+
+def ordered_text(scope: Scope) -> JoinedText:
+    text = JoinedText(scope)
+    text.require_one_language()
+    text.require_order()
+    return text
+
+
+def growth(scope: Scope, step: int) -> Tables:
+    def compute(part: Scope) -> Tables:
+        text = ordered_text(part)
+        if text.size < FEWEST_MILESTONES * step:
+            raise NotApplicable(
+                f"The selection has {text.size:,} words, too few for ten milestones {step:,} words "
+                "apart. Select more text, or lower --step."
+            )
+        positions, observed, model = _fit(text, step)
+        z = _standardised(observed - model.expected, model.sd)
+        rows = pl.DataFrame(
+            {
+                "position": positions,
+                "document": text.name_at(positions),
+                "observed": observed,
+                "expected": model.expected,
+                "sd": model.sd,
+                "z": z,
+                "partition_coefficient": model.p,
+            }
+        )
+        return {"growth": rows, "growth_rises": _rises(text, positions, z)}
+
+    return joint_result(scope, "growth", {"step": step}, each_part(compute))
+
+
+def diversity(scope: Scope, window: int, step: int) -> Tables:
+    if 100 * step < window:
+        raise UsageError(f"--step must be at least a hundredth of --window, {-(-window // 100):,}.")
+
+    def compute(part: Scope) -> Tables:
+        text = ordered_text(part)
+        if text.size < window + step:
+            raise NotApplicable(
+                f"The selection has {text.size:,} words, too few for two windows of {window:,}. "
+                "Select more text, or lower --window and --step."
+            )
+        types = window_types(text.lemma_stream(), window, step)
+        p = _fit(text, max(1, min(500, text.size // FEWEST_MILESTONES)))[2].p
+        sd = deviation(text.lemmas["total"].to_numpy(), window / text.size, p)
+        positions = window + step * np.arange(len(types))
+        rows = {
+            "position": positions,
+            "document": text.name_at(positions),
+            "types": types,
+            "z": _standardised(types - types.mean(), np.full(len(types), sd)),
+            "mean": float(types.mean()),
+            "sd": sd,
+        }
+        return {"diversity": pl.DataFrame(rows)}
+
+    return joint_result(scope, "diversity", {"window": window, "step": step}, each_part(compute))
+
+
+def _fit(text: JoinedText, step: int) -> tuple[Ints, Ints, Growth]:
+    positions = np.append(np.arange(step, text.size, step), text.size)
+    debuts = np.sort(text.lemmas["first_position"].to_numpy())
+    observed = np.searchsorted(debuts, positions, side="right")
+    totals = text.lemmas["total"].to_numpy()
+    return positions, observed, fit_growth(totals, positions / text.size, observed)
+
+
+def _standardised(excess: Floats, sd: Floats) -> Floats:
+    return excess / np.where(sd > 0, sd, np.nan)
+
+
+def _rises(text: JoinedText, positions: Ints, z: Floats) -> pl.DataFrame:
+    """The text starts at z = 0, so an inventive opening counts as a rise."""
+    known = ~np.isnan(z)
+    positions, z = np.append(0, positions[known]), np.append(0, z[known])
+    climbs = sorted(rises(z, least=2, tolerance=1), key=lambda pair: z[pair[0]] - z[pair[1]])
+    trough, peak = np.array(sorted(climbs[:_MOST_RISES]), dtype=int).reshape(-1, 2).T
+    first, last = positions[trough] + 1, positions[peak]
+    debut, lemma = text.lemmas["first_position"].to_numpy(), text.lemmas["lemma"]
+    telling = ~lemma.is_in(list(language(text.frame["language"][0]).function_words)).to_numpy()
+    new = [np.flatnonzero((a <= debut) & (debut <= b)) for a, b in zip(first, last, strict=True)]
+    return pl.DataFrame(
+        {
+            "first_position": first,
+            "last_position": last,
+            "first_document": text.name_at(first),
+            "last_document": text.name_at(last),
+            "rise": z[peak] - z[trough],
+            "new_types": [len(rows) for rows in new],
+            "new_lemmas": [", ".join(lemma.gather(rows[telling[rows]][:10])) for rows in new],
+        }
+    )

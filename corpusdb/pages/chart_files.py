@@ -1,0 +1,43 @@
+"""A command's charts as one picture."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import polars as pl
+
+from corpusdb.analyses.joint import Tables
+from corpusdb.analyses.scope import Scope
+from corpusdb.feedback import notice
+from corpusdb.options import FilePath
+from corpusdb.render.blocks import Chart
+from corpusdb.render.charts import export
+
+MOST_PARTS = 12
+
+
+def split(scope: Scope, tables: Tables) -> list[tuple[object, Scope, Tables]]:
+    """Each part that has a result, with its own rows."""
+    if not scope.selection.get("by"):
+        return [(None, scope, tables)]
+    found: list[tuple[object, Scope, Tables]] = []
+    for value, part in scope.parts():
+        own = pl.col("part").eq_missing(pl.lit(value))
+        rows = {name: frame.filter(own).drop("part") for name, frame in tables.items()}
+        if any(frame.height for frame in rows.values()):
+            found.append((value, part, rows))
+    return found
+
+
+def write_charts(
+    file: FilePath, scope: Scope, tables: Tables, draw: Callable[[Scope, Tables], list[Chart]]
+) -> None:
+    parts = split(scope, tables)
+    if len(parts) > MOST_PARTS:
+        notice(f"The picture shows the first {MOST_PARTS} of {len(parts):,} parts.")
+    by = scope.selection.get("by")
+    charts = [
+        replace(chart, title=f"{chart.title}: {by} {value}") if by else chart
+        for value, part, rows in parts[:MOST_PARTS]
+        for chart in draw(part, rows)
+    ]
+    export(charts, file)

@@ -1,0 +1,116 @@
+"""Cuts a series into stretches of constant mean (Labbé, Labbé and Hubert 2004)."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Literal
+
+import numpy as np
+
+from corpusdb.arrays import Floats, Ints
+
+Variance = Literal["neighbours", "series"]
+
+PERMUTATIONS = 999
+
+
+@dataclass(frozen=True)
+class Order:
+    """The best segmentation into a given number of segments."""
+
+    bounds: Ints  # From 0 to the length of the series.
+    means: Floats
+    squared_error: float
+    alphas: Floats  # For each cut, the level at which Scheffé's test just accepts it.
+
+    def passes(self, alpha: float) -> bool:
+        return bool((self.alphas <= alpha).all())
+
+
+def optimal_bounds(series: Floats, most: int, min_size: int) -> list[Ints]:
+    """The least-squares segmentation into 1, 2, ... `most` segments, by dynamic programming.
+
+    It maximises Σ sum²/size over the segments, in O(most·n²) time and O(most·n) memory.
+    """
+    size = len(series)
+    most = max(1, min(most, size // min_size))
+    sums = np.append(0, np.cumsum(series - series.mean()))
+    inverse = 1 / np.arange(size, 0, -1.0)
+    gain = np.full((most, size + 1), -np.inf)  # Of k + 1 segments that end at t.
+    gain[0, min_size:] = sums[min_size:] ** 2 / np.arange(min_size, size + 1)
+    last_cut = np.zeros((most, size + 1), dtype=np.int32)
+    orders = np.arange(most - 1)
+    for end in range(2 * min_size, size + 1 if most > 1 else 0):
+        width = end - min_size + 1
+        tail = sums[end] - sums[:width]
+        tail *= tail
+        tail *= inverse[size - end : size - end + width]
+        total = gain[:-1, :width] + tail
+        last_cut[1:, end] = best = total.argmax(axis=1)
+        gain[1:, end] = total[orders, best]
+    found: list[Ints] = []
+    for order in range(most):
+        bounds = [size]
+        for earlier in range(order, -1, -1):
+            bounds.append(int(last_cut[earlier, bounds[-1]]))
+        found.append(np.array(bounds[::-1]))
+    return found
+
+
+def assess(series: Floats, bounds: Ints, variance: Variance) -> Order:
+    """Formulas 5 and 6, solved for α."""
+    from scipy.special import fdtrc
+
+    sizes = np.diff(bounds)
+    means = np.add.reduceat(series, bounds[:-1]) / sizes
+    errors = np.add.reduceat((series - np.repeat(means, sizes)) ** 2, bounds[:-1])
+    cuts = len(sizes) - 1
+    if variance == "series":
+        error, freedom = np.full(cuts, errors.sum()), np.full(cuts, len(series) - len(sizes))
+    else:
+        error, freedom = errors[:-1] + errors[1:], sizes[:-1] + sizes[1:] - 2
+    contrast = np.diff(means)
+    contrast[np.abs(contrast) <= 1e-12 * np.abs(series).max()] = 0  # Rounding is no difference.
+    with np.errstate(divide="ignore", invalid="ignore"):
+        f = contrast**2 / (error / freedom * (1 / sizes[:-1] + 1 / sizes[1:]) * cuts)
+    return Order(bounds, means, float(errors.sum()), np.nan_to_num(fdtrc(cuts, freedom, f), nan=1))
+
+
+def search(
+    series: Floats, *, alpha: float, min_size: int, variance: Variance, look_ahead: int, most: int
+) -> tuple[list[Order], Order]:
+    """The orders tried, and the highest accepted. The search passes `look_ahead` rejections in a row."""
+    tried: list[Order] = []
+    chosen = 0
+    for bounds in _rising_orders(series, most, min_size):
+        tried.append(assess(series, bounds, variance))
+        if tried[-1].passes(alpha):
+            chosen = len(tried) - 1
+        elif len(tried) - 1 - chosen > look_ahead:
+            break
+    return tried, tried[chosen]
+
+
+def _rising_orders(series: Floats, most: int, min_size: int) -> Iterator[Ints]:
+    """Most searches stop early, so the high orders are computed only if they are reached."""
+    few = optimal_bounds(series, min(most, 8), min_size)
+    yield from few
+    if len(few) == 8 < most:
+        yield from optimal_bounds(series, most, min_size)[8:]
+
+
+def permutation_p_values(series: Floats, bounds: Ints, min_size: int, seed: int = 0) -> Floats:
+    """For each cut, how often a search of its two segments, shuffled, finds as good a cut."""
+    rng = np.random.default_rng(seed)
+    found = []
+    for (first, _), (cut, last) in pairwise(pairwise(bounds.tolist())):
+        values = series[first:last] - series[first:last].mean()
+        left = np.arange(min_size, len(values) - min_size + 1)
+        weight = 1 / (left * (len(values) - left))
+        observed = values[: cut - first].sum() ** 2 / ((cut - first) * (last - cut))
+        as_good = 0
+        for _ in range(PERMUTATIONS // 111):
+            sums = rng.permuted(np.tile(values, (111, 1)), axis=1).cumsum(axis=1)[:, left - 1]
+            as_good += int(((sums**2 * weight).max(axis=1) >= observed * (1 - 1e-9)).sum())
+        found.append((1 + as_good) / (1 + PERMUTATIONS))
+    return np.array(found, dtype=float)
