@@ -21,7 +21,7 @@ _INDEX = re.compile(
     r"|(?:sach|namen|personen)?register)\W*",
     re.I,
 )
-_PAGE = re.compile(r"[^\d\s][\s.…,]*[\s.…](?:\d{1,3}|[ivx]{1,6})\.?$")
+_PAGE = re.compile(r"[^\d\s][\s.…,]*[\s.…](?:\d{1,3}|[ivx]{1,6}|ibid)\.?$")
 _REFERENCE = re.compile(r"[, ] ?\d{1,4}\W*$|, \d{1,4}[,.;]|\b[Ss]ee\b")
 _END_MARK = re.compile(r"\W*(?:(?:the )?end|finis|fin|ende)?\W*", re.I)
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
@@ -70,6 +70,10 @@ def _captions_end(paragraphs: list[str], first: int) -> int:
         if max(map(len, paragraphs[index].split("\n"))) > 80:
             break
     return first
+
+
+def _has_page(text: str) -> bool:
+    return bool(_PAGE.search(" ".join(text[-150:].split())[-30:]))
 
 
 def _keys(text: str) -> tuple[str, str]:
@@ -134,7 +138,7 @@ class _Lists:
         for index in range(first, len(self._paragraphs)):
             text = self._paragraphs[index]
             number, title = keys = _keys(text)
-            paged = bool(_PAGE.search(text[-30:])) and not LABEL.fullmatch(text)
+            paged = _has_page(text) and not LABEL.fullmatch(text)
             again = (title or number) in seen
             restarts = opening and (title == opening[1] != "" or keys == (opening[0], ""))
             if not paged and (again or restarts or number in seen) and self._leads_to_text(index):
@@ -146,22 +150,32 @@ class _Lists:
                 end = index + 1
                 opening = opening or keys
                 seen.update(filter(None, keys))
-            elif index - end >= 3 or (len(text) > LONGEST and not self._is_synopsis(index, end)):
+            elif index - end >= 3 or (
+                (len(text) > LONGEST or _is_sentence(text)) and not self._is_synopsis(index, end)
+            ):
                 break
+        if end == first + 1 and len(self._paragraphs[first]) < 60:
+            return (
+                end if self._paragraphs[first].count("\n") > 1 else first
+            )  # One entry is no list.
+        # Where the entries have synopses, the last has one too.
+        tail = self._paragraphs[max(first, end - 2) : end + 2]
+        if len(tail) == 4 and all(self._is_synopsis(at, at) for at in (end - 2, end)):
+            return end + (min(len(tail[0]), len(tail[2])) > LONGEST)
         return end
 
     def _is_entry(self, index: int, keys: tuple[str, str], paged: bool, at_back: bool) -> bool:
         text = self._paragraphs[index]
         if len(text) > LONGEST:
             lines = text.split("\n")
-            listed = sum(bool(LABEL.match(line) or _PAGE.search(line[-30:])) for line in lines)
+            listed = sum(bool(LABEL.match(line) or _has_page(line)) for line in lines)
             leaders = len(re.findall(r"(?:\. ?){4}\s*\d", text))
             numbers = len(re.findall(r"(?:^|\s)(?:\d+|[IVXL]+)\. [A-Z]", text))
             dense = len(text) < 100 * (leaders + numbers) and not text.endswith(".")
             synopsis = (paged or bool(keys[0])) and len(text) < 600 and not _is_prose(text)
             return (len(lines) > 2 and 2 * listed > len(lines)) or dense or synopsis
-        if paged:
-            return True
+        if paged or _is_prose(text):
+            return paged
         if at_back:
             return any(self._places.get(key, [index])[0] < index for key in keys if key)
         return any(self._returns(key, index) for key in keys if key)
@@ -169,7 +183,8 @@ class _Lists:
     def _is_synopsis(self, index: int, end: int) -> bool:
         """It stands between two numbered entries."""
         around = self._paragraphs[index - 1 : index + 2 : 2]
-        return index == end and bool(LABEL.match(around[0])) and len(around[-1]) <= LONGEST
+        between = index == end and LABEL.match(around[0]) and len(around[-1]) <= LONGEST
+        return bool(between) and not _is_prose(self._paragraphs[index])
 
     def _leads_to_text(self, index: int) -> bool:
         """A book's heading may have that of its first chapter under it, and a title."""
@@ -182,10 +197,15 @@ class _Lists:
         return False
 
 
+def _is_sentence(text: str) -> bool:
+    """Rather than a title that ends in a full stop."""
+    return _is_prose(text) and (len(text) > 80 or text[0] in "\"“‘'«»—")
+
+
 def _is_prose(text: str) -> bool:
     """A synopsis is a chain of short phrases."""
     phrases = len(re.findall(r"[.;] |--|—|\n", text)) + 1
     closed = text.rstrip("\"”’'»«")[-1:] in ".!?:" and not text.isupper()
     if len(text) > LONGEST:
         return len(text) > 70 * phrases or text.count(",") > phrases
-    return closed and not LABEL.match(text) and not text.istitle()
+    return closed and not (LABEL.match(text) or text.istitle() or _has_page(text))

@@ -20,7 +20,7 @@ _ROLES = by_name(
         Role.PREFORMATTED: "pre",
         Role.LINE: "br",
         Role.SPACED: "td th",
-        Role.SILENT: "head title script style template noscript svg iframe object select button "
+        Role.SILENT: "title script style template noscript svg iframe object select button "
         "textarea rt rp annotation del",
         "navigation": "nav",
     }

@@ -27,6 +27,10 @@ class Line(NamedTuple):
     bottom: float  # From the foot of the page.
     height: float
 
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
 
 def drop_margins(pages: list[list[Line]], document: Document) -> list[list[Line]]:
     """A line at a page's edge goes if others like it stand at the same height on other pages."""
@@ -75,7 +79,7 @@ def _marks(line: Line, page: int) -> Iterator[tuple[int, str | int]]:
     yield level, line.text
     if not label or label["bare"]:  # Chapters of one page each also count up.
         for number in re.findall(r"^\W*(\d{1,4})\b|\b(\d{1,4})(?: ?(?:/|of) ?\d+)?\W*$", line.text):
-            if is_open(line.text):
+            if is_open(line.text) or line.text.isupper():
                 yield level, int("".join(number)) - page
     elif number := re.search(r" (\d{1,4})$", line.text[label.end() :]):
         yield level, int(number[1]) - page
@@ -93,43 +97,53 @@ def _pitch(pages: list[list[Line]]) -> float:
     return min(usual, default=14)
 
 
+class _Measures(NamedTuple):
+    """Of a full line of the body text."""
+
+    pitch: float
+    width: float
+    height: float
+
+
 def to_paragraphs(pages: list[list[Line]]) -> list[str]:
-    pitch = _pitch(pages)
-    widths = sorted(line.right - line.left for page in pages for line in page)
-    width = median(widths[len(widths) // 2 :] or [0])
+    lines = sorted((line for page in pages for line in page), key=lambda line: line.width)
+    full = lines[len(lines) // 2 :]
+    if not full:
+        return []
+    usual = _Measures(_pitch(pages), median(x.width for x in full), median(x.height for x in full))
     groups: list[list[str]] = []
     previous = None
     for page in pages:
         for line in page:
-            if previous is None or _starts_paragraph(previous, line, line is page[0], pitch, width):
+            if previous is None or _starts_paragraph(previous, line, line is page[0], usual):
                 groups.append([])
             elif re.search(r"[^\W\d][-\xad]$", groups[-1][-1][-2:]):
                 groups[-1][-1] = groups[-1][-1][:-1] + BROKEN
             groups[-1].append(line.text)
             previous = line
-    return _mend([joined(lines) for lines in groups])
+    return _mend([joined(group) for group in groups])
 
 
-def _starts_paragraph(above: Line, line: Line, new_page: bool, pitch: float, width: float) -> bool:
+def _starts_paragraph(above: Line, line: Line, new_page: bool, usual: _Measures) -> bool:
     step = above.bottom - line.bottom
     if line.text.startswith("***") or above.text.endswith("***"):
         return True
-    if above.text.endswith(BROKEN) or (abs(step) < 0.5 * pitch and not new_page):
+    if above.text.endswith(BROKEN) or (abs(step) < 0.5 * usual.pitch and not new_page):
         return False
     runs_on = is_open(above.text)
     if runs_on and line.text[0].islower():
         return False
-    is_short = above.right - above.left < 0.8 * width
-    is_display = line.height > pitch and abs(above.height - line.height) < 0.02 * line.height
-    if not new_page and step > 1.25 * max(pitch, is_display * line.height):
-        return True
-    if is_display and line.height > 1.2 * pitch and not new_page:  # A title of two lines.
-        return False
-    if is_short and (is_heading(above.text) or above.height > 1.15 * line.height):
-        return True
+    large = [each.height > 1.25 * usual.height for each in (above, line)]
+    if any(large):  # A title may take two lines.
+        return not all(large) or new_page or step > 1.6 * line.height
+    is_short = above.width < 0.8 * usual.width
     if new_page or step < 0:
-        return is_short
-    return not runs_on and (is_short or line.left - above.left > 0.5 * line.height)
+        return is_short or is_heading(line.text)
+    if step > 1.25 * usual.pitch:
+        return True
+    if runs_on:  # Short lines in a row are verse.
+        return is_short and (is_heading(above.text) or line.width > 0.9 * usual.width)
+    return is_short or line.left - above.left > 0.5 * line.height
 
 
 def _mend(paragraphs: list[str]) -> list[str]:
