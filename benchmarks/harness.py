@@ -72,3 +72,17 @@ def row(work: str, ours: float, against: str = "", theirs: float = 0, target: fl
             verdict,
         ]
     print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def peak_memory(*arguments: object) -> tuple[float, float]:
+    """A process's seconds, and its peak resident memory in MB.
+
+    A small go-between starts it, since a child's peak would otherwise begin at our own size.
+    """
+    go_between = (
+        "import resource, subprocess as s, sys, time; started = time.perf_counter();"
+        "s.run(sys.argv[1:], stdout=s.DEVNULL, check=True);"
+        "print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    time_, kilobytes = execute(sys.executable, "-c", go_between, *arguments).split()
+    return float(time_), float(kilobytes) / 1024

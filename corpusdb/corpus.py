@@ -8,30 +8,23 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal, Self, Unpack
 
+from corpusdb.declarations import (
+    DiscoveryOptions,
+    KeywordOptions,
+    Passages,
+    Picture,
+    SegmentOptions,
+    Window,
+)
 from corpusdb.errors import UsageError
 from corpusdb.feedback import Progress, no_progress
-from corpusdb.options import FilePath, Option, Selection, Strings, as_list, command
+from corpusdb.options import FilePath, Option, Selection, Strings, as_list, command, completed
 
 if TYPE_CHECKING:
     from polars import DataFrame
 
     from corpusdb.analyses.scope import Scope
     from corpusdb.store.database import Database
-
-Stopwords = Annotated[
-    FilePath | None,
-    Option("A file of lemmas to ignore. [default: the language's function words]", "FILE"),
-]
-MinSentences = Annotated[
-    int, Option("Fit the lemmas that occur in at least this many sentences.", minimum=1)
-]
-MaxLag = Annotated[
-    int, Option("The longest lag of the autocorrelation, in sentences.", minimum=5, maximum=2000)
-]
-Picture = Annotated[
-    FilePath | None, Option("Also draw the result.", "FILE", suffixes=(".svg", ".png", ".pdf"))
-]
-Window = Annotated[int, Option("The words in a window.", minimum=2, maximum=1_000_000)]
 
 
 class Corpus:
@@ -133,21 +126,14 @@ class Corpus:
         return run_query(self._database, query, file, write)
 
     @command
-    def keywords(
-        self,
-        *,
-        stopwords: Stopwords = None,
-        min_sentences: MinSentences = 50,
-        max_lag: MaxLag = 100,
-        **selection: Unpack[Selection],
-    ) -> "DataFrame":
+    def keywords(self, **options: Unpack[KeywordOptions]) -> "DataFrame":
         """Rank each document's lemmas by how strongly they cluster along the text.
 
         Example: corpusdb keywords --doc darwin
         """
         from corpusdb.analyses.keywords import keywords
 
-        return keywords(self._scope(selection), stopwords, min_sentences, max_lag)
+        return keywords(self._scope(options), completed(KeywordOptions, options))
 
     @command
     def bursts(
@@ -209,30 +195,13 @@ class Corpus:
     def segments(
         self,
         *,
-        alpha: Annotated[
-            float, Option("The level of Scheffé's test.", minimum=0, maximum=1)
-        ] = 0.002,
-        min_size: Annotated[int, Option("The fewest windows in a segment.", minimum=1)] = 5,
-        window: Window = 1000,
-        variance: Annotated[
-            Literal["neighbours", "series"], Option("Which segments a cut's test draws on.")
-        ] = "neighbours",
-        look_ahead: Annotated[
-            int, Option("Go on past this many rejected numbers of segments.", minimum=0)
-        ] = 0,
-        segments: Annotated[
-            int | None, Option("Make exactly this many segments.", minimum=1, maximum=200)
-        ] = None,
         orders: Annotated[bool, Option("List each number of segments tried instead.")] = False,
         series: Annotated[
             FilePath | None, Option("Cut a column of numbers instead.", "FILE")
         ] = None,
         column: Annotated[str | None, Option("Which column of --series.", "NAME")] = None,
-        max_points: Annotated[
-            int, Option("Average neighbours in a longer series.", minimum=100, maximum=50_000)
-        ] = 5000,
         chart: Picture = None,
-        **selection: Unpack[Selection],
+        **options: Unpack[SegmentOptions],
     ) -> "DataFrame":
         """Find where the diversity of the vocabulary changes along the documents.
 
@@ -241,12 +210,12 @@ class Corpus:
         from corpusdb.analyses import segments as analysis
         from corpusdb.pages import chart_files, vocabulary
 
-        settings = analysis.Settings(alpha, min_size, variance, look_ahead, segments, max_points)
+        settings = completed(SegmentOptions, options)
         if series is None:
-            tables = analysis.segments(scope := self._scope(selection), window, settings)
+            tables = analysis.segments(scope := self._scope(options), settings)
             if chart:
                 chart_files.write_charts(chart, scope, tables, vocabulary.segment_charts)
-        elif any(selection.values()):
+        elif any(map(options.get, Selection.__annotations__)):
             raise UsageError("--series has no documents to select or group. Give it alone.")
         else:
             from corpusdb.readers.series import read_series
@@ -258,15 +227,89 @@ class Corpus:
         return tables["segmentations" if orders else "segments"]
 
     @command
+    def terms(self, **options: Unpack[DiscoveryOptions]) -> "DataFrame":
+        """List the main words and phrases, and how widely each is linked.
+
+        Example: corpusdb terms --doc bible --focus ark --focus covenant --only-focus
+        """
+        return self._discover("terms", False, options)
+
+    @command
+    def links(
+        self,
+        *,
+        sort: Annotated[
+            Literal["association", "strength"], Option("Which measure ranks the links.")
+        ] = "association",
+        passages: Passages = False,
+        **options: Unpack[DiscoveryOptions],
+    ) -> "DataFrame":
+        """List the pairs of terms that occur near each other.
+
+        Example: corpusdb links --doc three-men-in-a-boat --passages
+        """
+        return self._discover("links", passages, options, sort)
+
+    @command
+    def bridges(
+        self, *, passages: Passages = False, **options: Unpack[DiscoveryOptions]
+    ) -> "DataFrame":
+        """List the minor terms that join two separate parts of the graph.
+
+        Example: corpusdb bridges --doc three-men-in-a-boat --passages
+        """
+        return self._discover("bridges", passages, options)
+
+    @command
+    def whispers(
+        self, *, passages: Passages = False, **options: Unpack[DiscoveryOptions]
+    ) -> "DataFrame":
+        """List the faint connections that remain when two strong links are silenced.
+
+        Example: corpusdb whispers --doc three-men-in-a-boat --passages
+        """
+        return self._discover("whispers", passages, options)
+
+    def _discover(
+        self, table: str, passages: bool, options: DiscoveryOptions, sort: str = "association"
+    ) -> "DataFrame":
+        from corpusdb.analyses.discovery import discover, require_links, with_passages
+
+        scope = self._scope(options)
+        tables = discover(scope, completed(DiscoveryOptions, options), sort)
+        if table != "terms":
+            require_links(tables)
+        return with_passages(scope, tables, table) if passages else tables[table]
+
+    @command
+    def graph(
+        self,
+        output: Annotated[
+            FilePath,
+            Option(
+                "The file to write.", "FILE", suffixes=(".svg", ".png", ".pdf", ".dot", ".html")
+            ),
+        ] = "graph.svg",
+        *,
+        nodes: Annotated[int, Option("Draw about this many terms.", minimum=2, maximum=300)] = 48,
+        **options: Unpack[DiscoveryOptions],
+    ) -> "DataFrame":
+        """Draw the graph of terms, with its bridges and whispers.
+
+        Example: corpusdb graph --doc three-men-in-a-boat --output boat.html
+        """
+        from corpusdb.pages.discovery import write_graphs
+
+        scope = self._scope(options)
+        return write_graphs(scope, completed(DiscoveryOptions, options), nodes, output)
+
+    @command
     def report(
         self,
         output: Annotated[FilePath, Option("The HTML file to write.", "FILE")] = "report.html",
         *,
         title: Annotated[str, Option("The report's heading.", "TEXT")] = "Corpus report",
-        stopwords: Stopwords = None,
-        min_sentences: MinSentences = 50,
-        max_lag: MaxLag = 100,
-        **selection: Unpack[Selection],
+        **options: Unpack[KeywordOptions],
     ) -> "DataFrame":
         """Write one offline HTML file with the corpus's figures and each document's keywords.
 
@@ -274,7 +317,7 @@ class Corpus:
         """
         from corpusdb.pages.report import report
 
-        return report(self._scope(selection), output, title, stopwords, min_sentences, max_lag)
+        return report(self._scope(options), output, title, completed(KeywordOptions, options))
 
     @command
     def demo(

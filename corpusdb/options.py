@@ -2,7 +2,7 @@
 
 import inspect
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, wraps
 from numbers import Integral, Real
@@ -13,6 +13,7 @@ from typing import (
     ParamSpec,
     TypedDict,
     TypeVar,
+    cast,
     get_args,
     get_origin,
 )
@@ -21,6 +22,7 @@ from corpusdb.errors import UsageError, suggestion
 
 P = ParamSpec("P")
 R = TypeVar("R")
+G = TypeVar("G")
 
 FilePath = str | os.PathLike[str]
 Strings = str | Sequence[str]
@@ -32,6 +34,7 @@ class Option:
     metavar: str | None = None
     minimum: float | None = None
     maximum: float | None = None
+    default: Any = None  # For a member of a TypedDict, which cannot have one of its own.
     suffixes: tuple[str, ...] = ()  # For a file whose extension says what to write.
 
 
@@ -93,16 +96,33 @@ class Parameter:
 
 @cache
 def parameters(method: Callable[..., Any]) -> dict[str, Parameter]:
-    """A method's options, with `**selection` spelled out."""
-    found = {}
+    """A method's options, with the members of its `**options` spelled out."""
+    found: dict[str, Parameter] = {}
     for each in list(inspect.signature(method).parameters.values())[1:]:
-        hints, default, kind = {each.name: each.annotation}, each.default, each.kind
-        if kind is each.VAR_KEYWORD:
-            hints, default, kind = Selection.__annotations__, None, each.KEYWORD_ONLY
-        for name, hint in hints.items():
-            declared, option = get_args(hint)
-            found[name] = Parameter(name, declared, option, default, kind)
+        if each.kind is each.VAR_KEYWORD:
+            found |= _members(get_args(each.annotation)[0])
+        else:
+            declared, option = get_args(each.annotation)
+            found[each.name] = Parameter(each.name, declared, option, each.default, each.kind)
     return found
+
+
+def _members(group: type) -> dict[str, Parameter]:
+    found = {}
+    for name, hint in group.__annotations__.items():
+        declared, option = get_args(hint)
+        found[name] = Parameter(
+            name, declared, option, option.default, inspect.Parameter.KEYWORD_ONLY
+        )
+    # A command's own options come before those that all commands have.
+    return dict(sorted(found.items(), key=lambda item: item[0] in Selection.__annotations__))
+
+
+def completed(group: type[G], given: Mapping[str, Any]) -> G:
+    """A group's options with defaults filled in, and without the selection."""
+    members = _members(group).values()
+    own = (each for each in members if each.name not in Selection.__annotations__)
+    return cast(G, {each.name: given.get(each.name, each.default) for each in own})
 
 
 COMMANDS: dict[str, Callable[..., Any]] = {}

@@ -1,15 +1,13 @@
 """Kleinberg's bursts of one word."""
 
-import unicodedata
-
 import polars as pl
 
 from corpusdb.analyses.scope import Scope
 from corpusdb.analyses.timelines import load_timelines
+from corpusdb.analyses.units import typed
 from corpusdb.errors import CorpusError, suggestion
 from corpusdb.store.results import DocumentRun
 from corpusdb.store.session import Session
-from corpusdb.text.words import plain_spelling
 
 
 def bursts(scope: Scope, word: str) -> pl.DataFrame:
@@ -29,11 +27,11 @@ def bursts(scope: Scope, word: str) -> pl.DataFrame:
 
 def find_lemma(session: Session, scope: Scope, word: str) -> str:
     """The word itself if it is a lemma of the selection, else the commonest lemma of that form."""
-    typed = plain_spelling(unicodedata.normalize("NFC", word.strip())).lower()
-    if found := session.rows("analyses/find_lemma", word=typed, documents=scope.ids):
+    word = typed(word)
+    if found := session.rows("analyses/find_lemma", word=word, documents=scope.ids):
         return str(found[0][0])
-    near = [row[0] for row in session.rows("analyses/near_lemmas", word=typed, documents=scope.ids)]
+    near = [row[0] for row in session.rows("analyses/near_lemmas", word=word, documents=scope.ids)]
     raise CorpusError(
         f"{word!r} does not occur in the selected documents."
-        + (suggestion(typed, near) or " Give one word, and check its spelling.")
+        + (suggestion(word, near) or " Give one word, and check its spelling.")
     )

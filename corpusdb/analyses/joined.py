@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from corpusdb.analyses.scope import Scope
-from corpusdb.arrays import Ints, starts
+from corpusdb.arrays import Ints, changes, ranges, starts
 from corpusdb.errors import NotApplicable, listing
 from corpusdb.feedback import notice
 from corpusdb.store.results import require_documents
@@ -51,15 +51,23 @@ class JoinedText:
 
     def locate(self, positions: Ints) -> pl.DataFrame:
         """The `document`, `word`, `sentence` and section `title` at each position."""
-        at = self.document_at(positions)
-        places = self.frame[at].select(
-            "document_id",
-            "document",
-            position=pl.Series(positions - self.before[at], dtype=pl.Int32),
-        )
+        places = self._places(positions)
         with self.scope.database.read() as session:
             found = session.frame("analyses/locate", places=places.with_row_index())
         return places.select("document", word="position").hstack(found)
+
+    def words_at(self, positions: Ints, lengths: Ints) -> pl.DataFrame:
+        """Lists of `word_id`, `form` and `lemma` for the phrases that begin at these positions."""
+        lengths = lengths.astype(np.int64)
+        places = self._places(ranges(positions, lengths))
+        index = np.repeat(np.arange(len(lengths)), lengths)
+        with self.scope.database.read() as session:
+            return session.frame("analyses/words_at", places=places.with_columns(index=index))
+
+    def _places(self, positions: Ints) -> pl.DataFrame:
+        at = self.document_at(positions)
+        inside = pl.Series(positions - self.before[at], dtype=pl.Int32)
+        return self.frame["document_id", "document"][at].with_columns(position=inside)
 
     @cached_property
     def lemmas(self) -> pl.DataFrame:
@@ -100,6 +108,19 @@ class JoinedText:
             done += len(place)
             yield batch
         self.scope.progress("Reading words", self.size, self.size)
+
+    def whole_sentences(self, *columns: str) -> Iterator[tuple[int, dict[str, Ints]]]:
+        """As `stream`, with `sentence`, cut between sentences, and with each stretch's first position."""
+        first, held = 1, None
+        for batch in self.stream("sentence", *columns):
+            if held:
+                batch = {name: np.concatenate([held[name], batch[name]]) for name in batch}
+            cut = len(batch["sentence"])
+            if first + cut <= self.size:
+                cut = int(np.flatnonzero(changes(batch["sentence"]))[-1]) or cut
+            held = {name: values[cut:] for name, values in batch.items()}
+            yield first, {name: values[:cut] for name, values in batch.items()}
+            first += cut
 
     def _batches(self) -> Iterator[tuple[pl.DataFrame, int, int]]:
         """Runs of whole documents, or stretches of one that is long."""

@@ -7,7 +7,7 @@ from corpusdb.analyses.scope import Scope
 from corpusdb.analyses.significance import benjamini_hochberg
 from corpusdb.analyses.stopwords import Stopwords
 from corpusdb.analyses.timelines import Timelines, load_timelines
-from corpusdb.options import FilePath
+from corpusdb.declarations import KeywordOptions
 from corpusdb.stats.autocorrelation import autocorrelations
 from corpusdb.stats.burstiness import MIN_SENTENCES, burstiness
 from corpusdb.stats.word_types import compare_models
@@ -18,11 +18,10 @@ BATCH_WORDS = 4_000_000
 _FEWEST_LAGS = 5  # Three parameters need more points than that.
 
 
-def keywords(
-    scope: Scope, stopwords: FilePath | None, min_sentences: int, max_lag: int
-) -> pl.DataFrame:
-    stop = Stopwords.load(stopwords)
-    options = {"stopwords": stop.label, "min_sentences": min_sentences, "max_lag": max_lag}
+def keywords(scope: Scope, settings: KeywordOptions) -> pl.DataFrame:
+    stop = Stopwords.load(settings["stopwords"])
+    min_sentences, max_lag = settings["min_sentences"], settings["max_lag"]
+    options = {**settings, "stopwords": stop.label}
     run = DocumentRun("keywords", options)
     floor = min(MIN_SENTENCES, min_sentences)
     with scope.database.read() as session:

@@ -1,7 +1,7 @@
 """The documents that an analysis works on."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import polars as pl
 
@@ -33,6 +33,9 @@ class Scope:
                 if ids
                 else "The corpus is empty. Add texts with `corpusdb ingest PATH`."
             )
+        selection = cast(
+            Selection, {name: selection.get(name) for name in Selection.__annotations__}
+        )
         return cls(database, selection, progress, documents, [ids[n] for n in documents["name"]])
 
     @property

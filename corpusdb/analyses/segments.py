@@ -1,7 +1,5 @@
 """Where a body of work changes its vocabulary diversity (Labbé, Labbé and Hubert 2004)."""
 
-from dataclasses import asdict, dataclass
-
 import numpy as np
 import polars as pl
 
@@ -10,6 +8,7 @@ from corpusdb.analyses.joined import JoinedText
 from corpusdb.analyses.joint import Tables, each_part, joint_result
 from corpusdb.analyses.scope import Scope
 from corpusdb.arrays import Floats, Ints
+from corpusdb.declarations import SegmentOptions
 from corpusdb.errors import NotApplicable
 from corpusdb.feedback import notice
 from corpusdb.stats import segmentation
@@ -21,23 +20,15 @@ _CANDIDATES = 20_000  # Only the most frequent lemmas can stand out in a segment
 _LEMMAS_KEPT = 25
 
 
-@dataclass(frozen=True)
-class Settings:
-    alpha: float = 0.002
-    min_size: int = 5
-    variance: segmentation.Variance = "neighbours"
-    look_ahead: int = 0
-    segments: int | None = None
-    max_points: int = 5000
+def segments(scope: Scope, settings: SegmentOptions) -> Tables:
+    window = settings["window"]
 
-
-def segments(scope: Scope, window: int, settings: Settings) -> Tables:
     def compute(part: Scope) -> Tables:
         text = ordered_text(part)
-        if text.size // window < 2 * settings.min_size:
+        if text.size // window < 2 * settings["min_size"]:
             raise NotApplicable(
                 f"The selection has {text.size:,} words, too few for two segments of "
-                f"{settings.min_size} windows of {window:,}. "
+                f"{settings['min_size']} windows of {window:,}. "
                 "Select more text, or lower --window or --min-size."
             )
         # Overlapping windows are correlated, and the test would split far too many texts.
@@ -59,17 +50,16 @@ def segments(scope: Scope, window: int, settings: Settings) -> Tables:
         )
         return tables | {"segments": rows, "segment_lemmas": lemmas}
 
-    options = {"window": window, **asdict(settings)}
-    tables = joint_result(scope, "segments", options, each_part(compute))
+    tables = joint_result(scope, "segments", settings, each_part(compute))
     _explain(tables, window, "windows", settings)
     return tables
 
 
-def series_segments(series: Floats, settings: Settings) -> Tables:
+def series_segments(series: Floats, settings: SegmentOptions) -> Tables:
     """Positions are row numbers. There are no documents, so nothing is stored."""
-    if len(series) < 2 * settings.min_size:
+    if len(series) < 2 * settings["min_size"]:
         notice(
-            f"{len(series)} values are too few for two segments of --min-size {settings.min_size}."
+            f"{len(series)} values are too few for two segments of --min-size {settings['min_size']}."
         )
     tables = _cut(series, 1, len(series), settings)
     _explain(tables, 1, "values", settings)
@@ -79,29 +69,29 @@ def series_segments(series: Floats, settings: Settings) -> Tables:
     return tables | {"segments": rows}
 
 
-def _cut(values: Floats, unit: int, end: int, settings: Settings) -> Tables:
+def _cut(values: Floats, unit: int, end: int, settings: SegmentOptions) -> Tables:
     """Each value covers `unit` positions, and the last segment runs on to `end`."""
-    pool = -(-len(values) // settings.max_points)
+    pool = -(-len(values) // settings["max_points"])
     firsts = np.arange(0, len(values), pool)
     series = np.add.reduceat(values, firsts) / np.diff(firsts, append=len(values))
     edges = np.append(firsts * unit, end)
-    min_size = -(-settings.min_size // pool)
-    if settings.segments:
-        if settings.segments > max(1, len(series) // min_size):
+    min_size = -(-settings["min_size"] // pool)
+    if settings["segments"]:
+        if settings["segments"] > max(1, len(series) // min_size):
             raise NotApplicable(
-                f"{len(series):,} points cannot make {settings.segments} segments of {min_size}. "
+                f"{len(series):,} points cannot make {settings['segments']} segments of {min_size}. "
                 "Lower --segments or --min-size."
             )
-        all_bounds = segmentation.optimal_bounds(series, settings.segments, min_size)
-        tried = [segmentation.assess(series, bounds, settings.variance) for bounds in all_bounds]
+        all_bounds = segmentation.optimal_bounds(series, settings["segments"], min_size)
+        tried = [segmentation.assess(series, bounds, settings["variance"]) for bounds in all_bounds]
         chosen = tried[-1]
     else:
         tried, chosen = segmentation.search(
             series,
-            alpha=settings.alpha,
+            alpha=settings["alpha"],
             min_size=min_size,
-            variance=settings.variance,
-            look_ahead=settings.look_ahead,
+            variance=settings["variance"],
+            look_ahead=settings["look_ahead"],
             most=MOST_SEGMENTS,
         )
     p_values = segmentation.permutation_p_values(series, chosen.bounds, min_size)
@@ -120,7 +110,7 @@ def _cut(values: Floats, unit: int, end: int, settings: Settings) -> Tables:
         ),
         "squared_error": [order.squared_error for order in tried],
         "alpha": pl.Series([max(order.alphas, default=None) for order in tried], dtype=pl.Float64),
-        "accepted": [order.passes(settings.alpha) for order in tried],
+        "accepted": [order.passes(settings["alpha"]) for order in tried],
         "chosen": [order is chosen for order in tried],
     }
     return {
@@ -130,7 +120,7 @@ def _cut(values: Floats, unit: int, end: int, settings: Settings) -> Tables:
     }
 
 
-def _explain(tables: Tables, unit: int, noun: str, settings: Settings) -> None:
+def _explain(tables: Tables, unit: int, noun: str, settings: SegmentOptions) -> None:
     """Read off the result, so that a stored one comes with the same notices."""
     series = tables["segment_series"]
     firsts = series.group_by("part").first() if "part" in series else series.head(1)
@@ -139,7 +129,7 @@ def _explain(tables: Tables, unit: int, noun: str, settings: Settings) -> None:
             f"The series was coarsened: each point is the mean of {pool} {noun}, so cuts are "
             f"placed to within {pool * unit:,} positions. Raise --max-points for finer ones."
         )
-    if not settings.segments and tables["segments"]["segment"].max() == MOST_SEGMENTS:
+    if not settings["segments"] and tables["segments"]["segment"].max() == MOST_SEGMENTS:
         notice(f"The search ends at {MOST_SEGMENTS} segments. Ask for more with --segments.")
 
 

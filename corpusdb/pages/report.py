@@ -1,17 +1,17 @@
 """Assembles the report."""
 
-from datetime import UTC, datetime
-
 import polars as pl
 
 from corpusdb.analyses.keywords import SIGNIFICANT, keywords
 from corpusdb.analyses.scope import Scope
-from corpusdb.options import FilePath, as_list
+from corpusdb.declarations import KeywordOptions
+from corpusdb.options import FilePath
 from corpusdb.pages.keywords import TOP, keyword_blocks
 from corpusdb.pages.overview import overview, year_label
+from corpusdb.pages.provenance import provenance
 from corpusdb.pages.vocabulary import vocabulary_section
 from corpusdb.render.blocks import Page, Section
-from corpusdb.render.files import check_output, replacing
+from corpusdb.render.files import check_output, write_files
 from corpusdb.render.html import render
 
 MOST_DETAILS = 24
@@ -21,38 +21,25 @@ def report(
     scope: Scope,
     output: FilePath,
     title: str,
-    stopwords: FilePath | None,
-    min_sentences: int,
-    max_lag: int,
+    settings: KeywordOptions,
 ) -> pl.DataFrame:
     path = check_output(output, scope.database.path)
-    found = keywords(scope, stopwords, min_sentences, max_lag).filter(
+    found = keywords(scope, settings).filter(
         (pl.col("word_type") == "I") | (pl.col("q_value") < SIGNIFICANT)
     )
     longest = pl.col("words").rank("ordinal", descending=True) <= MOST_DETAILS
     detailed = scope.documents.filter(longest)
     anchors = {name: f"#document-{number}" for number, name in enumerate(detailed["name"], 1)}
-    provenance = {
-        "Made": f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC",
-        "Database": scope.database.path.name,
-        **{
-            f"--{name.replace('_', '-')}": ", ".join(as_list(value))
-            for name, value in scope.selection.items()
-            if value
-        },
-        "--stopwords": as_list(stopwords)[0].rpartition("/")[2] if stopwords else "default",
-        "--min-sentences": str(min_sentences),
-        "--max-lag": str(max_lag),
-    }
     details = _details(scope, detailed, found, anchors)
     html = render(
         Page(
-            title, [overview(scope, found, anchors), vocabulary_section(scope)], details, provenance
+            title,
+            [overview(scope, found, anchors), vocabulary_section(scope)],
+            details,
+            provenance(scope, settings),
         )
     ).encode()
-    with replacing(path) as file:
-        file.write(html)
-    return pl.DataFrame({"file": [str(path)], "bytes": [len(html)]})
+    return write_files({path: html})
 
 
 def _details(

@@ -6,8 +6,10 @@ from corpusdb.analyses.growth import growth
 from corpusdb.analyses.joined import JoinedText
 from corpusdb.analyses.joint import Tables
 from corpusdb.analyses.scope import Scope
-from corpusdb.analyses.segments import Settings, segments
+from corpusdb.analyses.segments import segments
+from corpusdb.declarations import SegmentOptions
 from corpusdb.errors import NotApplicable
+from corpusdb.options import completed
 from corpusdb.render.blocks import Block, Chart, Section, Table, Text
 
 _MOST_POINTS = 800
@@ -22,7 +24,7 @@ def vocabulary_section(scope: Scope) -> Section:
         blocks += growth_charts(whole, grown)
         if grown["growth_rises"].height:
             blocks.append(_rises(grown["growth_rises"]))
-        blocks += segment_blocks(whole, segments(whole, 1000, Settings()))
+        blocks += segment_blocks(whole, segments(whole, completed(SegmentOptions, {})))
     except NotApplicable as error:
         blocks.append(Text(f"{'No segments' if blocks else 'Not measured'}. {error}"))
     order = f"The documents are read as one text, in order of {scope.order_field}."

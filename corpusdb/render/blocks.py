@@ -33,7 +33,39 @@ class Chart:
     data: dict[str, pl.DataFrame]  # By the data names that the spec uses.
 
 
-Block = Text | Figures | Table | Chart
+@dataclass(frozen=True)
+class Graph:
+    title: str
+    caption: str
+    dot: str
+
+
+@dataclass(frozen=True)
+class Passage:
+    document: str
+    sentence: int
+    pieces: list[str]  # Every second piece is highlighted.
+
+
+@dataclass(frozen=True)
+class Finding:
+    anchor: str
+    label: str
+    note: str
+    passages: list[Passage]
+    related: dict[str, str] = field(default_factory=dict)  # Links, by their text.
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Findings that open to show the passages behind them."""
+
+    title: str
+    caption: str
+    findings: list[Finding]
+
+
+Block = Text | Figures | Table | Chart | Graph | Evidence
 
 
 @dataclass(frozen=True)

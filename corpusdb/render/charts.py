@@ -14,7 +14,7 @@ from corpusdb import resources
 from corpusdb.errors import CorpusError
 from corpusdb.options import FilePath
 from corpusdb.render.blocks import Chart
-from corpusdb.render.files import check_output, replacing
+from corpusdb.render.files import check_output, replacing, write_files
 
 
 def spec(name: str) -> Any:
@@ -48,8 +48,7 @@ def export(charts: list[Chart], file: FilePath) -> None:
         data = vl_convert.vegalite_to_png(whole, scale=2, allowed_base_urls=[])
     else:
         data = vl_convert.vegalite_to_pdf(whole, allowed_base_urls=[])
-    with replacing(path) as opened:
-        opened.write(data)
+    write_files({path: data})
 
 
 def _with_data(view: dict[str, Any], data: dict[str, pl.DataFrame]) -> dict[str, Any]:

@@ -5,10 +5,13 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from corpusdb.errors import CorpusError
 from corpusdb.options import FilePath
+
+if TYPE_CHECKING:
+    from polars import DataFrame
 
 
 def check_output(output: FilePath, database: Path | None = None) -> Path:
@@ -45,3 +48,13 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     finally:
         if not is_device and os.path.exists(draft):
             draft.unlink()
+
+
+def write_files(contents: dict[Path, bytes]) -> "DataFrame":
+    """One row a file written, with its size."""
+    from polars import DataFrame
+
+    for path, data in contents.items():
+        with replacing(path) as file:
+            file.write(data)
+    return DataFrame({"file": list(map(str, contents)), "bytes": list(map(len, contents.values()))})

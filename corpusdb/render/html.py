@@ -7,7 +7,7 @@ import jinja2
 from markupsafe import Markup
 
 from corpusdb import resources
-from corpusdb.render import charts
+from corpusdb.render import charts, graphs
 from corpusdb.render.blocks import Chart, Page
 from corpusdb.render.numbers import readable
 from corpusdb.version import __version__
@@ -23,7 +23,7 @@ def render(page: Page) -> str:
             page=page,
             specs=specs,
             theme=charts.spec("theme"),
-            vega=Markup(charts.vega_script().replace("</script", "<\\/script")),
+            vega=Markup(charts.vega_script().replace("</script", "<\\/script")) if specs else "",
             version=__version__,
         )
     )
@@ -50,6 +50,7 @@ def _environment() -> jinja2.Environment:
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     environment.filters["cell"] = _cell
+    environment.filters["svg"] = lambda dot: Markup(graphs.inline_svg(dot))
     environment.filters["kind"] = lambda block: type(block).__name__.lower()
     environment.filters["datasets"] = lambda data: {n: charts.columns(f) for n, f in data.items()}
     environment.globals["asset"] = lambda name: Markup(resources.text(f"reports/{name}"))

@@ -19,6 +19,7 @@ JOINT_TABLES = {
     "growth": ("growth", "growth_rises"),
     "diversity": ("diversity",),
     "segments": ("segments", "segmentations", "segment_lemmas", "segment_series"),
+    "discovery": ("terms", "links", "bridges", "whispers", "passages"),
 }
 KEPT_RUNS = 8  # Of each joint analysis; the views show the one asked for last.
 

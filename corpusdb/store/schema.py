@@ -18,7 +18,7 @@ def create(session: Session) -> None:
         release=__version__,
     )
     fields.define_documents_view(session)
-    for name in ("views", "keywords", "vocabulary"):
+    for name in ("views", "keywords", "vocabulary", "discovery"):
         session.rows(f"schema/{name}")
 
 

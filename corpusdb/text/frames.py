@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 import polars as pl
 
-from corpusdb.arrays import Ints, changes, ranges, renumber
+from corpusdb.arrays import Flags, Ints, changes, ranges, renumber
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class Frames:
     sections: pl.DataFrame  # document, section, title
     sentences: pl.DataFrame  # document, sentence, paragraph, section, text
     words: pl.DataFrame  # form, lemma, pos; distinct
-    occurrences: pl.DataFrame  # document, sentence, position, word, start
+    occurrences: pl.DataFrame  # document, sentence, position, word, start, joined
     frequencies: pl.DataFrame  # document, word, frequency, first_position
 
 
@@ -29,6 +29,13 @@ def distinct_rows(words: pl.DataFrame) -> tuple[pl.DataFrame, Ints]:
     return distinct, matched["index"].cast(pl.Int32).to_numpy()
 
 
+def adjacent(forms: pl.Series, form: Ints, sentence: Ints, start: Ints) -> Flags:
+    """The words that follow another of their sentence with at most one character between."""
+    flags = ~changes(sentence)
+    flags[1:] &= np.diff(start) <= forms.str.len_chars().to_numpy()[form[:-1]] + 1
+    return flags
+
+
 def assemble(
     sentences: pl.DataFrame,
     headings: dict[int, str],
@@ -37,12 +44,13 @@ def assemble(
     word: Ints,
     sentence: Ints,
     start: Ints,
+    joined: Flags | None = None,
 ) -> Frames:
     """Number everything from 1 within its document.
 
     Here paragraphs and sentences are counted from 0 across the batch. `sentences` has `document`,
     `paragraph` and `text`; `headings` and `owner` (the document) are by paragraph. `word`,
-    `sentence` and `start` have one value an occurrence.
+    `sentence`, `start` and `joined` have one value an occurrence.
     """
     home, paragraph = sentences["document"].to_numpy(), sentences["paragraph"].to_numpy()
     marks = np.union1d(np.fromiter(headings, np.int64), np.flatnonzero(changes(owner)))
@@ -59,6 +67,7 @@ def assemble(
             "position": ranges(np.ones_like(lengths), lengths).astype(np.int32),
             "word": word,
             "start": start.astype(np.int32),
+            "joined": adjacent(words["form"], word, sentence, start) if joined is None else joined,
         }
     )
     return Frames(

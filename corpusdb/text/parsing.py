@@ -9,7 +9,7 @@ from corpusdb.arrays import Flags, Ints, changes, ranges, starts
 from corpusdb.readers.document import Document
 from corpusdb.text.chunks import LINE_START, Chunks, factorize, length, to_chunks
 from corpusdb.text.context import CONTEXTS, find_contexts
-from corpusdb.text.frames import Frames, assemble, distinct_rows
+from corpusdb.text.frames import Frames, adjacent, assemble, distinct_rows
 from corpusdb.text.language import Language
 from corpusdb.text.lemmas import lemmatizer as dictionary
 from corpusdb.text.names import find_names
@@ -52,13 +52,13 @@ def to_frames(
 
     forms, form = factorize(table["form"])
     form = form[row]
+    joined = _joined(chunks, table, row, chunk, adjacent(forms, form, sentence, start))
+    joined &= ~changes(sentence)
     if lemmatizer.startswith("none"):
         words, word = _untagged(forms, [plain_spelling(each).lower() for each in forms]), form
     else:
         exposed = _exposed(chunks, chunk) | changes(sentence)
         is_name = find_names(forms, form, document, sentence, exposed, language)
-        joined = ~changes(sentence)
-        joined[1:] &= start[1:] - start[:-1] <= forms.str.len_chars().to_numpy()[form[:-1]] + 1
         context = find_contexts(forms, form, joined, language)
         words, word = _lemmatize(forms, form, is_name, context, language)
     texts = _sentence_texts(chunks, first).filter(kept)
@@ -78,7 +78,19 @@ def to_frames(
             "text": texts,
         }
     )
-    return assemble(sentences, headings, owner, words, word, sentence, start)
+    return assemble(sentences, headings, owner, words, word, sentence, start, joined)
+
+
+def _joined(chunks: Chunks, table: pl.DataFrame, row: Ints, chunk: Ints, close: Flags) -> Flags:
+    """A lone dash parts two words though it is as narrow as a space; the stop of `St.` does not."""
+    end = pl.col("start") + pl.col("form").str.len_chars()
+    dashed = (pl.col("start") == end.shift() + 1) & (pl.col("chunk") == pl.col("chunk").shift())
+    kinds = table.select(dashed=dashed.fill_null(False), opens=pl.col("start") == 0)
+    joined: Flags = close & ~kinds["dashed"].to_numpy()[row]
+    abbreviated = chunks.each(pl.col("chunk").str.contains(r"^\W?\p{Lu}\p{Ll}{0,3}\.$"))
+    after = np.flatnonzero(abbreviated[chunk[:-1]]) + 1
+    joined[after] |= kinds["opens"].to_numpy()[row[after]] & (chunk[after] == chunk[after - 1] + 1)
+    return joined
 
 
 def _exposed(chunks: Chunks, chunk: Ints) -> Flags:

@@ -34,7 +34,8 @@ CREATE TABLE _store.occurrences (
     sentence INTEGER,
     position INTEGER,
     word_id INTEGER,
-    start INTEGER  -- Characters before the word in its sentence's text.
+    start INTEGER,  -- Characters before the word in its sentence's text.
+    joined BOOLEAN  -- Whether it follows another word with no punctuation between.
 );
 
 CREATE TABLE _store.frequencies (

@@ -1,0 +1,43 @@
+"""The text of passages, and where given words stand in it."""
+
+import polars as pl
+
+from corpusdb.analyses.scope import Scope
+
+_SENTENCES = pl.int_ranges("sentence", pl.col("last_sentence") + 1, dtype=pl.Int32)
+
+
+def _with_ids(scope: Scope, passages: pl.DataFrame) -> pl.DataFrame:
+    ids = scope.index["document", "document_id"]
+    return passages.with_row_index().join(ids, on="document", maintain_order="left")
+
+
+def _sentences(scope: Scope, passages: pl.DataFrame) -> pl.DataFrame:
+    wanted = _with_ids(scope, passages).select("index", "document_id", sentence=_SENTENCES)
+    with scope.database.read() as session:
+        return session.frame("analyses/passage_texts", wanted=wanted.explode("sentence"))
+
+
+def passage_texts(scope: Scope, passages: pl.DataFrame) -> pl.Series:
+    """`passages` has `document`, `sentence` and `last_sentence`."""
+    sentences = _sentences(scope, passages).group_by("index", maintain_order=True)
+    return sentences.agg(pl.col("text").str.join(" "))["text"]
+
+
+def marked_texts(scope: Scope, passages: pl.DataFrame) -> list[list[str]]:
+    """Each passage in pieces, every second of which is one of the words in its list `positions`."""
+    wanted = _with_ids(scope, passages).select("index", "document_id", position="positions")
+    with scope.database.read() as session:
+        found = session.rows("analyses/spans", wanted=wanted.explode("position").unique())
+    spans: dict[tuple[int, int], list[tuple[int, int]]] = {}
+    for index, sentence, start, size in found:
+        spans.setdefault((index, sentence), []).append((start, start + size))
+    marked = [[""] for _ in range(passages.height)]
+    for index, sentence, text in _sentences(scope, passages).iter_rows():
+        pieces, done = marked[index], 0
+        for start, end in spans.get((index, sentence), []):
+            pieces[-1] += text[done:start]
+            pieces += [text[start:end], ""]
+            done = end
+        pieces[-1] += text[done:] + " "
+    return marked

@@ -1,0 +1,70 @@
+"""The options that several commands share, with their defaults."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal
+
+from corpusdb.options import FilePath, Option, Selection, Strings
+
+Stopwords = Annotated[
+    FilePath | None,
+    Option("A file of lemmas to ignore. [default: the language's function words]", "FILE"),
+]
+Picture = Annotated[
+    FilePath | None, Option("Also draw the result.", "FILE", suffixes=(".svg", ".png", ".pdf"))
+]
+Window = Annotated[
+    int, Option("The words in a window.", minimum=2, maximum=1_000_000, default=1000)
+]
+Passages = Annotated[bool, Option("Give the passages behind each, one a row.")]
+
+
+class KeywordOptions(Selection, total=False):
+    stopwords: Stopwords
+    min_sentences: Annotated[
+        int, Option("Fit the lemmas that this many sentences hold.", minimum=1, default=50)
+    ]
+    max_lag: Annotated[
+        int, Option("The longest lag, in sentences.", minimum=5, maximum=2000, default=100)
+    ]
+
+
+class SegmentOptions(Selection, total=False):
+    alpha: Annotated[
+        float, Option("The level of Scheffé's test.", minimum=0, maximum=1, default=0.002)
+    ]
+    min_size: Annotated[int, Option("The fewest windows in a segment.", minimum=1, default=5)]
+    window: Window
+    variance: Annotated[
+        Literal["neighbours", "series"],
+        Option("Which segments a cut's test draws on.", default="neighbours"),
+    ]
+    look_ahead: Annotated[
+        int, Option("Go on past this many rejected numbers of segments.", minimum=0, default=0)
+    ]
+    segments: Annotated[int | None, Option("Make exactly this many.", minimum=1, maximum=200)]
+    max_points: Annotated[
+        int,
+        Option("Average neighbours in a longer series.", minimum=100, maximum=50_000, default=5000),
+    ]
+
+
+class DiscoveryOptions(Selection, total=False):
+    terms: Annotated[int, Option("How many terms to keep.", minimum=2, maximum=3000, default=300)]
+    focus: Annotated[Strings | None, Option("A significant word; repeatable.", "WORD")]
+    focus_file: Annotated[FilePath | None, Option("A file of significant words.", "FILE")]
+    only_focus: Annotated[bool, Option("Keep only terms with a significant word.", default=False)]
+    rank_by: Annotated[
+        Literal["frequency", "length", "both"], Option("How terms are chosen.", default="frequency")
+    ]
+    unit: Annotated[
+        Literal["lemma", "form", "stem"], Option("What terms are made of.", default="lemma")
+    ]
+    subphrases: Annotated[bool, Option("Let parts of phrases be terms too.", default=False)]
+    persistence: Annotated[
+        str | Sequence[float],
+        Option("How a term lingers over nearby sentences.", "WEIGHTS", default="0.25,0.5,0.25"),
+    ]
+    links: Annotated[
+        int, Option("How many links to keep.", minimum=1, maximum=200_000, default=5000)
+    ]
+    stopwords: Stopwords

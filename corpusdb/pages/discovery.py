@@ -1,0 +1,142 @@
+"""The graph of terms, with the passages behind it."""
+
+import re
+from collections import defaultdict
+from pathlib import Path
+
+import polars as pl
+
+from corpusdb.analyses.discovery import discover, require_links
+from corpusdb.analyses.joint import Tables
+from corpusdb.analyses.scope import Scope
+from corpusdb.analyses.skeleton import Skeleton, skeleton
+from corpusdb.declarations import DiscoveryOptions
+from corpusdb.options import FilePath
+from corpusdb.pages.chart_files import split
+from corpusdb.pages.provenance import provenance
+from corpusdb.pages.quotes import quotes
+from corpusdb.render import graphs
+from corpusdb.render.blocks import Block, Evidence, Finding, Graph, Page, Passage, Section, Text
+from corpusdb.render.files import check_output, write_files
+from corpusdb.render.html import render
+
+_LISTED = 6  # Bridges and whispers, besides those that are drawn.
+
+
+def write_graphs(
+    scope: Scope, options: DiscoveryOptions, nodes: int, output: FilePath
+) -> pl.DataFrame:
+    """HTML holds all parts; the other formats take a file for each."""
+    path = check_output(output, scope.database.path)
+    tables = discover(scope, options)
+    require_links(tables)
+    parts = [part for part in split(scope, tables) if part[2]["links"].height]
+    by, format_ = scope.selection.get("by"), path.suffix.lower().lstrip(".")
+    if format_ == "html":
+        sections = [
+            Section(
+                f"g{n}",
+                f"{by}: {value}" if by else "Terms and their links",
+                graph_blocks(part, rows, f"g{n}", nodes),
+            )
+            for n, (value, part, rows) in enumerate(parts, 1)
+        ]
+        title = (
+            scope.documents["title"].fill_null(scope.documents["name"])[0]
+            if len(scope.ids) == 1
+            else "Graph of terms"
+        )
+        return write_files(
+            {path: render(Page(title, sections, [], provenance(scope, options))).encode()}
+        )
+    files: dict[Path, bytes] = {}
+    for number, (value, _, rows) in enumerate(parts, 1):
+        label = re.sub(r"\W+", "-", str(value))[:60].strip("-")
+        file = path.with_stem(f"{path.stem}-{number}-{label}") if by else path
+        files[file] = graphs.draw(graphs.to_dot(skeleton(rows, nodes), rows["terms"]), format_)
+    return write_files(files)
+
+
+def graph_blocks(
+    scope: Scope, tables: Tables, anchors: str, nodes: int, passages: int = 3
+) -> list[Block]:
+    if tables["links"].is_empty():
+        return [Text("There is no graph: no two terms occur near each other.")]
+    drawn = skeleton(tables, nodes)
+    shown = {}
+    for kind in ("link", "bridge", "whisper"):
+        ranks = [edge.rank for edge in drawn.edges if edge.kind == kind]
+        listed = 0 if kind == "link" else _LISTED
+        shown[kind] = tables[f"{kind}s"].filter(
+            pl.col("rank").is_in(ranks) | (pl.col("rank") <= listed)
+        )
+    found = _passages(scope, tables, shown, passages)
+
+    def evidence(kind: str, title: str, caption: str, label: str) -> Block:
+        findings = [
+            Finding(
+                f"{anchors}-{kind}-{row['rank']}", label.format(**row), "", found[kind, row["rank"]]
+            )
+            for row in shown[kind].iter_rows(named=True)
+        ]
+        return Evidence(title, caption, findings) if findings else Text(f"No {kind} was found.")
+
+    return [
+        Graph(
+            "Graph of terms",
+            "Terms are linked if they meet in nearby sentences far more than chance would have it, so "
+            "clusters tend to be episodes or topics. Darker terms mix with many others. "
+            "Click a line or a term for its passages.",
+            graphs.to_dot(drawn, tables["terms"], anchors),
+        ),
+        evidence(
+            "link", "Links", "The lines of the graph, strongest first.", "{term_a} – {term_b}"
+        ),
+        evidence(
+            "bridge",
+            "Bridges",
+            "The middle term is a minor one, yet joins two parts of the graph that are otherwise apart.",
+            "{term_a} – {term} – {term_b}",
+        ),
+        evidence(
+            "whisper",
+            "Whispers",
+            "Two strong pairs that touch only where their own terms are apart.",
+            "{term_a} + {term_b} ~ {term_c} + {term_d}",
+        ),
+        Evidence(
+            "Terms", "Each with its lines in the graph.", _terms(drawn, tables["terms"], anchors)
+        ),
+    ]
+
+
+def _passages(
+    scope: Scope, tables: Tables, shown: dict[str, pl.DataFrame], most: int
+) -> dict[tuple[str, int], list[Passage]]:
+    wanted = pl.concat([rows.select("rank", kind=pl.lit(kind)) for kind, rows in shown.items()])
+
+    def words(which: str) -> pl.Expr:
+        size = pl.col(f"{which}_term").str.replace(r" \(.*", "").str.count_matches(" ") + 1
+        return pl.int_ranges(f"{which}_position", pl.col(f"{which}_position") + size)
+
+    rows = (
+        tables["passages"]
+        .join(wanted, on=["kind", "rank"], how="semi", maintain_order="left")
+        .filter((pl.int_range(pl.len()).over("kind", "rank") < most) | (pl.col("kind") == "bridge"))
+        .with_columns(positions=words("first").list.concat(words("second")))
+    )
+    found = defaultdict(list)
+    for key, passage in zip(rows["kind", "rank"].iter_rows(), quotes(scope, rows), strict=True):
+        found[key].append(passage)
+    return found
+
+
+def _terms(drawn: Skeleton, terms: pl.DataFrame, anchors: str) -> list[Finding]:
+    lines: dict[str, dict[str, str]] = defaultdict(dict)
+    for edge in drawn.edges:
+        lines[edge.a][edge.b] = lines[edge.b][edge.a] = f"#{anchors}-{edge.kind}-{edge.rank}"
+    return [
+        Finding(f"{anchors}-term-{rank}", term, f"{frequency:,}", [], lines[term])
+        for term, frequency, rank in terms["term", "frequency", "rank"].iter_rows()
+        if term in lines
+    ]

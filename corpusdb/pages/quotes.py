@@ -1,0 +1,34 @@
+"""Passages as a page shows them."""
+
+import polars as pl
+
+from corpusdb.analyses.passages import marked_texts
+from corpusdb.analyses.scope import Scope
+from corpusdb.render.blocks import Passage
+
+_CONTEXT = 130  # Characters on each side of a marked word.
+
+
+def quotes(scope: Scope, passages: pl.DataFrame) -> list[Passage]:
+    """`passages` has `document`, `sentence`, `last_sentence`, and the `positions` to mark."""
+    places = passages.select("document", "sentence").iter_rows()
+    return [
+        Passage(document, sentence, _shortened(pieces))
+        for (document, sentence), pieces in zip(places, marked_texts(scope, passages), strict=True)
+    ]
+
+
+def _shortened(pieces: list[str]) -> list[str]:
+    def head(text: str) -> str:
+        return text[:_CONTEXT].rpartition(" ")[0] or text[:_CONTEXT]
+
+    def tail(text: str) -> str:
+        return text[-_CONTEXT:].partition(" ")[2] or text[-_CONTEXT:]
+
+    for index in range(0, len(pieces), 2):
+        text = pieces[index]
+        sides = (index > 0) + (index < len(pieces) - 1)
+        if len(text) > _CONTEXT * sides + 20:
+            before = head(text) if index > 0 else ""
+            pieces[index] = f"{before} … {tail(text) if index < len(pieces) - 1 else ''}"
+    return pieces
