@@ -68,6 +68,9 @@ def clean_column(field: str, cells: Sequence[str], decimal_comma: bool = False) 
     except ValueError as error:
         cell, problem = error.args
         raise BadValue(narrow.index(cell), f"the {field} {cell!r} {problem}") from None
+    dotted = [cell for cell in distinct if "." in spelled.get(cell, "") and "." in cell]
+    if dotted and all(re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", cell) for cell in dotted):
+        notice(f"{field}: {dotted[0]} is read as a decimal. Write thousands without a point.")
     if spelled or not distinct:
         return [spelled.get(cell, "") for cell in narrow]
     numeric = [cell for cell in distinct if re.fullmatch(r"\W{0,2}[\d.,]+ ?\W?", cell)]

@@ -110,7 +110,7 @@ def test_pdf_keeps_a_chapter_heading_on_each_page():
 
 
 def test_rows_are_documents_with_typed_metadata(corpus, write):
-    table = f"id;Year;language;speech;votes\nx;1850;en;{TEXTS[0]};3\ny;1851;fr;Le moulin tourne.;4\nz;;;;"
+    table = f"id;Year;language;speech;votes\nx;1850;en;{TEXTS[0]};3\ny;1851;fr;Le moulin tourne.;4\n;;;;7"
     summary = corpus.ingest(write("t.csv", table))
     assert corpus.documents()["name", "year", "language", "votes"].rows() == [
         ("t:x", 1850, "en", 3),

@@ -96,3 +96,11 @@ def test_one_word_among_numbers_is_pointed_out(corpus, folder, write, caplog):
     corpus.ingest(folder)
     assert "pages is stored as text, not as numbers, because of 'about 9'" in caplog.text
     assert corpus.documents()["price"].to_list() == [2, None]
+
+
+def test_a_point_that_may_mark_thousands_gets_a_notice(corpus, write, caplog):
+    write("t/a.txt", "A fox.")
+    write("t/metadata.csv", "file,pages\na.txt,1.234")
+    corpus.ingest("t")
+    assert corpus.documents()["pages"].to_list() == [1.234]
+    assert "1.234 is read as a decimal" in caplog.text

@@ -66,6 +66,7 @@ def _short(file: str) -> str:
 SUMMARIES: dict[str, Callable[["DataFrame"], None]] = {
     "ingest": _ingested,
     "remove": _removed,
+    "graph": _written,
     "report": _written,
     "demo": _written,
 }

@@ -1,11 +1,11 @@
 """The work that runs on the executor: files in, frames out."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
 
 from corpusdb.errors import CorpusError, counted
+from corpusdb.ingest.pieces import Parser, in_pieces
 from corpusdb.ingest.plan import Job
 from corpusdb.ingest.sources import digest
 from corpusdb.readers import formats
@@ -20,7 +20,6 @@ from corpusdb.text.parsing import has_words, to_frames
 
 FROM_FILE = "the file's own"  # The lemmatiser of an annotated document.
 
-_GROUP_CHARACTERS = 4_000_000  # Parsing takes many times the memory of its result.
 _TELLING_CHARACTERS = 100  # A shorter row says little about its language.
 
 
@@ -48,29 +47,15 @@ def parse(jobs: list[Job]) -> Parsed:
         parsed.done.append(job)
         for entry, document in documents:
             by_language[entry.language, entry.lemmatizer].append((entry, document))
-    frames = []
+    frames: list[Frames] = []
     for (code, lemmatizer), pairs in by_language.items():
         parsed.entries += [entry for entry, _ in pairs]
-        for group in _groups([document for _, document in pairs]):
-            if lemmatizer == FROM_FILE:
-                frames.append(annotated_frames(group))
-            else:
-                frames.append(to_frames(group, language(code), lemmatizer))
+        parser: Parser = annotated_frames
+        if lemmatizer != FROM_FILE:
+            parser = partial(to_frames, language=language(code), lemmatizer=lemmatizer)
+        frames += in_pieces([document for _, document in pairs], parser)
     parsed.frames = concatenate(frames) if frames else None
     return parsed
-
-
-def _groups(documents: list[Document]) -> Iterator[list[Document]]:
-    first = size = 0
-    for index, document in enumerate(documents, 1):
-        size += _size(document)
-        if size >= _GROUP_CHARACTERS or index == len(documents):
-            yield documents[first:index]
-            first, size = index, 0
-
-
-def _size(document: Document) -> int:
-    return sum(map(len, document.paragraphs))
 
 
 def _read(job: Job, data: bytes, parsed: Parsed) -> list[tuple[Entry, Document]]:
@@ -92,7 +77,7 @@ def _read(job: Job, data: bytes, parsed: Parsed) -> list[tuple[Entry, Document]]
         own = document.metadata.pop("language", None)
         if recipe.get("language") and not (own and recipe["reader"] in formats.TABLES):
             code = recipe["language"]
-        elif own or _size(document) >= _TELLING_CHARACTERS:
+        elif own or document.size >= _TELLING_CHARACTERS:
             code = language_of(document, own)
         else:
             code = usual_language()

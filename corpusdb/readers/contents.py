@@ -151,7 +151,8 @@ class _Lists:
                 opening = opening or keys
                 seen.update(filter(None, keys))
             elif index - end >= 3 or (
-                (len(text) > LONGEST or _is_sentence(text)) and not self._is_synopsis(index, end)
+                (len(text) > LONGEST or _is_sentence(text))
+                and not self._is_synopsis(index, first, end)
             ):
                 break
         if end == first + 1 and len(self._paragraphs[first]) < 60:
@@ -160,8 +161,8 @@ class _Lists:
             )  # One entry is no list.
         # Where the entries have synopses, the last has one too.
         tail = self._paragraphs[max(first, end - 2) : end + 2]
-        if len(tail) == 4 and all(self._is_synopsis(at, at) for at in (end - 2, end)):
-            return end + (min(len(tail[0]), len(tail[2])) > LONGEST)
+        if len(tail) == 4 and min(len(tail[0]), len(tail[2])) > LONGEST:
+            return end + (self._is_synopsis(end, first, end) and not _is_prose(tail[2]))
         return end
 
     def _is_entry(self, index: int, keys: tuple[str, str], paged: bool, at_back: bool) -> bool:
@@ -172,19 +173,22 @@ class _Lists:
             leaders = len(re.findall(r"(?:\. ?){4}\s*\d", text))
             numbers = len(re.findall(r"(?:^|\s)(?:\d+|[IVXL]+)\. [A-Z]", text))
             dense = len(text) < 100 * (leaders + numbers) and not text.endswith(".")
+            tabular = paged and "   " in text[-10:]
             synopsis = (paged or bool(keys[0])) and len(text) < 600 and not _is_prose(text)
-            return (len(lines) > 2 and 2 * listed > len(lines)) or dense or synopsis
+            return (len(lines) > 2 and 2 * listed > len(lines)) or dense or synopsis or tabular
         if paged or _is_prose(text):
             return paged
         if at_back:
             return any(self._places.get(key, [index])[0] < index for key in keys if key)
         return any(self._returns(key, index) for key in keys if key)
 
-    def _is_synopsis(self, index: int, end: int) -> bool:
+    def _is_synopsis(self, index: int, first: int, end: int) -> bool:
         """It stands between two numbered entries."""
         around = self._paragraphs[index - 1 : index + 2 : 2]
         between = index == end and LABEL.match(around[0]) and len(around[-1]) <= LONGEST
-        return bool(between) and not _is_prose(self._paragraphs[index])
+        # One that reads like prose is believed only after another.
+        in_series = len(self._paragraphs[index - 2]) > LONGEST and index - 2 > first
+        return bool(between) and (in_series or not _is_prose(self._paragraphs[index]))
 
     def _leads_to_text(self, index: int) -> bool:
         """A book's heading may have that of its first chapter under it, and a title."""

@@ -29,6 +29,10 @@ class Document:
     sentences: list[Sentence] = field(default_factory=list)  # Only if the file is annotated.
     warning: str = ""  # Why text may be missing.
 
+    @property
+    def size(self) -> int:
+        return sum(map(len, self.paragraphs))
+
     def leave_out(self, what: str, text: str) -> None:
         if words := len(text.split()):
             self.left_out[what] = self.left_out.get(what, 0) + words

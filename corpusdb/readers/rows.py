@@ -37,7 +37,7 @@ def read(data: bytes, kind: str, text_column: str | None = None) -> list[Documen
             {name: cells[index] for name, cells in columns.items() if cells[index]},
             part=part,
         )
-        for index, (text, part) in enumerate(zip(texts, _parts(grid), strict=True))
+        for index, (text, part) in enumerate(zip(texts, _parts(grid, texts), strict=True))
     ]
 
 
@@ -81,10 +81,14 @@ def _is_prose(cells: list[str], words: int) -> bool:
     return words > 6 * len(cells) or (words > 2 * len(cells) and 2 * sentences > len(cells))
 
 
-def _parts(grid: Grid) -> list[str]:
-    numbers = list(range(1, len(grid.row_numbers) + 1))
+def _parts(grid: Grid, texts: list[str]) -> list[str]:
+    """A row without text needs no id."""
+    rows = [index for index, text in enumerate(texts) if text.strip()]
+    numbers = [index + 1 for index in rows]
     names = [name for name in _ID_NAMES if name in grid.columns]
     names += [name for name in list(grid.columns)[:1] if name.endswith("id")]
     by_number = list(map(str, numbers))
-    parts = (unique_parts(grid.columns[name], numbers) for name in names)
-    return next((each for each in parts if each != by_number), by_number)
+    choices = (unique_parts([grid.columns[name][i] for i in rows], numbers) for name in names)
+    parts = next((each for each in choices if each != by_number), by_number)
+    by_row = dict(zip(rows, parts, strict=True))
+    return [by_row.get(index, "") for index in range(len(texts))]
