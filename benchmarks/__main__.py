@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-NAMES = ["ingest", "readers", "accuracy", "keywords", "segments", "discovery"]
+NAMES = ["ingest", "readers", "accuracy", "keywords", "segments", "discovery", "queries"]
 
 if __name__ == "__main__":
     chosen = sys.argv[1:] or NAMES

@@ -86,3 +86,12 @@ def peak_memory(*arguments: object) -> tuple[float, float]:
     )
     time_, kilobytes = execute(sys.executable, "-c", go_between, *arguments).split()
     return float(time_), float(kilobytes) / 1024
+
+
+def conc_python() -> str | None:
+    python = os.environ.get("CORPUSDB_BENCH_CONC")
+    if not python:
+        print(
+            "CORPUSDB_BENCH_CONC names no Python with Conc, so Conc is left out.", file=sys.stderr
+        )
+    return python

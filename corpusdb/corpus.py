@@ -5,16 +5,21 @@ Methods import what they need when called, so that `--help` and small queries st
 
 import os
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal, Self, Unpack
 
 from corpusdb.declarations import (
     DiscoveryOptions,
     KeywordOptions,
+    Limit,
     Passages,
     Picture,
+    Query,
+    SearchOptions,
     SegmentOptions,
     Window,
+    WordListOptions,
 )
 from corpusdb.errors import UsageError
 from corpusdb.feedback import Progress, no_progress
@@ -24,31 +29,40 @@ if TYPE_CHECKING:
     from polars import DataFrame
 
     from corpusdb.analyses.scope import Scope
-    from corpusdb.store.database import Database
 
 
 class Corpus:
-    """A corpus in one DuckDB file. The file is locked only while a method works on it.
+    """A corpus in one DuckDB file.
 
-    `progress` is called with a task's name, the amount done and the total.
+    Inside a `with` block the file stays open between calls, which makes small ones much quicker; it
+    is let go when idle or when another program wants to write. `progress` is called with a task's
+    name, the amount done and the total.
     """
 
-    def __init__(self, path: FilePath | None = None, *, progress: Progress = no_progress) -> None:
+    def __init__(
+        self,
+        path: FilePath | None = None,
+        *,
+        threads: int | None = None,
+        memory: str | None = None,
+        progress: Progress = no_progress,
+    ) -> None:
+        from corpusdb.store.database import Database
+
         chosen = path or os.environ.get("CORPUSDB") or "corpus.duckdb"
         self.path = Path(chosen).expanduser().absolute()
+        self._database = Database(self.path, threads, memory)
         self._progress = progress
+        self._blocks: list[AbstractContextManager[None]] = []
 
     def __enter__(self) -> Self:
+        block = self._database.lock.kept()
+        block.__enter__()
+        self._blocks.append(block)
         return self
 
     def __exit__(self, *error: object) -> None:
-        """No connection outlives a method, so there is nothing to release."""
-
-    @property
-    def _database(self) -> "Database":
-        from corpusdb.store.database import Database
-
-        return Database(self.path)
+        self._blocks.pop().__exit__(None, None, None)
 
     def _scope(self, selection: Selection) -> "Scope":
         from corpusdb.analyses.scope import Scope
@@ -105,9 +119,9 @@ class Corpus:
 
         Example: corpusdb documents --where "year < 1850"
         """
-        from corpusdb.store.selection import describe
+        from corpusdb.store.selection import select
 
-        return describe(self._database, selection)
+        return select(self._database, selection)[0]
 
     @command
     def sql(
@@ -124,6 +138,119 @@ class Corpus:
         from corpusdb.store.queries import run_query
 
         return run_query(self._database, query, file, write)
+
+    @command
+    def search(
+        self,
+        query: Query,
+        *,
+        count: Annotated[
+            bool, Option("Count the hits instead, raw and per million words.")
+        ] = False,
+        **options: Unpack[SearchOptions],
+    ) -> "DataFrame":
+        """Show a word, phrase or pattern in its contexts.
+
+        Example: corpusdb search '[lemma="old"] []{0,2} [word="m.n"%c]' --sort right
+        """
+        from corpusdb.analyses.search import count_hits, search
+
+        scope = self._scope(options)
+        return (
+            count_hits(scope, query)
+            if count
+            else search(scope, query, completed(SearchOptions, options))
+        )
+
+    @command
+    def frequencies(
+        self,
+        *,
+        ngram: Annotated[int, Option("Count runs of this many words.", minimum=1, maximum=6)] = 1,
+        unit: Annotated[Literal["lemma", "form"], Option("What is counted.")] = "lemma",
+        limit: Limit = None,
+        **options: Unpack[WordListOptions],
+    ) -> "DataFrame":
+        """List lemmas, forms or n-grams by frequency, with their spread over documents.
+
+        Example: corpusdb frequencies --ngram 3 --unit form
+        """
+        from corpusdb.analyses.frequencies import frequencies
+
+        return frequencies(
+            self._scope(options), ngram, unit, limit, completed(WordListOptions, options)
+        )
+
+    @command
+    def collocates(
+        self,
+        word: Query,
+        *,
+        window: Annotated[int, Option("Words on each side.", minimum=1, maximum=100)] = 5,
+        sentence: Annotated[bool, Option("Take the whole sentence instead.")] = False,
+        sort: Annotated[
+            Literal["log_dice", "mi", "log_likelihood", "frequency"], Option("What ranks them.")
+        ] = "log_dice",
+        **options: Unpack[WordListOptions],
+    ) -> "DataFrame":
+        """List the lemmas that keep company with a word or phrase.
+
+        Example: corpusdb collocates whale --content-words
+        """
+        from corpusdb.analyses.collocates import collocates
+
+        span = None if sentence else window
+        return collocates(
+            self._scope(options), word, span, sort, completed(WordListOptions, options)
+        )
+
+    @command
+    def keyness(
+        self,
+        *,
+        target: Annotated[str | None, Option("The documents to describe.", "SQL")] = None,
+        reference: Annotated[
+            str | None, Option("Those to compare them with. [default: the rest]", "SQL")
+        ] = None,
+        **options: Unpack[WordListOptions],
+    ) -> "DataFrame":
+        """List the lemmas that set each part apart from the rest, or a target from a reference.
+
+        Example: corpusdb keyness --by genre
+        """
+        from corpusdb.analyses.keyness import keyness
+
+        return keyness(self._scope(options), target, reference, completed(WordListOptions, options))
+
+    @command
+    def distances(
+        self,
+        *,
+        measure: Annotated[
+            Literal["labbe", "burrows", "cosine"], Option("Labbé's distance, or a Delta.")
+        ] = "labbe",
+        words: Annotated[
+            int, Option("The commonest lemmas that a Delta uses.", minimum=2, maximum=10_000)
+        ] = 300,
+        **selection: Unpack[Selection],
+    ) -> "DataFrame":
+        """Measure how far the vocabularies of documents, or of parts, lie apart.
+
+        Example: corpusdb distances --measure cosine
+        """
+        from corpusdb.analyses.distances import distances
+
+        return distances(self._scope(selection), measure, words)["distances"]
+
+    @command
+    def profile(self, **selection: Unpack[Selection]) -> "DataFrame":
+        """Give each document's length, sentence length and lexical diversity.
+
+        Example: corpusdb profile --by genre
+        """
+        from corpusdb.analyses.profile import profile
+
+        return profile(self._scope(selection))
 
     @command
     def keywords(self, **options: Unpack[KeywordOptions]) -> "DataFrame":

@@ -15,6 +15,8 @@ Picture = Annotated[
 Window = Annotated[
     int, Option("The words in a window.", minimum=2, maximum=1_000_000, default=1000)
 ]
+Limit = Annotated[int | None, Option("Give at most this many rows.", minimum=0)]
+Query = Annotated[str, Option('Words with * wildcards, or CQL such as [lemma="old"] [].', "QUERY")]
 Passages = Annotated[bool, Option("Give the passages behind each, one a row.")]
 
 
@@ -68,3 +70,26 @@ class DiscoveryOptions(Selection, total=False):
         int, Option("How many links to keep.", minimum=1, maximum=200_000, default=5000)
     ]
     stopwords: Stopwords
+
+
+class WordListOptions(Selection, total=False):
+    content_words: Annotated[bool, Option("Leave out stop words and numbers.", default=False)]
+    stopwords: Annotated[FilePath | None, Option("Leave out the lemmas in this file.", "FILE")]
+    min_frequency: Annotated[int, Option("Leave out rarer terms.", minimum=1, default=1)]
+
+
+class SearchOptions(Selection, total=False):
+    context: Annotated[int, Option("Words on each side.", minimum=0, maximum=200, default=8)]
+    sentences: Annotated[
+        int | None,
+        Option(
+            "Show the whole sentence instead, and N more on each side.", "N", minimum=0, maximum=20
+        ),
+    ]
+    sort: Annotated[
+        Literal["position", "left", "right"], Option("The order of the hits.", default="position")
+    ]
+    sample: Annotated[int | None, Option("Take this many hits at random.", minimum=1)]
+    seed: Annotated[int, Option("Of the sample.", minimum=0, default=0)]
+    offset: Annotated[int, Option("Skip this many hits.", minimum=0, default=0)]
+    limit: Limit

@@ -11,6 +11,10 @@ class UsageError(CorpusError, ValueError):
     """An option has a value that can never work."""
 
 
+class Busy(CorpusError):
+    """The database is locked, so the job may succeed later."""
+
+
 class NotApplicable(CorpusError):
     """The selection is not one that this analysis can say anything about."""
 

@@ -141,7 +141,8 @@ def command(method: Callable[P, R]) -> Callable[P, R]:
                     f"{method.__name__} has no option {name}.{suggestion(name, known)}"
                 )
             known[name].check(value)
-        return method(*args, **kwargs)
+        with cast(Any, args[0]):  # The corpus, whose file stays open for the whole command.
+            return method(*args, **kwargs)
 
     COMMANDS[method.__name__] = checked
     return checked

@@ -49,8 +49,7 @@ def books(data, tmp_path_factory):
 
 @pytest.fixture
 def corpus(tmp_path):
-    with Corpus(tmp_path / "corpus.duckdb") as opened:
-        yield opened
+    return Corpus(tmp_path / "corpus.duckdb")
 
 
 @pytest.fixture

@@ -15,7 +15,11 @@ Tables = dict[str, pl.DataFrame]
 
 
 def joint_result(
-    scope: Scope, analysis: str, options: Mapping[str, Any], compute: Callable[[Scope], Tables]
+    scope: Scope,
+    analysis: str,
+    options: Mapping[str, Any],
+    compute: Callable[[Scope], Tables],
+    typed_parts: bool = True,
 ) -> Tables:
     """`compute` gives some or all of the analysis's tables, with `part` as text where it has one."""
     by = scope.selection.get("by")
@@ -37,7 +41,7 @@ def joint_result(
     elif not found[1]:
         with scope.database.write() as session:
             run.show(session, found[0])
-    if not by:
+    if not by or not typed_parts:
         return {n: f if f["part"].count() else f.drop("part") for n, f in tables.items()}
     values = scope.documents["part"].unique()
     typed = pl.col("part").replace_strict(values.cast(pl.String), values, default=None)
@@ -70,3 +74,14 @@ def each_part(compute: Callable[[Scope], Tables]) -> Callable[[Scope], Tables]:
         return {name: pl.concat(frames, how="diagonal_relaxed") for name, frames in found.items()}
 
     return compute_all
+
+
+def by_part(scope: Scope, compute: Callable[[Scope], pl.DataFrame]) -> pl.DataFrame:
+    """For results that are quick to compute, and so are not stored."""
+    if not scope.selection.get("by"):
+        return compute(scope)
+    type_ = scope.documents["part"].dtype
+    return pl.concat(
+        compute(part).select(pl.lit(value, type_).alias("part"), pl.all())
+        for value, part in scope.parts()
+    )

@@ -1,6 +1,7 @@
 """The documents that an analysis works on."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Self, cast
 
 import polars as pl
@@ -24,21 +25,19 @@ class Scope:
 
     @classmethod
     def select(cls, database: Database, selection: Selection, progress: Progress) -> Self:
-        with database.read() as session:
-            documents = select(session, selection)
-            ids = dict(session.execute("SELECT name, id FROM _store.documents"))
+        documents, ids = select(database, selection)
         if documents.is_empty():
             raise CorpusError(
                 "No document is selected. Loosen --where or --doc; `corpusdb documents` lists all."
-                if ids
+                if any(selection.get(name) for name in ("doc", "where"))
                 else "The corpus is empty. Add texts with `corpusdb ingest PATH`."
             )
         selection = cast(
             Selection, {name: selection.get(name) for name in Selection.__annotations__}
         )
-        return cls(database, selection, progress, documents, [ids[n] for n in documents["name"]])
+        return cls(database, selection, progress, documents, ids)
 
-    @property
+    @cached_property
     def index(self) -> pl.DataFrame:
         """`document_id`, `part` if any, `document`, `language`, `words` and `sentences`, in order."""
         return self.documents.select(
@@ -58,6 +57,20 @@ class Scope:
         """The same documents without --by."""
         documents = self.documents.drop("part", strict=False)
         return replace(self, selection=self.selection | {"by": None}, documents=documents)
+
+    def regrouped(self, parts: pl.Series) -> "Scope":
+        """The same documents in other parts."""
+        documents = self.documents.select(parts.alias("part"), pl.exclude("part"))
+        return replace(self, selection=self.selection | {"by": "part"}, documents=documents)
+
+    def only(self, keep: pl.Series) -> "Scope":
+        ids = pl.Series(self.ids).filter(keep).to_list()
+        return replace(self, documents=self.documents.filter(keep), ids=ids)
+
+    def labelled(self, ids: pl.Series) -> pl.DataFrame:
+        """The `part`, if any, and `document` of each id."""
+        rows = ids.replace_strict(self.ids, range(len(self.ids)), return_dtype=pl.UInt32)
+        return self.index.select("^part$", "document")[rows]
 
     def parts(self) -> list[tuple[Any, "Scope"]]:
         """The scope of each value of --by, in the values' order; without --by, this one."""

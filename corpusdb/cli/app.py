@@ -17,13 +17,14 @@ from corpusdb.options import COMMANDS, Option, Parameter, parameters
 from corpusdb.version import __version__
 
 _KEYWORD = inspect.Parameter.KEYWORD_ONLY
-_DATABASE = Parameter(
-    "db",
-    str,
-    Option("The database. [default: $CORPUSDB, else corpus.duckdb]", "FILE"),
-    None,
-    _KEYWORD,
-)
+_DATABASE = [
+    Parameter(name, type_, option, None, _KEYWORD)
+    for name, type_, option in [
+        ("db", str, Option("The database. [default: $CORPUSDB, else corpus.duckdb]", "FILE")),
+        ("threads", int, Option("Cores to use. [default: all]", minimum=1, maximum=1024)),
+        ("memory", str, Option("The memory that DuckDB may use. [default: 700MB]", "SIZE")),
+    ]
+]
 _OUTPUT = [
     Parameter(
         "format",
@@ -64,22 +65,32 @@ def _root(
 def _command(name: str, method: Callable[..., Any]) -> Callable[..., None]:
     own = parameters(method)
     gives_rows = name not in summaries.SUMMARIES
-    shared = [_DATABASE, *(_OUTPUT if gives_rows else [])]
+    shared = [*_DATABASE, *(p for p in _OUTPUT if gives_rows and p.name not in own)]
 
     def run(**values: Any) -> None:
         for parameter in shared:
             parameter.check(values[parameter.name])
-        database = values.pop("db")
+        database, threads, memory = (values.pop(parameter.name) for parameter in _DATABASE)
         if name == "demo":  # The sample would otherwise be in the way of the user's first corpus.
             database = database or os.environ.get("CORPUSDB") or "demo.duckdb"
+        if threads:
+            os.environ["POLARS_MAX_THREADS"] = str(threads)
         if "chart" in own and str(values["output"]).lower().endswith(own["chart"].option.suffixes):
             values["chart"], values["output"] = values["output"], None
         show = output.Rows(name, *(values.pop(p.name) for p in _OUTPUT)) if gives_rows else None
+        if show and "limit" in own:
+            values["limit"] = show.wanted(grouped=bool(values["by"]) and name != "search")
         listed = [values.pop(p.name) for p in own.values() if p.kind is p.kind.VAR_POSITIONAL]
-        with console.feedback() as progress, Corpus(database, progress=progress) as corpus:
+        with (
+            console.feedback() as progress,
+            Corpus(database, threads=threads, memory=memory, progress=progress) as corpus,
+        ):
             if show:
                 show.check(corpus.path)
             rows = method(corpus, *listed, **values)
+            if show and name == "search" and show.is_cut(rows) and not values["count"]:
+                hits = method(corpus, **values | {"count": True})["hits"].sum()
+                show.total = min(hits, values["sample"] or hits) - values["offset"]
         (show or summaries.SUMMARIES[name])(rows)
 
     run.__signature__ = inspect.Signature(  # type: ignore[attr-defined]

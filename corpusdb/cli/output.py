@@ -19,13 +19,26 @@ _RANKED_WITHIN = {"keywords": "document"}
 
 class Rows:
     def __init__(self, command: str, format_: str | None, output: str | None, limit: int | None):
-        self._group = _RANKED_WITHIN.get(command)
+        self._group = _RANKED_WITHIN.get(command, "part")
+        self._screenful: int | None = None
+        self.total: int | None = None  # Of the rows, if the command gave only the first.
         self._path = Path(output).expanduser() if output and output != "-" else None
         self._limit = limit
         suffix = self._path.suffix.lower().lstrip(".") if self._path else "txt"
         if not format_ and suffix not in ("csv", "json", "parquet", "txt", ""):
             raise UsageError(f"Cannot tell a format from {output}. Add --format, or use .csv.")
         self._format = format_ or (suffix if suffix not in ("txt", "") else "table")
+
+    def wanted(self, *, grouped: bool) -> int | None:
+        """How many rows to ask of a command that can stop early. One more shows that it did."""
+        from corpusdb.render.terminal import TOP
+
+        if self._limit is None and self._format == "table" and not self._path and not grouped:
+            self._screenful = TOP + 1
+        return self._screenful or self._limit
+
+    def is_cut(self, rows: "DataFrame") -> bool:
+        return rows.height == self._screenful
 
     def check(self, database: Path) -> None:
         if self._path:
@@ -53,7 +66,10 @@ class Rows:
         if rows.is_empty():
             say("No rows.")
         elif shown.height < rows.height:
-            more = counted(rows.height - shown.height, "more row")
+            left = (self.total or rows.height) - shown.height
+            more = (
+                "More rows" if self.is_cut(rows) and not self.total else counted(left, "more row")
+            )
             say(f"{more}. See them with --limit N, or all with --format csv.")
         if hidden:
             say(f"No room for {', '.join(hidden)}. Widen the window, or use --format csv.")

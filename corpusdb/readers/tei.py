@@ -72,9 +72,12 @@ def _document(work: Element) -> Document:
     titles = work.findall(statement + "{*}title")
     title = min(titles, key=lambda each: each.get("type", "main") != "main", default=None)
     document.describe(language=work.get(f"{_XML}lang"))
+    # A composer named beside the poet must not take the play out of the poet's works.
+    authors = filter(None, map(_name, work.findall(statement + "{*}author")))
     document.describe(
         title=_EDITION.sub("", text_of(title)[:1000]),
-        author="; ".join(filter(None, map(_name, work.findall(statement + "{*}author")))),
+        author=next(authors, None),
+        coauthors="; ".join(authors),
         year=_year(work),
         language=None if language is None else language.get("ident"),
     )

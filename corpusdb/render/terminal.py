@@ -34,7 +34,9 @@ def table(rows: pl.DataFrame, width: int | None) -> tuple[str, list[str]]:
     numeric = {name for name, type_ in rows.schema.items() if type_.is_numeric()}
     dropped = _fit(widths, numeric, width) if width else []
     for name, size in widths.items():
-        cells = [_pad(cell, size, name in numeric) for cell in columns[name]]
+        # The left context of a concordance leans on its match, and loses its far end.
+        leans = name in numeric or (name == "before" and "match" in columns)
+        cells = [_pad(cell, size, leans) for cell in columns[name]]
         columns[name] = [cells[0], "─" * size, *cells[1:]]
     lines = zip(*(columns[name] for name in widths), strict=True)
     return "".join(_GAP.join(line).rstrip() + "\n" for line in lines), dropped
@@ -63,6 +65,10 @@ def _cell(value: Any) -> str:
 
 def _pad(text: str, size: int, right: bool) -> str:
     if cell_len(text) > size:
-        return set_cell_size(text, size - 1) + "…"
+        return (
+            "…" + set_cell_size(text[::-1], size - 1)[::-1]
+            if right
+            else set_cell_size(text, size - 1) + "…"
+        )
     space = " " * (size - cell_len(text))
     return space + text if right else text + space

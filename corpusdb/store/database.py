@@ -1,60 +1,75 @@
-"""Opens the database file for one piece of work at a time, waiting for its lock."""
+"""A corpus's file: sessions for reading and writing it, and what may be remembered of it."""
 
 import os
-import threading
-import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any, TypeVar
 
 import duckdb
 
 from corpusdb.errors import CorpusError, UsageError
-from corpusdb.feedback import notice
 from corpusdb.store import schema
+from corpusdb.store.locking import Connection, file_lock
 from corpusdb.store.session import Session
 
-DEFAULT_WAIT = 15.0
+DEFAULT_MEMORY = "700MB"  # For DuckDB, which moves to disk what does not fit.
 
-_CONFIG: dict[str, str | bool | int | float | list[str]] = {
-    "autoinstall_known_extensions": False,
-    # The default format is refused by DuckDB 1.x clients.
-    "storage_compatibility_version": "v1.0.0",
-    # Otherwise a query could read any Python variable that shares a table's name.
-    "python_enable_replacements": False,
-}
+T = TypeVar("T")
 
-# Threads of one process share DuckDB's file lock, so it does not keep their writes apart.
-_WRITING = threading.Lock()
+# By file: its revision when it was last opened, and values that hold for that revision.
+_REMEMBERED: dict[Path, tuple[str, dict[str, Any]]] = {}
+
+
+class _Blank(Exception):
+    """A DuckDB file with nothing in it."""
 
 
 class Database:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, threads: int | None = None, memory: str | None = None) -> None:
         self.path = path
+        self.threads = threads or os.cpu_count() or 1
+        self._memory = memory or DEFAULT_MEMORY
+        self.lock = file_lock(path.resolve())
 
     def holds_corpus(self) -> bool:
         """False where `write(create=True)` would start afresh; an error for a foreign file."""
         if self._is_absent():
             return False
-        with self._open(read_only=True) as session:
-            return schema.check(session, self.path)
+        try:
+            with self._explained(), self.lock.reading(self._prepare):
+                return True
+        except _Blank:
+            return False
 
     @contextmanager
     def read(self) -> Iterator[Session]:
-        self._require_file()
-        with self._open(read_only=True) as session:
-            if not schema.check(session, self.path):
-                raise self._missing()
-            yield session
+        if self._is_absent():
+            raise self._missing()
+        try:
+            with self._explained(), self.lock.reading(self._prepare) as connection:
+                yield Session(connection)
+        except _Blank:
+            raise self._missing() from None
+
+    def remembered(self, key: str, compute: Callable[[Session], T]) -> T:
+        """A value that depends on the documents alone, computed once while they stand."""
+        with self.read() as session:
+            values = _REMEMBERED[self.path.resolve()][1]
+            if key not in values:
+                values[key] = compute(session)
+            value: T = values[key]
+        return value
 
     @contextmanager
     def write(self, *, create: bool = False) -> Iterator[Session]:
         """One transaction: all of it is stored, or none."""
-        if not create:
-            self._require_file()
-        elif self._is_absent():
+        if self._is_absent():
+            if not create:
+                raise self._missing()
             self._make_room()
-        with _WRITING, self._open(read_only=False) as session:
+        with self._explained(), self.lock.writing() as connection:
+            session = self._configured(connection)
             session.execute("BEGIN")
             if not schema.check(session, self.path):
                 if not create:
@@ -63,12 +78,29 @@ class Database:
             yield session
             session.execute("COMMIT")
 
+    def _prepare(self, connection: Connection) -> None:
+        session = self._configured(connection)
+        if not (revision := schema.check(session, self.path)):
+            raise _Blank
+        key = self.path.resolve()
+        if _REMEMBERED.get(key, ("",))[0] != revision:
+            if len(_REMEMBERED) > 3:
+                _REMEMBERED.pop(next(iter(_REMEMBERED)))
+            _REMEMBERED[key] = (revision, {})
+
+    def _configured(self, connection: Connection) -> Session:
+        session = Session(connection)
+        session.execute(f"SET threads = {int(self.threads)}")
+        try:
+            session.execute("SET memory_limit = $memory", memory=self._memory)
+        except duckdb.Error:
+            raise UsageError(
+                f"--memory must be a size such as 2GB, not {self._memory!r}."
+            ) from None
+        return session
+
     def _is_absent(self) -> bool:
         return not self.path.exists() or (self.path.is_file() and not self.path.stat().st_size)
-
-    def _require_file(self) -> None:
-        if self._is_absent():
-            raise self._missing()
 
     def _missing(self) -> CorpusError:
         return CorpusError(
@@ -87,51 +119,10 @@ class Database:
             ) from None
 
     @contextmanager
-    def _open(self, *, read_only: bool) -> Iterator[Session]:
-        connection = self._connect(read_only)
+    def _explained(self) -> Iterator[None]:
         try:
-            connection.execute("SET enable_progress_bar = false").fetchall()
-            yield Session(connection)
+            yield
+        except duckdb.OutOfMemoryException:
+            raise CorpusError(f"This needs more than {self._memory}. Raise --memory.") from None
         except duckdb.Error as error:
             raise CorpusError(f"{self.path}: {error} What was stored before is kept.") from error
-        finally:
-            connection.close()
-
-    def _connect(self, read_only: bool) -> duckdb.DuckDBPyConnection:
-        started, told = time.monotonic(), False
-        while True:
-            try:
-                # Without the prefix, DuckDB would also accept a CSV or SQLite file.
-                return duckdb.connect(f"duckdb:{self.path}", read_only=read_only, config=_CONFIG)
-            except duckdb.Error as error:
-                if not _is_lock(error):
-                    raise self._unopenable(error) from None
-            waited = time.monotonic() - started
-            if waited >= _patience():
-                raise CorpusError(
-                    f"{self.path} is locked by another program or connection. Close that, "
-                    "or set CORPUSDB_WAIT to the number of seconds to wait for it."
-                )
-            if waited > 2 and not told:
-                notice(f"Waiting for another program to release {self.path.name}.")
-                told = True
-            time.sleep(0.02)
-
-    def _unopenable(self, error: duckdb.Error) -> CorpusError:
-        if self.path.is_dir() or "not a valid DuckDB" in str(error):
-            return schema.foreign(self.path)
-        return CorpusError(f"Cannot open {self.path}: {error}. Check the file, or use --db.")
-
-
-def _is_lock(error: duckdb.Error) -> bool:
-    in_this_process = duckdb.ConnectionException | duckdb.ResourceInUseException
-    phrases = ("Could not set lock", "used by another process", "already open in")
-    return isinstance(error, in_this_process) or any(each in str(error) for each in phrases)
-
-
-def _patience() -> float:
-    value = os.environ.get("CORPUSDB_WAIT") or DEFAULT_WAIT
-    try:
-        return float(value)
-    except ValueError:
-        raise UsageError(f"CORPUSDB_WAIT must be a number of seconds, not {value!r}.") from None

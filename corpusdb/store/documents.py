@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from corpusdb.errors import UsageError
-from corpusdb.store import fields, results
+from corpusdb.store import fields, results, schema
 from corpusdb.store.database import Database
 from corpusdb.store.names import unique_names
 from corpusdb.store.selection import match_names
@@ -67,6 +67,7 @@ def changing(database: Database, *, create: bool = False) -> Iterator[Session]:
                 "store/rename", renamed=pl.DataFrame(renamed, ["id", "name"], orient="row")
             )
         fields.define_documents_view(session)
+        schema.revise(session)
 
 
 def add(session: Session, entries: list[Entry], frames: "Frames") -> None:

@@ -8,6 +8,7 @@ from duckdb.sqltypes import DuckDBPyType
 
 from corpusdb.errors import CorpusError, UsageError
 from corpusdb.options import FilePath
+from corpusdb.store import schema
 from corpusdb.store.database import Database
 from corpusdb.store.session import quoted
 
@@ -25,6 +26,8 @@ def run_query(
     elif file is not None or query is None:
         raise UsageError("Give either a query or --file, as in: sql 'SELECT * FROM documents'")
     with database.write() if write else database.read() as session:
+        if write:
+            schema.revise(session)
         try:
             relation = session.connection.sql(query)
             if relation is None:
@@ -35,6 +38,8 @@ def run_query(
 
 
 def _remedy(error: Exception) -> str:
+    if isinstance(error, duckdb.OutOfMemoryException):
+        return "Raise --memory."
     if "read-only" in str(error):
         return "Add --write to change the database."
     return "Nothing was changed. `SHOW TABLES` lists the views, and `DESCRIBE name` their columns."

@@ -12,7 +12,7 @@ from corpusdb.store.session import Session
 from corpusdb.version import __version__
 
 # Every row of these tables belongs to one run and one document.
-_TABLES = ("keywords", "autocorrelations", "bursts", "run_documents")
+_TABLES = ("keywords", "autocorrelations", "bursts", "profile", "run_documents")
 
 # Analyses whose result rests on all the selected documents together, and their tables.
 JOINT_TABLES = {
@@ -20,6 +20,8 @@ JOINT_TABLES = {
     "diversity": ("diversity",),
     "segments": ("segments", "segmentations", "segment_lemmas", "segment_series"),
     "discovery": ("terms", "links", "bridges", "whispers", "passages"),
+    "keyness": ("keyness",),
+    "distances": ("distances", "distance_tree"),
 }
 KEPT_RUNS = 8  # Of each joint analysis; the views show the one asked for last.
 

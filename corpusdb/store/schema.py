@@ -13,29 +13,34 @@ VERSION = 1
 def create(session: Session) -> None:
     session.rows("schema/tables")
     session.execute(
-        "INSERT INTO _store.about VALUES ($version, $release, 0)",
+        "INSERT INTO _store.about VALUES ($version, $release, 0, uuid())",
         version=VERSION,
         release=__version__,
     )
     fields.define_documents_view(session)
-    for name in ("views", "keywords", "vocabulary", "discovery"):
+    for name in ("views", "keywords", "vocabulary", "discovery", "comparison"):
         session.rows(f"schema/{name}")
 
 
-def check(session: Session, path: Path) -> bool:
-    """True for a corpus and False for a blank DuckDB file. Anything else is refused."""
+def check(session: Session, path: Path) -> str:
+    """A corpus's revision, or nothing for a blank DuckDB file. Anything else is refused."""
     [(ours, tables)] = session.rows("store/count_tables")
     if not ours:
         if tables:
             raise foreign(path)
-        return False
+        return ""
     [(version, release)] = session.execute("SELECT schema_version, release FROM _store.about")
     if version > VERSION:
         raise CorpusError(
             f"{path} was written by a newer corpusdb ({release}, schema {version}). This is "
             f"{__version__}, which reads schema {VERSION}. Upgrade corpusdb to open it."
         )
-    return True
+    return str(session.execute("SELECT revision FROM _store.about")[0][0])
+
+
+def revise(session: Session) -> None:
+    """Tell readers to forget what they remember of the documents."""
+    session.execute("UPDATE _store.about SET revision = uuid()")
 
 
 def foreign(path: Path) -> CorpusError:

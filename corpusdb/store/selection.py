@@ -14,27 +14,40 @@ from corpusdb.store.database import Database
 from corpusdb.store.session import Session
 
 
-def describe(database: Database, selection: Selection) -> pl.DataFrame:
-    with database.read() as session:
-        return select(session, selection)
-
-
-def select(session: Session, selection: Selection) -> pl.DataFrame:
-    """The chosen rows of the `documents` view in order, led by `part` if there is a --by."""
-    view = session.connection.sql("FROM documents")
-    fields = view.columns
+def select(database: Database, selection: Selection) -> tuple[pl.DataFrame, list[int]]:
+    """The chosen rows of the `documents` view in order, led by `part` under --by, and their ids."""
+    everything = database.remembered("documents", _all_documents)
+    fields = everything.columns[:-1]
     by, order_by = selection.get("by"), selection.get("order_by")
-    order = [_field(order_by, fields, "--order-by")] if order_by else []
+    order = _field(order_by, fields, "--order-by") if order_by else None
     part = _field(by, fields, "--by") if by else None
-    where = selection.get("where")
-    chosen = _filtered(view, where) if where else pl.DataFrame(view)
+    chosen = everything
+    if where := selection.get("where"):
+        chosen = chosen.filter(pl.col("name").is_in(satisfying(database, where).implode()))
     if patterns := as_list(selection.get("doc")):
-        names = pl.DataFrame(view.select("name"))["name"]
-        chosen = chosen.filter(pl.col("name").is_in(match_names(patterns, names)))
-    chosen = chosen.sort(list(dict.fromkeys([*order, "year", "name"])), nulls_last=True)
+        chosen = chosen.filter(pl.col("name").is_in(match_names(patterns, everything["name"])))
+    if order:
+        chosen = chosen.sort(order, nulls_last=True, maintain_order=True)
     if part:
-        chosen = chosen.select(pl.col(part).alias("part"), pl.exclude("part"))
-    return chosen
+        chosen = chosen.select(pl.col(part).alias("part"), pl.all())
+    return chosen.drop("_id"), chosen["_id"].to_list()
+
+
+def _all_documents(session: Session) -> pl.DataFrame:
+    return session.frame("store/documents")
+
+
+def satisfying(database: Database, condition: str, flag: str = "--where") -> pl.Series:
+    """The names of the documents for which the user's SQL condition holds."""
+    with database.read() as session:
+        view = session.connection.sql("FROM documents")
+        try:
+            return pl.DataFrame(view.filter(condition).select("name"))["name"]
+        except (duckdb.Error, pl.exceptions.PolarsError) as error:
+            raise CorpusError(
+                f"{flag} {condition}: {str(error).splitlines()[0]}\n"
+                f"The fields are {', '.join(view.columns)}. Put text in single quotes."
+            ) from None
 
 
 def match_names(patterns: list[str], names: Iterable[str]) -> list[str]:
@@ -61,13 +74,3 @@ def _field(given: str, fields: list[str], flag: str) -> str:
             f"The fields are {', '.join(fields)}."
         )
     return name
-
-
-def _filtered(view: duckdb.DuckDBPyRelation, where: str) -> pl.DataFrame:
-    try:
-        return pl.DataFrame(view.filter(where))
-    except (duckdb.Error, pl.exceptions.PolarsError) as error:
-        raise CorpusError(
-            f"--where {where}: {str(error).splitlines()[0]}\n"
-            f"The fields are {', '.join(view.columns)}. Put text in single quotes."
-        ) from None

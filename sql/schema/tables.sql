@@ -2,7 +2,7 @@
 -- transaction, and primary keys would make the file many times larger.
 CREATE SCHEMA _store;
 
-CREATE TABLE _store.about (schema_version INTEGER, release VARCHAR, last_id INTEGER);
+CREATE TABLE _store.about (schema_version INTEGER, release VARCHAR, last_id INTEGER, revision VARCHAR);
 
 CREATE TABLE _store.files (id INTEGER, path VARCHAR, digest VARCHAR, settings VARCHAR);
 

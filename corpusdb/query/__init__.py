@@ -1,0 +1,1 @@
+"""Search queries to patterns of words. No SQL."""

@@ -1,0 +1,187 @@
+"""Opens the database file, and shares its one lock fairly between readers and writers.
+
+DuckDB lets one process write or several read. A writer that has to wait keeps a flag file fresh
+beside the database. Readers that see it finish what they are doing, close the file and wait.
+"""
+
+import os
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
+
+import duckdb
+
+from corpusdb.errors import Busy, CorpusError, UsageError
+from corpusdb.feedback import notice
+from corpusdb.store import schema
+
+DEFAULT_WAIT = 15.0
+_IDLE = 0.25  # Seconds for which an unused reader stays open.
+_STALE = 1.0  # A flag this old was left by a writer that died.
+_POLL = 0.01
+
+_CONFIG: dict[str, str | bool | int | float | list[str]] = {
+    "autoinstall_known_extensions": False,
+    # The default format is refused by DuckDB 1.x clients.
+    "storage_compatibility_version": "v1.0.0",
+    # Otherwise a query could read any Python variable that shares a table's name.
+    "python_enable_replacements": False,
+}
+
+Connection = duckdb.DuckDBPyConnection
+
+
+class FileLock:
+    """The one way to a database file in this process. Get it from `file_lock`."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._flag = Path(f"{path}.waiting")
+        self._state = threading.Condition()
+        self._reader: Connection | None = None
+        self._users = self._keepers = self._writers = 0
+        self._writing = threading.Lock()
+        self._last_used = 0.0
+
+    @contextmanager
+    def kept(self) -> Iterator[None]:
+        """Keep the reader open between reads, unless it is idle or in a writer's way."""
+        with self._state:
+            self._keepers += 1
+        try:
+            yield
+        finally:
+            with self._state:
+                self._keepers -= 1
+                self._release_if(not self._keepers)
+
+    @contextmanager
+    def reading(self, prepare: Callable[[Connection], None]) -> Iterator[Connection]:
+        """`prepare` runs on a newly opened file. Reads must not be nested."""
+        with self._state:
+            waiting = _Waiting(self._path)
+            while True:
+                wanted = self._writers or self._is_flagged()
+                self._release_if(bool(wanted))
+                if not wanted and (self._reader or self._open_reader(prepare)):
+                    break
+                waiting.check()
+                self._state.wait(_POLL)
+            assert self._reader
+            cursor = self._reader.cursor()
+            self._users += 1
+        try:
+            yield cursor
+        finally:
+            cursor.close()
+            with self._state:
+                self._users -= 1
+                self._last_used = time.monotonic()
+                self._release_if(not self._keepers or self._writers > 0)
+
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
+        with self._state:
+            self._writers += 1
+        try:
+            with self._writing:
+                connection = self._open_writer()
+                try:
+                    yield connection
+                finally:
+                    connection.close()
+        finally:
+            with self._state:
+                self._writers -= 1
+                self._state.notify_all()
+
+    def _open_writer(self) -> Connection:
+        waiting = _Waiting(self._path)
+        try:
+            while True:
+                with self._state:
+                    self._release_if(True)
+                    if not self._reader and (connection := self._connect(read_only=False)):
+                        return connection
+                waiting.check()
+                with suppress(OSError):
+                    self._flag.touch()
+                time.sleep(_POLL)
+        finally:
+            with suppress(OSError):
+                self._flag.unlink()
+
+    def _open_reader(self, prepare: Callable[[Connection], None]) -> bool:
+        if not (connection := self._connect(read_only=True)):
+            return False
+        try:
+            prepare(connection)
+        except BaseException:
+            connection.close()
+            raise
+        self._reader = connection
+        if self._keepers:
+            threading.Thread(target=self._watch, args=[connection], daemon=True).start()
+        return True
+
+    def _watch(self, connection: Connection) -> None:
+        with self._state:
+            while not self._state.wait_for(lambda: self._reader is not connection, 2 * _POLL):
+                self._release_if(time.monotonic() - self._last_used > _IDLE or self._is_flagged())
+
+    def _release_if(self, condition: bool) -> None:
+        if condition and self._reader and not self._users:
+            self._reader.close()
+            self._reader = None
+            self._state.notify_all()
+
+    def _is_flagged(self) -> bool:
+        try:
+            return abs(time.time() - self._flag.stat().st_mtime) < _STALE
+        except OSError:
+            return False
+
+    def _connect(self, *, read_only: bool) -> Connection | None:
+        """None while the file is locked."""
+        # Readers in several processes must not spill into one folder.
+        config = _CONFIG | {"temp_directory": f"{self._path}.{os.getpid()}.tmp"}
+        try:
+            # Without the prefix, DuckDB would also accept a CSV or SQLite file.
+            return duckdb.connect(f"duckdb:{self._path}", read_only=read_only, config=config)
+        except duckdb.Error as error:
+            in_this_process = duckdb.ConnectionException | duckdb.ResourceInUseException
+            phrases = ("Could not set lock", "used by another process", "already open in")
+            if isinstance(error, in_this_process) or any(each in str(error) for each in phrases):
+                return None
+            if self._path.is_dir() or "not a valid DuckDB" in str(error):
+                raise schema.foreign(self._path) from None
+            raise CorpusError(
+                f"Cannot open {self._path}: {error}. Check it, or use --db."
+            ) from None
+
+
+file_lock = cache(FileLock)
+
+
+class _Waiting:
+    def __init__(self, path: Path) -> None:
+        self._path, self._started, self._told = path, time.monotonic(), False
+
+    def check(self) -> None:
+        waited = time.monotonic() - self._started
+        value = os.environ.get("CORPUSDB_WAIT") or DEFAULT_WAIT
+        try:
+            patience = float(value)
+        except ValueError:
+            raise UsageError(f"CORPUSDB_WAIT must be a number of seconds, not {value!r}.") from None
+        if waited >= patience:
+            raise Busy(
+                f"{self._path} is locked by another program or connection. Close that, "
+                "or set CORPUSDB_WAIT to the number of seconds to wait for it."
+            )
+        if waited > 2 and not self._told:
+            notice(f"Waiting for another program to release {self._path.name}.")
+            self._told = True

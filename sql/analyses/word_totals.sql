@@ -1,0 +1,5 @@
+-- One row a word of the given documents.
+SELECT word_id, CAST(sum(frequency) AS BIGINT) AS frequency
+FROM _store.frequencies
+WHERE document_id IN (SELECT unnest($documents))
+GROUP BY word_id;
