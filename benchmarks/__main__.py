@@ -5,7 +5,17 @@ from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-NAMES = ["ingest", "readers", "accuracy", "keywords", "segments", "discovery", "queries"]
+NAMES = [
+    "ingest",
+    "readers",
+    "accuracy",
+    "keywords",
+    "segments",
+    "discovery",
+    "queries",
+    "report",
+    "papers",
+]
 
 if __name__ == "__main__":
     chosen = sys.argv[1:] or NAMES
@@ -13,7 +23,7 @@ if __name__ == "__main__":
         sys.exit(f"No benchmark is named {', '.join(unknown)}. There are {', '.join(NAMES)}.")
     for name in chosen:
         print(f"\n## {name}\n")
-        if name != "accuracy":
+        if name not in ("accuracy", "papers"):
             print(
                 "| Work | corpusdb | Against | Its time | Ratio | Target |\n|---|---|---|---|---|---|"
             )

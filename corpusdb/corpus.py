@@ -436,15 +436,25 @@ class Corpus:
         output: Annotated[FilePath, Option("The HTML file to write.", "FILE")] = "report.html",
         *,
         title: Annotated[str, Option("The report's heading.", "TEXT")] = "Corpus report",
+        also_by: Annotated[
+            Strings | None, Option("Compare by this field too; repeatable.", "FIELD")
+        ] = None,
+        details: Annotated[
+            int, Option("How many documents get a part of their own.", minimum=0, maximum=100)
+        ] = 12,
+        pages: Annotated[bool, Option("Write a folder, with a page for each document.")] = False,
         **options: Unpack[KeywordOptions],
     ) -> "DataFrame":
-        """Write one offline HTML file with the corpus's figures and each document's keywords.
+        """Bring all the analyses together in one HTML file that works offline.
 
         Example: corpusdb report --by genre --output books.html
         """
-        from corpusdb.pages.report import report
+        from corpusdb.pages.report import Report
 
-        return report(self._scope(options), output, title, completed(KeywordOptions, options))
+        report = Report(
+            self._scope(options), title, as_list(also_by), completed(KeywordOptions, options)
+        )
+        return report.write_pages(output) if pages else report.write_file(output, details)
 
     @command
     def demo(

@@ -33,7 +33,7 @@ def demo(corpus: "Corpus", output: FilePath) -> pl.DataFrame:
             "year",
             "date",
             "party",
-            "sotu_type",
+            delivery="sotu_type",
             file=pl.col("fileid") + ".txt",
             title=pl.format("{}, {}", "president_full", "year"),
             author="president_full",
@@ -45,7 +45,9 @@ def demo(corpus: "Corpus", output: FilePath) -> pl.DataFrame:
         table = Path(folder, "addresses.csv")
         addresses.write_csv(table)
         corpus.ingest([data / "speeches" / name for name in addresses["file"]], metadata=table)
-    return corpus.report(output, title="The State of the Union addresses", by="party")
+    return corpus.report(
+        output, title="The State of the Union addresses", by="party", also_by="delivery", details=8
+    )
 
 
 def _refuse_other_corpus(corpus: "Corpus") -> None:

@@ -1,17 +1,35 @@
 """How a job tells its caller what is going on."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 # Called with what is being done, how much of it is done, and how much there is.
 Progress = Callable[[str, int, int], None]
 
 log = logging.getLogger("corpusdb")
 
+_collected: ContextVar[list[str] | None] = ContextVar("notices", default=None)
+
 
 def notice(message: str) -> None:
     """Say something that the user should know, though the job goes on."""
-    log.warning("%s", message)
+    if (collected := _collected.get()) is None:
+        log.warning("%s", message)
+    elif message not in collected:
+        collected.append(message)
+
+
+@contextmanager
+def collecting() -> Iterator[list[str]]:
+    """Keep the notices for a page or a response, instead of logging them."""
+    notices: list[str] = []
+    token = _collected.set(notices)
+    try:
+        yield notices
+    finally:
+        _collected.reset(token)
 
 
 def no_progress(task: str, done: int, total: int) -> None:

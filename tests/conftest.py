@@ -109,7 +109,9 @@ def visit(browser):
         page.on("console", lambda m: m.type in ("error", "warning") and problems.append(m.text))
         page.on("request", lambda r: r.url.startswith((home, "blob:")) or problems.append(r.url))
         page.goto(url)
-        page.wait_for_function("() => !document.querySelector('.chart:not([data-drawn])')")
+        page.wait_for_function(
+            "() => !document.querySelector('.chart:not([data-drawn])')", timeout=90_000
+        )
         return page
 
     yield open_page

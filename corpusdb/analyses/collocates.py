@@ -60,7 +60,10 @@ def _blocks(hits: pl.DataFrame, window: int) -> pl.DataFrame:
 
     def mask(a: Ints, b: Ints) -> NDArray[np.uint64]:
         base = block << 6
-        return _BELOW[np.clip(b[hit] + 1 - base, 0, 64)] & ~_BELOW[np.clip(a[hit] - base, 0, 64)]
+        bits: NDArray[np.uint64] = (
+            _BELOW[np.clip(b[hit] + 1 - base, 0, 64)] & ~_BELOW[np.clip(a[hit] - base, 0, 64)]
+        )
+        return bits
 
     key = document[hit] | block
     order = np.argsort(key, kind="stable")

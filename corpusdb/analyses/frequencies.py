@@ -47,11 +47,12 @@ def _ngrams(
     floor: int,
     limit: int | None,
 ) -> pl.DataFrame:
-    filler = pl.DataFrame({"word_id": [0], "term_id": [0]}).cast(pl.Int32)
+    last = terms["word_id"].to_numpy().max(initial=1)
+    dense = pl.select(word_id=pl.int_range(1, last + 1, dtype=pl.Int32))
     with scope.database.read() as session:
         rows = session.frame(
             "analyses/ngrams",
-            terms=pl.concat([filler, terms["word_id", "term_id"]]),
+            terms=dense.join(terms["word_id", "term_id"], on="word_id", how="left"),
             shares=shares,
             documents=scope.ids,
             size=size,
@@ -59,7 +60,6 @@ def _ngrams(
             most=limit,
         )
     names = terms.unique("term_id")
-    words = (
-        pl.col(f"t{n + 1}").replace_strict(names["term_id"], names["term"]) for n in range(size)
-    )
+    ids = [half for key in "abc" for half in (pl.col(key) // 2**32, pl.col(key) % 2**32)]
+    words = (id_.replace_strict(names["term_id"], names["term"]) for id_ in ids[:size])
     return rows.with_columns(term=pl.concat_str(words, separator=" "))

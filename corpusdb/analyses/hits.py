@@ -41,8 +41,11 @@ class Finder:
         self._is_one_word = all(len(pattern) == 1 for pattern in patterns)
         if self._is_one_word and len(tests) > 1:
             self._members = self._members.unique("word_id").with_columns(test=pl.lit(0, pl.Int32))
+        self._words = self._members["word_id"].to_list()
         with scope.database.read() as session:
-            counts = session.frame("analyses/test_counts", members=self._members)
+            counts = session.frame(
+                "analyses/test_counts", words=self._words, tests=self._members["test"].to_list()
+            )
         documents = scope.index["document_id"].to_numpy()
         by_id = np.zeros(
             (len(tests), max(documents.max(), counts["document_id"].to_numpy().max(initial=0)) + 1),
@@ -106,7 +109,10 @@ class Finder:
         with self._scope.database.read() as session:
             if self._is_one_word:
                 return session.frame(
-                    "analyses/word_hits", members=self._members, documents=documents
+                    "analyses/word_hits",
+                    words=self._words,
+                    sizes=self._members["size"].to_list(),
+                    documents=documents,
                 )
             anchors = self._steps.filter("is_anchor").join(self._members, on="test")
             wanted = self._steps.filter(~pl.col("is_anchor"))

@@ -58,7 +58,8 @@ class Lexicon:
 
     def lemma_rows(self, word_ids: pl.Series) -> Ints:
         """For each word, the one row of `words` that stands for its lemma."""
-        return self._lemma_row[word_ids.to_numpy()]
+        rows: Ints = self._lemma_row[word_ids.to_numpy()]
+        return rows
 
     def lemma_totals(self, scope: Scope) -> Floats:
         """Each lemma's frequency in the scope, at its row."""

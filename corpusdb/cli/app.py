@@ -22,7 +22,7 @@ _DATABASE = [
     for name, type_, option in [
         ("db", str, Option("The database. [default: $CORPUSDB, else corpus.duckdb]", "FILE")),
         ("threads", int, Option("Cores to use. [default: all]", minimum=1, maximum=1024)),
-        ("memory", str, Option("The memory that DuckDB may use. [default: 700MB]", "SIZE")),
+        ("memory", str, Option("The memory that DuckDB may use. [default: 1GB]", "SIZE")),
     ]
 ]
 _OUTPUT = [

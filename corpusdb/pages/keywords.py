@@ -1,65 +1,170 @@
-"""A document's keywords, with their bursts and autocorrelations."""
+"""Documents' keywords, with their bursts, autocorrelations and passages."""
+
+from collections import defaultdict
 
 import polars as pl
 
-from corpusdb.errors import counted, listing
-from corpusdb.render.blocks import Block, Chart, Table, Text
+from corpusdb.analyses.keywords import SIGNIFICANT
+from corpusdb.analyses.scope import Scope
+from corpusdb.pages.layout import in_words, spaced_marks
+from corpusdb.pages.quotes import quotes
+from corpusdb.render.blocks import Block, Chart, Evidence, Finding, Passage, Table, Text
 
-TOP = 15
+TOP = 12
 _CURVES = 6
+_MOST_POINTS = 250
+
+IS_KEYWORD = (pl.col("word_type") == "I") | (pl.col("q_value") < SIGNIFICANT)
 
 
 def keyword_blocks(
-    sentences: int, keywords: pl.DataFrame, bursts: pl.DataFrame, curves: pl.DataFrame
+    scope: Scope, found: pl.DataFrame, anchors: dict[str, str]
+) -> dict[str, list[Block]]:
+    """By document, for a scope without --by. `found` is the result of `keywords`."""
+    found = found.filter(pl.col("document").is_in(scope.documents["name"].implode()))
+    top = found.filter(IS_KEYWORD).filter(pl.int_range(pl.len()).over("document") < TOP)
+    words = top["document", "lemma"]
+    bursts, curves = (
+        words.join(
+            scope.stored(f"analyses/{name}", lemmas=["", *top["lemma"]]),
+            on=words.columns,
+            maintain_order="left_right",
+        )
+        for name in ("bursts", "autocorrelations")
+    )
+    sections = scope.stored("analyses/section_starts")
+    passages = _passages(scope, words, bursts)
+    blocks = {}
+    for name, sentences in scope.documents["name", "sentences"].iter_rows():
+        every, own, own_bursts, own_curves, own_sections = (
+            frame.filter(document=name) for frame in (found, top, bursts, curves, sections)
+        )
+        blocks[name] = _listed(
+            own, every, anchors[name], {w: passages[name, w] for w in own["lemma"]}
+        )
+        if own_bursts.height:
+            blocks[name].append(burst_chart(own_bursts, own_sections, sentences))
+        blocks[name] += _dynamics(every, own_curves)
+    return blocks
+
+
+def _passages(
+    scope: Scope, words: pl.DataFrame, bursts: pl.DataFrame
+) -> dict[tuple[str, str], list[Passage]]:
+    """Each keyword's sentences from the start of its highest burst."""
+    highest = bursts.sort("level", descending=True, maintain_order=True).unique(
+        words.columns, keep="first"
+    )
+    wanted = words.join(highest, on=words.columns, how="left").join(
+        scope.index["document", "document_id"], on="document"
+    )
+    with scope.database.read() as session:
+        rows = session.frame(
+            "analyses/lemma_sentences",
+            wanted=wanted.select("document_id", "lemma", pl.col("first_sentence").fill_null(1)),
+            most=3,
+        )
+    rows = rows.hstack(scope.labelled(rows["document_id"])).select(
+        pl.exclude("document_id"), last_sentence="sentence"
+    )
+    found = defaultdict(list)
+    for key, passage in zip(
+        rows["document", "lemma"].iter_rows(), quotes(scope, rows), strict=True
+    ):
+        found[key].append(passage)
+    return found
+
+
+def _listed(
+    top: pl.DataFrame, every: pl.DataFrame, anchor: str, passages: dict[str, list[Passage]]
 ) -> list[Block]:
-    """`keywords` holds the document's significant ones, best first."""
-    if keywords.is_empty():
+    if top.is_empty():
         return [
             Text("No word clusters more than chance would explain. Short texts seldom have one.")
         ]
-    top = keywords.head(TOP)
-    lemmas = top.select("lemma")
-    blocks: list[Block] = [
+    findings = [
+        Finding(f"{anchor}-word-{n}", word, "", passages[word])
+        for n, word in enumerate(top["lemma"], 1)
+    ]
+    table = top.select(
+        "lemma",
+        "sentences",
+        type="word_type",
+        ΔBIC="delta_bic",
+        bursts=pl.col("transitions") // 2,
+        burstiness="burstiness",
+        q="q_value",
+    )
+    return [
         Text(
-            f"{counted(keywords.height, 'word')} of this text come in clusters, "
-            f"led by {listing(top['lemma'].head(5))}."
+            f"Of {every.height:,} recurring words, {every.filter(IS_KEYWORD).height:,} come in clusters, "
+            f"led by {in_words(top['lemma'].head(5).to_list())}."
         ),
         Table(
             "Keywords",
             "Type I words echo from sentence to sentence, and ΔBIC says how clearly. Rarer words "
             "are ranked by burstiness; q is the share of false finds to expect at that level.",
-            top.select(
-                "lemma",
-                "sentences",
-                type="word_type",
-                ΔBIC="delta_bic",
-                bursts=pl.col("transitions") // 2,
-                burstiness="burstiness",
-                q="q_value",
-            ),
+            table.select(column.name for column in table if column.count()),
+            {finding.label: f"#{finding.anchor}" for finding in findings},
         ),
+        Evidence("Keywords in the text", "Each opens the passages where it is densest.", findings),
     ]
-    bursts = lemmas.join(bursts, on="lemma", maintain_order="left_right")
-    if bursts.height:
-        blocks.append(
-            Chart(
-                "Where the keywords burst",
-                "A bar is a stretch of the text where the word is unusually dense. "
-                "Each level is twice as dense as the one before.",
-                "bursts",
-                {"rows": bursts.with_columns(length=sentences)},
-            )
+
+
+def burst_chart(bursts: pl.DataFrame, sections: pl.DataFrame, sentences: int) -> Chart:
+    rows = bursts.select("lemma", "level", "first_sentence", "last_sentence", length=sentences)
+    at = sections["sentence"].search_sorted(rows["first_sentence"], side="right")
+    rows = rows.with_columns(
+        section=pl.concat([pl.Series([""]), sections["title"].str.head(60)]).gather(at)
+    )
+    marks = spaced_marks(sections.select(position="sentence", label="title"), sentences)
+    caption = "A bar is a stretch where the word is unusually dense; each level is twice as dense as the one before."
+    if marks.height:
+        caption += (
+            " Dashed lines mark "
+            + ("the" if marks.height == sections.height else "some of the")
+            + " chapters or sections."
         )
-    curves = lemmas.join(curves, on="lemma", maintain_order="left").head(_CURVES)
+    return Chart("Where the words burst", caption, "bursts", {"rows": rows, "marks": marks})
+
+
+def _dynamics(every: pl.DataFrame, curves: pl.DataFrame) -> list[Block]:
+    blocks: list[Block] = []
     if curves.height:
-        rows = curves.with_columns(lag=pl.int_ranges(pl.col("observed").list.len()))
-        blocks.append(
-            Chart(
-                "How long a keyword echoes",
-                "Dots: the chance of meeting the word again so many sentences after it occurs. "
-                "Line: the fitted model. A slow decline marks a topic; a flat line, mere habit.",
-                "autocorrelation",
-                {"rows": rows.explode("observed", "fitted", "lag").filter(pl.col("lag") > 0)},
-            )
+        rows = curves.head(_CURVES).select(
+            "lemma", "observed", "fitted", lag=pl.int_ranges(pl.col("observed").list.len())
         )
+        rows = (
+            rows.with_row_index("order")
+            .explode("observed", "fitted", "lag")
+            .filter(pl.col("lag") > 0)
+        )
+        caption = (
+            "Dots: the chance of meeting the word again so many sentences after it occurs. "
+            "Line: the fitted model. A slow decline marks a topic; a flat line, mere habit."
+        )
+        blocks.append(
+            Chart("How long a keyword echoes", caption, "autocorrelation", {"rows": rows})
+        )
+    bursty, even = (every.filter(word_type=type_) for type_ in ("I", "II"))
+    if bursty.height >= 5:
+        r = bursty.select(pl.corr("delta_bic", "transitions").fill_nan(0)).item()
+        caption = (
+            "Each point is a clustering word. Two independent measures of clustering should rise "
+            f"together; here their correlation is {r:.2f}."
+        )
+        rows = bursty.gather_every(-(-bursty.height // _MOST_POINTS))[
+            "lemma", "delta_bic", "transitions"
+        ]
+        blocks.append(
+            Chart("ΔBIC against bursts", caption, "transitions", {"rows": rows}, half=True)
+        )
+    if even.height >= 5:
+        ratio = even.select(pl.col("gamma").mean() / pl.col("rate").mean()).item()
+        caption = (
+            "Each point is an evenly spread word. On the line, meeting it once says nothing about "
+            f"meeting it again; here that is {ratio:.1f} times as likely."
+        )
+        rows = even.gather_every(-(-even.height // _MOST_POINTS))["lemma", "rate", "gamma"]
+        blocks.append(Chart("γ against rate", caption, "rates", {"rows": rows}, half=True))
     return blocks

@@ -1,68 +1,108 @@
-"""Assembles the report."""
+"""Assembles the report, as one file or as a folder of pages."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
 
 import polars as pl
 
-from corpusdb.analyses.keywords import SIGNIFICANT, keywords
+from corpusdb.analyses.discovery import discover
+from corpusdb.analyses.keywords import keywords
+from corpusdb.analyses.profile import profile
 from corpusdb.analyses.scope import Scope
 from corpusdb.declarations import KeywordOptions
 from corpusdb.options import FilePath
-from corpusdb.pages.keywords import TOP, keyword_blocks
-from corpusdb.pages.overview import overview, year_label
+from corpusdb.pages.details import NODES, detail_sections, graph_options
+from corpusdb.pages.discovery import graph_blocks
+from corpusdb.pages.keywords import IS_KEYWORD
+from corpusdb.pages.kinship import kinship_section
+from corpusdb.pages.layout import explained
+from corpusdb.pages.overview import overview
+from corpusdb.pages.parts import parts_section
 from corpusdb.pages.provenance import provenance
 from corpusdb.pages.vocabulary import vocabulary_section
-from corpusdb.render.blocks import Page, Section
-from corpusdb.render.files import check_output, write_files
+from corpusdb.render import charts
+from corpusdb.render.blocks import Page, Section, Table
+from corpusdb.render.files import check_folder, check_output, write_files, write_folder
 from corpusdb.render.html import render
 
-MOST_DETAILS = 24
+_BATCH = 50  # Documents analysed at a time for their pages.
 
 
-def report(
-    scope: Scope,
-    output: FilePath,
-    title: str,
-    settings: KeywordOptions,
-) -> pl.DataFrame:
-    path = check_output(output, scope.database.path)
-    found = keywords(scope, settings).filter(
-        (pl.col("word_type") == "I") | (pl.col("q_value") < SIGNIFICANT)
-    )
-    longest = pl.col("words").rank("ordinal", descending=True) <= MOST_DETAILS
-    detailed = scope.documents.filter(longest)
-    anchors = {name: f"#document-{number}" for number, name in enumerate(detailed["name"], 1)}
-    details = _details(scope, detailed, found, anchors)
-    html = render(
-        Page(
-            title,
-            [overview(scope, found, anchors), vocabulary_section(scope)],
-            details,
-            provenance(scope, settings),
-        )
-    ).encode()
-    return write_files({path: html})
-
-
-def _details(
-    scope: Scope, detailed: pl.DataFrame, found: pl.DataFrame, anchors: dict[str, str]
-) -> list[Section]:
-    found = found.filter(pl.col("document").is_in(list(anchors)))
-    lemmas = found.group_by("document").head(TOP)["lemma"].unique().to_list()
-    bursts = scope.stored("analyses/bursts", lemmas=lemmas)
-    curves = scope.stored("analyses/autocorrelations", lemmas=lemmas)
-    sections = []
-    for row in detailed.iter_rows(named=True):
-        own = [
-            frame.filter(document=row["name"]).drop("document", "part", strict=False)
-            for frame in (found, bursts, curves)
+class Report:
+    def __init__(
+        self, scope: Scope, title: str, also_by: list[str], settings: KeywordOptions
+    ) -> None:
+        self._scope, self._title, self._settings = scope, title, settings
+        others = [
+            Scope.select(scope.database, scope.selection | {"by": by}, scope.progress)
+            for by in also_by
         ]
-        year = None if row["year"] is None else year_label(row["year"])
-        facts = [row["author"], year, f"{row['words']:,} words", f"{row['sentences']:,} sentences"]
-        sections.append(
-            Section(
-                anchors[row["name"]].lstrip("#"),
-                row["title"] or row["name"],
-                keyword_blocks(row["sentences"], *own),
-                " · ".join(filter(None, facts)),
-            )
+        self._groupings = [scope, *others] if scope.selection.get("by") else others
+        self._provenance = provenance(scope, {"also_by": also_by, **settings})
+
+    def write_file(self, output: FilePath, details: int) -> pl.DataFrame:
+        path = check_output(output, self._scope.database.path)
+        found = keywords(self._scope.whole(), self._settings)
+        # The longest document of each stretch of the order, since short ones have little to show.
+        stretch = pl.int_range(pl.len()) * details // pl.len()
+        longest = pl.col("words").rank("ordinal", descending=True).over(stretch) == 1
+        chosen = self._scope.whole().only(
+            self._scope.documents.select(longest & (details > 0)).to_series()
         )
-    return sections
+        anchors = _anchors(chosen)
+        sections = self._corpus(found, {name: f"#{anchor}" for name, anchor in anchors.items()})
+        own = (
+            detail_sections(chosen, found, self._settings["stopwords"], anchors) if details else []
+        )
+        return write_files(
+            {path: render(Page(self._title, sections, own, self._provenance)).encode()}
+        )
+
+    def write_pages(self, output: FilePath) -> pl.DataFrame:
+        folder = check_folder(Path(output).expanduser())
+        return write_folder(folder, self._pages())
+
+    def _pages(self) -> Iterator[tuple[str, str]]:
+        whole = self._scope.whole()
+        found, anchors = keywords(whole, self._settings), _anchors(whole)
+        links = {name: f"{anchor}.html" for name, anchor in anchors.items()}
+        yield "vega.js", charts.vega_script()
+        sections = self._corpus(found, links)
+        if len(links) > 1000:
+            sections.append(
+                Section(
+                    "all",
+                    "All documents",
+                    [Table("Pages", "", whole.documents["name", "title"], links)],
+                )
+            )
+        index = Page(self._title, sections, [], self._provenance)
+        yield "index.html", render(index, shared_script="vega.js")
+        for batch in range(-(-len(anchors) // _BATCH)):
+            scope = whole.only(pl.int_range(len(anchors), eager=True) // _BATCH == batch)
+            for section in detail_sections(scope, found, self._settings["stopwords"], anchors):
+                page = replace(index, sections=[section], home="index.html")
+                yield f"{section.anchor}.html", render(page, shared_script="vega.js")
+
+    def _corpus(self, found: pl.DataFrame, links: dict[str, str]) -> list[Section]:
+        scope, whole, stopwords = self._scope, self._scope.whole(), self._settings["stopwords"]
+        profiles, significant = profile(whole), found.filter(IS_KEYWORD)
+        sections = [overview(scope, profiles, significant, links)]
+        sections += [
+            parts_section(each, profiles, stopwords, f"parts-{n}")
+            for n, each in enumerate(self._groupings, 1)
+        ]
+        sections += [kinship_section(scope, significant), vocabulary_section(whole)]
+        if len(scope.ids) > 1 or not links:
+            graph = explained(
+                lambda: graph_blocks(
+                    whole, discover(whole, graph_options(stopwords)), "all", NODES, 2
+                )
+            )
+            sections.append(Section("terms", "Topics and their links", graph))
+        return sections
+
+
+def _anchors(scope: Scope) -> dict[str, str]:
+    return {name: f"document-{number}" for number, name in enumerate(scope.documents["name"], 1)}

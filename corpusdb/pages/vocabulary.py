@@ -1,41 +1,62 @@
 """Charts and findings on vocabulary growth, diversity and segments."""
 
+from dataclasses import replace
+
 import polars as pl
 
-from corpusdb.analyses.growth import growth
+from corpusdb.analyses.growth import diversity, growth
 from corpusdb.analyses.joined import JoinedText
 from corpusdb.analyses.joint import Tables
 from corpusdb.analyses.scope import Scope
 from corpusdb.analyses.segments import segments
 from corpusdb.declarations import SegmentOptions
-from corpusdb.errors import NotApplicable
 from corpusdb.options import completed
+from corpusdb.pages.layout import explained, spaced_marks
 from corpusdb.render.blocks import Block, Chart, Section, Table, Text
 
-_MOST_POINTS = 800
-_MOST_BOUNDARIES = 60
+_MOST_POINTS = 600
+_MOST_NAMES = 60
 
 
 def vocabulary_section(scope: Scope) -> Section:
-    whole = scope.whole()
-    blocks: list[Block] = []
-    try:
-        grown = growth(whole, 500)
-        blocks += growth_charts(whole, grown)
-        if grown["growth_rises"].height:
-            blocks.append(_rises(grown["growth_rises"]))
-        blocks += segment_blocks(whole, segments(whole, completed(SegmentOptions, {})))
-    except NotApplicable as error:
-        blocks.append(Text(f"{'No segments' if blocks else 'Not measured'}. {error}"))
+    """For a scope without --by."""
+
+    def grown() -> list[Block]:
+        tables = growth(scope, 500)
+        rises = [_rises(tables["growth_rises"])] if tables["growth_rises"].height else []
+        return [*growth_charts(scope, tables), *rises]
+
+    def varied() -> list[Block]:
+        windows = diversity(scope, 1000, 1000)
+        if len(scope.ids) == 1:  # Its segments are in its own part.
+            return [*diversity_charts(scope, windows)]
+        tables = segments(scope, completed(SegmentOptions, {}))
+        return segment_blocks(scope, tables, windows)
+
+    blocks = explained(grown)
+    if isinstance(blocks[0], Chart):
+        blocks += [
+            block
+            for block in explained(varied)
+            if not (isinstance(block, Text) and block in blocks)
+        ]
     order = f"The documents are read as one text, in order of {scope.order_field}."
     return Section(
         "vocabulary", "Vocabulary along the way", blocks, order if len(scope.ids) > 1 else ""
     )
 
 
-def segment_blocks(scope: Scope, tables: Tables) -> list[Block]:
+def segment_blocks(scope: Scope, tables: Tables, windows: Tables | None = None) -> list[Block]:
     rows = tables["segments"]
-    charts: list[Block] = [*segment_charts(scope, tables)]
+    [chart] = segment_charts(scope, tables)
+    if windows:
+        band = " The grey band holds what chance alone would give."
+        chart = replace(
+            chart,
+            caption=chart.caption + band,
+            data=chart.data | {"band": _band(windows["diversity"])},
+        )
+    charts: list[Block] = [chart]
     if rows.height == 1:
         return [*charts, Text("The diversity does not change enough to cut the text anywhere.")]
     changes = rows.with_columns(change=pl.col("mean").diff()).drop_nulls("change")
@@ -98,13 +119,13 @@ def growth_charts(scope: Scope, tables: Tables) -> list[Chart]:
 
 def diversity_charts(scope: Scope, tables: Tables) -> list[Chart]:
     rows = tables["diversity"]
-    mean, sd = rows["mean", "sd"].row(0)
+    mean = rows["mean"][0]
     points = _thinned(rows.select("position", "document", value="types"), average="value")
     pooled = " Neighbouring windows are averaged." if points.height < rows.height else ""
     data = {
         "rows": points,
         "marks": _boundaries(scope),
-        "band": pl.DataFrame({"low": [mean - 2 * sd], "high": [mean + 2 * sd]}),
+        "band": _band(rows),
     }
     caption = (
         f"Distinct lemmas in each window of {rows['position'][0]:,} words. The grey band is two "
@@ -122,12 +143,17 @@ def segment_charts(scope: Scope | None, tables: Tables) -> list[Chart]:
     steps = "Each orange step is the mean of a segment, within which no further cut holds."
     if scope is None:
         return [Chart("The series and its segments", steps, "series", data)]
-    caption = f"Distinct lemmas in each window. {steps}"
+    caption = f"Distinct lemmas in each window of words. {steps}"
     return [
         Chart(
             "Diversity and its segments", caption, "diversity", data | {"marks": _boundaries(scope)}
         )
     ]
+
+
+def _band(windows: pl.DataFrame) -> pl.DataFrame:
+    mean, sd = windows["mean", "sd"].row(0)
+    return pl.DataFrame({"low": [mean - 2 * sd], "high": [mean + 2 * sd]})
 
 
 def _thinned(rows: pl.DataFrame, average: str | None = None) -> pl.DataFrame:
@@ -141,17 +167,13 @@ def _thinned(rows: pl.DataFrame, average: str | None = None) -> pl.DataFrame:
 
 
 def _boundaries(scope: Scope) -> pl.DataFrame:
-    """Where documents begin. Of many documents only some are marked, and named if there is room."""
+    """Where documents begin, or in a single document its sections."""
     text = JoinedText(scope)
+    if len(scope.ids) == 1:
+        marks = scope.stored("analyses/section_starts").select("position", label="title")
+        return spaced_marks(marks, text.size)
     marks = text.frame.select(position="before", label="document")
-    if marks.height > _MOST_BOUNDARIES and scope.documents[scope.order_field].count():
-        marks = marks.with_columns(label=scope.documents[scope.order_field].cast(pl.String))
-    if marks.height > _MOST_BOUNDARIES:
-        marks = marks.filter((pl.col("position") * 20 // text.size).is_first_distinct())
-    if marks.height == 1:
-        return marks.clear()
-    room, last = [], -text.size
-    for position in marks["position"]:
-        room.append(position - last > text.size / 55)
-        last = position if room[-1] else last
-    return marks.with_columns(label=pl.when(pl.Series(room)).then("label").otherwise(pl.lit("")))
+    order = scope.documents[scope.order_field]
+    if marks.height > _MOST_NAMES and not order.null_count():
+        marks = marks.with_columns(label=order.cast(pl.String))
+    return spaced_marks(marks, text.size, _MOST_NAMES)

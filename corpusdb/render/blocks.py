@@ -31,6 +31,7 @@ class Chart:
     caption: str
     spec: str  # The name of a Vega-Lite file in reports/charts.
     data: dict[str, pl.DataFrame]  # By the data names that the spec uses.
+    half: bool = False  # Whether another may stand beside it.
 
 
 @dataclass(frozen=True)
@@ -82,3 +83,4 @@ class Page:
     sections: list[Section]
     details: list[Section]  # One a document.
     provenance: dict[str, str]
+    home: str = ""  # In a folder of pages, the way back.

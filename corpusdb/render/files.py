@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
@@ -58,3 +58,44 @@ def write_files(contents: dict[Path, bytes]) -> "DataFrame":
         with replacing(path) as file:
             file.write(data)
     return DataFrame({"file": list(map(str, contents)), "bytes": list(map(len, contents.values()))})
+
+
+_MARKER = ".corpusdb-report"
+
+
+def check_folder(path: Path) -> Path:
+    """The folder for a report's pages, which is replaced whole and so must hold nothing else."""
+    folder = path.with_suffix("") if path.suffix.lower() == ".html" else path
+    if not folder.parent.is_dir():
+        raise CorpusError(f"Cannot write {folder}: there is no folder {folder.parent}.")
+    if folder.exists():
+        marker = folder / _MARKER
+        own = {_MARKER, *marker.read_text().split()} if marker.is_file() else set()
+        if not folder.is_dir() or set(os.listdir(folder)) - own:
+            raise CorpusError(
+                f"{folder} holds something other than a report. Name another with --output."
+            )
+    return folder.resolve()
+
+
+def write_folder(folder: Path, pages: Iterable[tuple[str, str]]) -> "DataFrame":
+    from polars import DataFrame
+
+    draft, old = (folder.with_name(f".{os.urandom(6).hex()}.part") for _ in range(2))
+    try:
+        draft.mkdir()
+        sizes = {name: (draft / name).write_bytes(text.encode()) for name, text in pages}
+        (draft / _MARKER).write_text("\n".join(sizes))
+        if folder.exists():
+            folder.rename(old)
+        draft.rename(folder)
+    except OSError as error:
+        raise CorpusError(
+            f"Cannot write {folder}: {error.strerror}. Name another with --output."
+        ) from None
+    finally:
+        if old.exists() and not folder.exists():
+            old.rename(folder)
+        for each in (draft, old):
+            shutil.rmtree(each, ignore_errors=True)
+    return DataFrame({"file": [str(folder / "index.html")], "bytes": [sum(sizes.values())]})

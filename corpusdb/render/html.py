@@ -8,25 +8,36 @@ from markupsafe import Markup
 
 from corpusdb import resources
 from corpusdb.render import charts, graphs
-from corpusdb.render.blocks import Chart, Page
+from corpusdb.render.blocks import Chart, Page, Section
 from corpusdb.render.numbers import readable
 from corpusdb.version import __version__
 
 
-def render(page: Page) -> str:
-    blocks = [block for section in page.sections + page.details for block in section.blocks]
-    specs = {block.spec: charts.spec(block.spec) for block in blocks if isinstance(block, Chart)}
-    return (
-        _environment()
-        .get_template("report.html")
-        .render(
-            page=page,
-            specs=specs,
-            theme=charts.spec("theme"),
-            vega=Markup(charts.vega_script().replace("</script", "<\\/script")) if specs else "",
-            version=__version__,
-        )
+def render(page: Page, shared_script: str = "") -> str:
+    """With `shared_script`, the page loads Vega from that file beside it."""
+    specs = chart_specs(page.sections + page.details)
+    inline = (
+        charts.vega_script().replace("</script", "<\\/script")
+        if specs["charts"] and not shared_script
+        else ""
     )
+    return template(
+        "report.html", page=page, specs=specs, vega=Markup(inline), shared_script=shared_script
+    )
+
+
+def template(name: str, /, **values: object) -> str:
+    return _environment().get_template(name).render(version=__version__, **values)
+
+
+def chart_specs(sections: list[Section]) -> dict[str, Any]:
+    names = {
+        block.spec for section in sections for block in section.blocks if isinstance(block, Chart)
+    }
+    return {
+        "theme": charts.spec("theme"),
+        "charts": {name: charts.spec(name) for name in sorted(names)},
+    }
 
 
 def _cell(value: Any, column: str) -> str:

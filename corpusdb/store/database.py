@@ -13,7 +13,10 @@ from corpusdb.store import schema
 from corpusdb.store.locking import Connection, file_lock
 from corpusdb.store.session import Session
 
-DEFAULT_MEMORY = "700MB"  # For DuckDB, which moves to disk what does not fit.
+DEFAULT_MEMORY = "1GB"  # For DuckDB, which moves to disk what does not fit.
+
+# The second lets a scan skip ahead to the few hundred sentences of a page of hits.
+_SETTINGS = "SET enable_progress_bar = false; SET GLOBAL dynamic_or_filter_threshold = 600"
 
 T = TypeVar("T")
 
@@ -90,7 +93,7 @@ class Database:
 
     def _configured(self, connection: Connection) -> Session:
         session = Session(connection)
-        session.execute(f"SET threads = {int(self.threads)}")
+        session.execute(f"SET threads = {int(self.threads)}; {_SETTINGS}")
         try:
             session.execute("SET memory_limit = $memory", memory=self._memory)
         except duckdb.Error:

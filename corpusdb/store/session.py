@@ -32,7 +32,6 @@ class Session:
 
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         self.connection = connection
-        self.execute("SET enable_progress_bar = false")
 
     def frame(self, name: str, columns: Sequence[str] = (), /, **inputs: Any) -> pl.DataFrame:
         """All the statement's columns, or only some, which spares reading the others."""

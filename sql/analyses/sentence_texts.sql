@@ -1,2 +1,6 @@
--- One row a sentence in `wanted` that exists.
-SELECT w.index, s.text FROM _store.sentences AS s JOIN wanted AS w USING (document_id, sentence);
+-- One row a sentence whose key is in $keys. The first two conditions let the scan skip the others.
+SELECT CAST(document_id AS BIGINT) << 32 | sentence AS key, text
+FROM _store.sentences
+WHERE document_id IN (SELECT unnest($documents))
+    AND sentence IN (SELECT unnest($sentences))
+    AND key IN (SELECT unnest($keys));

@@ -1,5 +1,5 @@
--- One row a test in a document that has words which pass it.
+-- One row a document with words among $words, whose tests are the same places of $tests.
 SELECT m.test, f.document_id, CAST(sum(f.frequency) AS INTEGER) AS frequency
 FROM _store.frequencies AS f
-JOIN members AS m USING (word_id)
+JOIN (SELECT unnest(CAST($words AS INTEGER[])) AS word_id, unnest(CAST($tests AS INTEGER[])) AS test) AS m USING (word_id)
 GROUP BY ALL;

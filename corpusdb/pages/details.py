@@ -1,0 +1,69 @@
+"""A part for each document: its keywords, its graph and its segments."""
+
+from collections.abc import Callable
+from typing import Any
+
+import polars as pl
+
+from corpusdb.analyses.discovery import discover
+from corpusdb.analyses.joint import Tables
+from corpusdb.analyses.scope import Scope
+from corpusdb.analyses.segments import segments
+from corpusdb.declarations import DiscoveryOptions, SegmentOptions
+from corpusdb.errors import NotApplicable
+from corpusdb.feedback import collecting
+from corpusdb.options import FilePath, completed
+from corpusdb.pages.chart_files import split
+from corpusdb.pages.discovery import graph_blocks
+from corpusdb.pages.keywords import keyword_blocks
+from corpusdb.pages.layout import year_label
+from corpusdb.pages.vocabulary import segment_blocks
+from corpusdb.render.blocks import Section, Text
+
+NODES = 44
+
+
+def graph_options(stopwords: FilePath | None) -> DiscoveryOptions:
+    """A picture draws on fewer links than the command keeps."""
+    return completed(DiscoveryOptions, {"stopwords": stopwords, "links": 1500})
+
+
+def detail_sections(
+    scope: Scope, keywords: pl.DataFrame, stopwords: FilePath | None, anchors: dict[str, str]
+) -> list[Section]:
+    """`scope` has no --by."""
+    each = scope.regrouped(scope.documents["name"])
+    settings = completed(SegmentOptions, {})
+    graphs = _by_document(each, lambda: discover(each, graph_options(stopwords)))
+    cuts = _by_document(each, lambda: segments(each, settings))
+    blocks = keyword_blocks(scope, keywords, anchors)
+    sections = []
+    for row in scope.documents.iter_rows(named=True):
+        name, own = row["name"], blocks[row["name"]]
+        if name in graphs:
+            own += graph_blocks(*graphs[name], anchors[name], NODES, passages=2)
+        else:
+            own.append(Text("There is no graph: the text has only stop words and numbers."))
+        if name in cuts:
+            own += segment_blocks(*cuts[name])
+        else:
+            least = 2 * settings["min_size"] * settings["window"]
+            own.append(
+                Text(f"The text is too short to be cut into segments, which takes {least:,} words.")
+            )
+        sections.append(Section(anchors[name], row["title"] or name, own, facts(row)))
+    return sections
+
+
+def _by_document(scope: Scope, analyse: Callable[[], Tables]) -> dict[Any, tuple[Scope, Tables]]:
+    with collecting():  # Each document's own part says if it is too short.
+        try:
+            return {name: (part, tables) for name, part, tables in split(scope, analyse())}
+        except NotApplicable:
+            return {}
+
+
+def facts(document: dict[str, Any]) -> str:
+    year = None if document["year"] is None else year_label(document["year"])
+    sizes = [f"{document[unit]:,} {unit}" for unit in ("words", "sentences")]
+    return " · ".join(filter(None, [document["author"], year, *sizes]))

@@ -1,0 +1,71 @@
+"""What the parts of a page have in common."""
+
+import re
+from collections.abc import Callable
+
+import polars as pl
+
+from corpusdb.analyses.scope import Scope
+from corpusdb.errors import NotApplicable
+from corpusdb.feedback import collecting
+from corpusdb.render.blocks import Block, Text
+
+NO_VALUE = "(none)"
+MOST_COLOURS = 8
+
+
+def explained(build: Callable[[], list[Block]]) -> list[Block]:
+    """An analysis's blocks with its notices, or why it does not apply."""
+    with collecting() as notices:
+        try:
+            blocks = build()
+        except NotApplicable as error:
+            return [Text(f"This does not apply here. {_for_readers(str(error))}")]
+    return [*blocks, *(Text(f"Note: {_for_readers(each)}") for each in notices)]
+
+
+def _for_readers(message: str) -> str:
+    """Without the advice on options, which a reader of the page cannot follow."""
+    sentences = re.split(r"(?<=\.) (?=[A-Z])", message)
+    return " ".join([sentences[0], *(each for each in sentences[1:] if "--" not in each)])
+
+
+def colours(scope: Scope) -> pl.Series:
+    """Each document's part as text. Beyond what colours can tell apart, small parts are pooled."""
+    if "part" not in scope.documents:
+        return pl.repeat("", len(scope.ids), eager=True).alias("part")
+    parts = scope.documents["part"].cast(pl.String).fill_null(NO_VALUE)
+    if parts.n_unique() <= MOST_COLOURS:
+        return parts
+    largest = (
+        parts.value_counts().sort("count", "part", descending=True)["part"].head(MOST_COLOURS - 1)
+    )
+    return parts.zip_with(parts.is_in(largest.implode()), pl.Series(["(others)"]))
+
+
+def palette(scope: Scope) -> dict[str, pl.DataFrame]:
+    """Chart data that gives each part one colour in all charts, and the largest the clearest."""
+    counts = colours(scope).value_counts().sort("count", "part", descending=[True, False])
+    return {"parts": counts.select("part")}
+
+
+def year_label(year: int) -> str:
+    return str(year) if year > 0 else f"{-year} BCE"
+
+
+def in_words(items: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def spaced_marks(marks: pl.DataFrame, size: int, most: int = 60) -> pl.DataFrame:
+    """Of many `position`s along an axis only some are kept, and `label`led if there is room."""
+    if marks.height > most:
+        marks = marks.filter((pl.col("position") * 24 // size).is_first_distinct())
+    room, last = [], -size
+    for position in marks["position"]:
+        room.append(position - last > size / 45)
+        last = position if room[-1] else last
+    shown = pl.Series(room, dtype=pl.Boolean)
+    return marks.select(
+        "position", label=pl.when(shown).then(pl.col("label").str.head(40)).otherwise(pl.lit(""))
+    )
