@@ -5,7 +5,7 @@ Methods import what they need when called, so that `--help` and small queries st
 
 import os
 from collections.abc import Iterable
-from contextlib import AbstractContextManager
+from copy import copy
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal, Self, Unpack
 
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from polars import DataFrame
 
     from corpusdb.analyses.scope import Scope
+    from corpusdb.store.database import Guard
 
 
 class Corpus:
@@ -51,23 +52,35 @@ class Corpus:
 
         chosen = path or os.environ.get("CORPUSDB") or "corpus.duckdb"
         self.path = Path(chosen).expanduser().absolute()
-        self._database = Database(self.path, threads, memory)
+        self.database = Database(self.path, threads, memory)
         self._progress = progress
-        self._blocks: list[AbstractContextManager[None]] = []
 
     def __enter__(self) -> Self:
-        block = self._database.lock.kept()
-        block.__enter__()
-        self._blocks.append(block)
+        self.database.lock.keep(True)
         return self
 
     def __exit__(self, *error: object) -> None:
-        self._blocks.pop().__exit__(None, None, None)
+        self.database.lock.keep(False)
 
-    def _scope(self, selection: Selection) -> "Scope":
+    def guarded(self, guard: "Guard", progress: Progress = no_progress) -> "Corpus":
+        """The same corpus, for callers whose SQL conditions `guard` must run."""
+        other = copy(self)
+        other.database, other._progress = copy(self.database), progress
+        other.database.guard = guard
+        return other
+
+    def ingest_as(self, file: Path, name: str) -> "DataFrame":
+        """Ingest one file under a name that is not its own. An archive's members keep theirs."""
+        from corpusdb.ingest.run import ingest
+
+        given = {"name": None if file.suffix == ".zip" else name}
+        return ingest(self.database, [str(file)], None, given, False, self._progress)
+
+    def scope(self, selection: Selection) -> "Scope":
+        """The selected documents, as analyses and pages take them."""
         from corpusdb.analyses.scope import Scope
 
-        return Scope.select(self._database, selection, self._progress)
+        return Scope.select(self.database, selection, self._progress)
 
     @command
     def ingest(
@@ -99,7 +112,7 @@ class Corpus:
         from corpusdb.ingest.run import ingest
 
         given = {"language": language, "text_column": text_column, "lemmatizer": lemmatizer}
-        return ingest(self._database, as_list(paths), metadata, given, prune, self._progress)
+        return ingest(self.database, as_list(paths), metadata, given, prune, self._progress)
 
     @command
     def remove(
@@ -111,7 +124,7 @@ class Corpus:
         """
         from corpusdb.store.documents import remove
 
-        return remove(self._database, as_list(names))
+        return remove(self.database, as_list(names))
 
     @command
     def documents(self, **selection: Unpack[Selection]) -> "DataFrame":
@@ -121,7 +134,7 @@ class Corpus:
         """
         from corpusdb.store.selection import select
 
-        return select(self._database, selection)[0]
+        return select(self.database, selection)[0]
 
     @command
     def sql(
@@ -137,7 +150,7 @@ class Corpus:
         """
         from corpusdb.store.queries import run_query
 
-        return run_query(self._database, query, file, write)
+        return run_query(self.database, query, file, write)
 
     @command
     def search(
@@ -155,7 +168,7 @@ class Corpus:
         """
         from corpusdb.analyses.search import count_hits, search
 
-        scope = self._scope(options)
+        scope = self.scope(options)
         return (
             count_hits(scope, query)
             if count
@@ -178,7 +191,7 @@ class Corpus:
         from corpusdb.analyses.frequencies import frequencies
 
         return frequencies(
-            self._scope(options), ngram, unit, limit, completed(WordListOptions, options)
+            self.scope(options), ngram, unit, limit, completed(WordListOptions, options)
         )
 
     @command
@@ -201,7 +214,7 @@ class Corpus:
 
         span = None if sentence else window
         return collocates(
-            self._scope(options), word, span, sort, completed(WordListOptions, options)
+            self.scope(options), word, span, sort, completed(WordListOptions, options)
         )
 
     @command
@@ -220,7 +233,7 @@ class Corpus:
         """
         from corpusdb.analyses.keyness import keyness
 
-        return keyness(self._scope(options), target, reference, completed(WordListOptions, options))
+        return keyness(self.scope(options), target, reference, completed(WordListOptions, options))
 
     @command
     def distances(
@@ -240,7 +253,7 @@ class Corpus:
         """
         from corpusdb.analyses.distances import distances
 
-        return distances(self._scope(selection), measure, words)["distances"]
+        return distances(self.scope(selection), measure, words)["distances"]
 
     @command
     def profile(self, **selection: Unpack[Selection]) -> "DataFrame":
@@ -250,7 +263,7 @@ class Corpus:
         """
         from corpusdb.analyses.profile import profile
 
-        return profile(self._scope(selection))
+        return profile(self.scope(selection))
 
     @command
     def keywords(self, **options: Unpack[KeywordOptions]) -> "DataFrame":
@@ -260,7 +273,7 @@ class Corpus:
         """
         from corpusdb.analyses.keywords import keywords
 
-        return keywords(self._scope(options), completed(KeywordOptions, options))
+        return keywords(self.scope(options), completed(KeywordOptions, options))
 
     @command
     def bursts(
@@ -274,7 +287,7 @@ class Corpus:
         """
         from corpusdb.analyses.bursts import bursts
 
-        return bursts(self._scope(selection), word)
+        return bursts(self.scope(selection), word)
 
     @command
     def growth(
@@ -292,7 +305,7 @@ class Corpus:
         from corpusdb.analyses.growth import growth
         from corpusdb.pages import chart_files, vocabulary
 
-        tables = growth(scope := self._scope(selection), step)
+        tables = growth(scope := self.scope(selection), step)
         if chart:
             chart_files.write_charts(chart, scope, tables, vocabulary.growth_charts)
         return tables["growth_rises" if rises else "growth"]
@@ -313,7 +326,7 @@ class Corpus:
         from corpusdb.analyses.growth import diversity
         from corpusdb.pages import chart_files, vocabulary
 
-        tables = diversity(scope := self._scope(selection), window, step)
+        tables = diversity(scope := self.scope(selection), window, step)
         if chart:
             chart_files.write_charts(chart, scope, tables, vocabulary.diversity_charts)
         return tables["diversity"]
@@ -339,7 +352,7 @@ class Corpus:
 
         settings = completed(SegmentOptions, options)
         if series is None:
-            tables = analysis.segments(scope := self._scope(options), settings)
+            tables = analysis.segments(scope := self.scope(options), settings)
             if chart:
                 chart_files.write_charts(chart, scope, tables, vocabulary.segment_charts)
         elif any(map(options.get, Selection.__annotations__)):
@@ -402,7 +415,7 @@ class Corpus:
     ) -> "DataFrame":
         from corpusdb.analyses.discovery import discover, require_links, with_passages
 
-        scope = self._scope(options)
+        scope = self.scope(options)
         tables = discover(scope, completed(DiscoveryOptions, options), sort)
         if table != "terms":
             require_links(tables)
@@ -427,7 +440,7 @@ class Corpus:
         """
         from corpusdb.pages.discovery import write_graphs
 
-        scope = self._scope(options)
+        scope = self.scope(options)
         return write_graphs(scope, completed(DiscoveryOptions, options), nodes, output)
 
     @command
@@ -452,7 +465,7 @@ class Corpus:
         from corpusdb.pages.report import Report
 
         report = Report(
-            self._scope(options), title, as_list(also_by), completed(KeywordOptions, options)
+            self.scope(options), title, as_list(also_by), completed(KeywordOptions, options)
         )
         return report.write_pages(output) if pages else report.write_file(output, details)
 
@@ -468,3 +481,36 @@ class Corpus:
         from corpusdb.demo import demo
 
         return demo(self, output)
+
+    @command
+    def serve(
+        self,
+        *,
+        host: Annotated[
+            str, Option("Any other than loopback needs a token.", "ADDRESS")
+        ] = "127.0.0.1",
+        port: Annotated[int, Option("0 takes any free one.", minimum=0, maximum=65535)] = 8765,
+        token: Annotated[
+            str | None, Option("[default: $CORPUSDB_TOKEN, else made up where needed]", "SECRET")
+        ] = None,
+        allow_host: Annotated[
+            Strings | None, Option("A further name of this server.", "NAME")
+        ] = None,
+        write: Annotated[bool, Option("Allow uploads and removal beyond loopback too.")] = False,
+        read_only: Annotated[bool, Option("Forbid them on loopback too.")] = False,
+        sql_seconds: Annotated[
+            float, Option("The time limit of SQL.", minimum=0.1, maximum=3600)
+        ] = 10,
+        sql_megabytes: Annotated[int, Option("The memory limit of SQL.", minimum=300)] = 1000,
+        upload_megabytes: Annotated[int, Option("The size limit of a file.", minimum=1)] = 100,
+    ) -> None:
+        """Explore the corpus in a browser, and query it over HTTP.
+
+        Example: corpusdb serve --port 8765
+        """
+        from corpusdb.server.app import serve
+        from corpusdb.server.guards import Access
+        from corpusdb.server.sandbox import Limits
+
+        access = Access.decide(host, token, as_list(allow_host), write, read_only, upload_megabytes)
+        serve(self, host, port, access, Limits(sql_seconds, sql_megabytes))

@@ -1,6 +1,10 @@
 """The errors that users see. A message names the cause and the remedy."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import TypeVar
+
+T = TypeVar("T")
 
 
 class CorpusError(Exception):
@@ -15,8 +19,22 @@ class Busy(CorpusError):
     """The database is locked, so the job may succeed later."""
 
 
+class Changed(CorpusError):
+    """Another program changed what a job was reading. Starting again will do."""
+
+    def __init__(self) -> None:
+        super().__init__("The corpus kept changing while it was being read. Try again.")
+
+
 class NotApplicable(CorpusError):
     """The selection is not one that this analysis can say anything about."""
+
+
+def retried(job: Callable[[], T]) -> T:
+    for _ in range(4):
+        with suppress(Changed):
+            return job()
+    return job()
 
 
 def listing(names: Iterable[object], most: int = 8) -> str:

@@ -18,7 +18,7 @@ from typing import (
     get_origin,
 )
 
-from corpusdb.errors import UsageError, suggestion
+from corpusdb.errors import UsageError, retried, suggestion
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -72,6 +72,17 @@ class Parameter:
     def repeatable(self) -> bool:
         variadic = self.kind is inspect.Parameter.VAR_POSITIONAL
         return variadic or Sequence[str] in get_args(self.type)
+
+    def declared(self, info: object) -> inspect.Parameter:
+        """As Typer and FastAPI want it, with their own description attached."""
+        literal, listed, annotated = cast(
+            Any, (Literal, list, Annotated)
+        )  # Subscripted at run time.
+        type_ = literal[self.choices] if self.choices else self.scalar
+        type_ = listed[type_] if self.repeatable else type_
+        annotation = annotated[type_ | None if self.default is None else type_, info]
+        kind = inspect.Parameter.KEYWORD_ONLY
+        return inspect.Parameter(self.name, kind, default=self.default, annotation=annotation)
 
     def check(self, value: Any) -> None:
         if value is None and self.default is None:
@@ -142,7 +153,7 @@ def command(method: Callable[P, R]) -> Callable[P, R]:
                 )
             known[name].check(value)
         with cast(Any, args[0]):  # The corpus, whose file stays open for the whole command.
-            return method(*args, **kwargs)
+            return retried(lambda: method(*args, **kwargs))
 
     COMMANDS[method.__name__] = checked
     return checked

@@ -32,7 +32,7 @@ def test_charts_draw_and_text_stays_text(corpus, write, visit, tmp_path):
     assert page.locator(".chart svg").count() == page.locator(".chart").count() >= 10
     assert not page.locator("main img").count()
     assert "too short to be cut into segments" in page.inner_text("main")
-    page.locator("[data-spec=spread] .mark-symbol path").first.hover(force=True)
+    page.locator("[data-spec=map] .role-mark.mark-symbol path").first.hover(force=True)
     assert "document" in page.inner_text("#vg-tooltip-element")
 
 

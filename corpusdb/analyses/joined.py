@@ -10,7 +10,6 @@ from corpusdb.analyses.scope import Scope
 from corpusdb.arrays import Ints, changes, ranges, starts
 from corpusdb.errors import NotApplicable, listing
 from corpusdb.feedback import notice
-from corpusdb.store.results import require_documents
 
 BATCH_WORDS = 2_000_000
 
@@ -73,7 +72,6 @@ class JoinedText:
     def lemmas(self) -> pl.DataFrame:
         """`lemma`, `total`, `first_position` and `word_ids`, the most frequent first."""
         with self.scope.database.read() as session:
-            require_documents(session, self.scope.ids)
             rows = session.frame(
                 "analyses/lemma_totals", joined=self.frame["document_id", "before"]
             )
@@ -93,7 +91,6 @@ class JoinedText:
         for documents, first, last in self._batches():
             self.scope.progress("Reading words", done, self.size)
             with self.scope.database.read() as session:
-                require_documents(session, documents["document_id"].to_list())
                 rows = session.frame(
                     "analyses/stream",
                     ("position", *columns),

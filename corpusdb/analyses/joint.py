@@ -38,7 +38,9 @@ def joint_result(
             tables[name] = both.cast(tables[name].schema).fill_nan(None)
         with scope.database.write() as session:
             run.save(session, scope.ids, tables)
-    elif not found[1]:
+    elif (
+        not found[1] and not scope.database.guard
+    ):  # Visitors would keep taking the views from each other.
         with scope.database.write() as session:
             run.show(session, found[0])
     if not by or not typed_parts:

@@ -46,7 +46,7 @@ def keywords(scope: Scope, settings: KeywordOptions) -> pl.DataFrame:
             run.save(session, ids, tables)
         done += int(batch["words"].sum())
     scope.progress("Finding keywords", total, total)
-    return scope.stored("analyses/keywords")
+    return scope.stored("analyses/keywords", run)
 
 
 def _analyse(timelines: Timelines, min_sentences: int, max_lag: int) -> dict[str, pl.DataFrame]:

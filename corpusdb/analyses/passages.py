@@ -41,3 +41,9 @@ def marked_texts(scope: Scope, passages: pl.DataFrame) -> list[list[str]]:
             done = end
         pieces[-1] += text[done:] + " "
     return marked
+
+
+def read_on(scope: Scope, first: int, count: int) -> pl.DataFrame:
+    """Consecutive sentences of the scope's first document."""
+    with scope.database.read() as session:
+        return session.frame("analyses/read_on", document=scope.ids[0], first=first, count=count)

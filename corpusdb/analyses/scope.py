@@ -6,7 +6,7 @@ from typing import Any, Self, cast
 
 import polars as pl
 
-from corpusdb.errors import CorpusError
+from corpusdb.errors import Changed, CorpusError
 from corpusdb.feedback import Progress
 from corpusdb.metadata import field_name
 from corpusdb.options import Selection
@@ -25,6 +25,7 @@ class Scope:
 
     @classmethod
     def select(cls, database: Database, selection: Selection, progress: Progress) -> Self:
+        database = database.pinned()
         documents, ids = select(database, selection)
         if documents.is_empty():
             raise CorpusError(
@@ -84,10 +85,13 @@ class Scope:
             )
         ]
 
-    def stored(self, statement: str, **inputs: object) -> pl.DataFrame:
+    def stored(
+        self, statement: str, run: results.DocumentRun | None = None, **inputs: object
+    ) -> pl.DataFrame:
         """Rows by `document_id` from the store, under their documents' names, parts and order."""
         with self.database.read() as session:
-            results.require_documents(session, self.ids)
+            if run and run.missing(session, self.ids):  # Someone has just asked with other options.
+                raise Changed
             rows = session.frame(statement, documents=self.ids, **inputs)
         labels = self.index.drop("language", "words", "sentences")
         return labels.join(rows, on="document_id", maintain_order="left_right").drop("document_id")

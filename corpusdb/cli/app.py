@@ -6,7 +6,7 @@ import inspect
 import os
 import sys
 from collections.abc import Callable
-from typing import Annotated, Any, Literal, cast
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -100,20 +100,11 @@ def _command(name: str, method: Callable[..., Any]) -> Callable[..., None]:
 
 
 def _for_typer(parameter: Parameter) -> inspect.Parameter:
-    option = parameter.option
-    literal, listed, annotated = cast(Any, (Literal, list, Annotated))  # Subscripted at run time.
-    type_ = literal[parameter.choices] if parameter.choices else parameter.scalar
-    if parameter.repeatable:
-        type_ = listed[type_]
+    help_, metavar = parameter.option.help, parameter.option.metavar
     if parameter.kind is _KEYWORD or parameter.name == "output":
         flag = "--" + parameter.name.replace("_", "-")
-        info = typer.Option(flag, help=option.help, metavar=option.metavar)
-    else:
-        info = typer.Argument(help=option.help, metavar=option.metavar)
-    annotation = annotated[type_ | None if parameter.default is None else type_, info]
-    return inspect.Parameter(
-        parameter.name, _KEYWORD, default=parameter.default, annotation=annotation
-    )
+        return parameter.declared(typer.Option(flag, help=help_, metavar=metavar))
+    return parameter.declared(typer.Argument(help=help_, metavar=metavar))
 
 
 def _tune_process() -> None:

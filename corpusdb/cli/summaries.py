@@ -69,4 +69,5 @@ SUMMARIES: dict[str, Callable[["DataFrame"], None]] = {
     "graph": _written,
     "report": _written,
     "demo": _written,
+    "serve": lambda nothing: None,
 }

@@ -23,6 +23,7 @@ class Table:
     caption: str
     rows: pl.DataFrame
     links: dict[str, str] = field(default_factory=dict)  # Targets, by the first column's value.
+    exact: bool = False  # Whether to show numbers as they are.
 
 
 @dataclass(frozen=True)

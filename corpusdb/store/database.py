@@ -3,15 +3,21 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from copy import copy
+from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 import duckdb
 
-from corpusdb.errors import CorpusError, UsageError
+from corpusdb.errors import Changed, CorpusError, UsageError
 from corpusdb.store import schema
-from corpusdb.store.locking import Connection, file_lock
+from corpusdb.store.locking import Connection, FileLock, file_lock
 from corpusdb.store.session import Session
+
+if TYPE_CHECKING:
+    from polars import Series
 
 DEFAULT_MEMORY = "1GB"  # For DuckDB, which moves to disk what does not fit.
 
@@ -20,8 +26,25 @@ _SETTINGS = "SET enable_progress_bar = false; SET GLOBAL dynamic_or_filter_thres
 
 T = TypeVar("T")
 
-# By file: its revision when it was last opened, and values that hold for that revision.
-_REMEMBERED: dict[Path, tuple[str, dict[str, Any]]] = {}
+
+@dataclass
+class _State:
+    """What a file held when it was last opened, and values that stand as long as it does."""
+
+    revision: str = ""
+    epoch: str = ""
+    values: dict[str, Any] = field(default_factory=dict)
+
+
+@cache
+def _state(lock: FileLock) -> _State:
+    return _State()
+
+
+class Guard(Protocol):
+    """Runs SQL that cannot be trusted."""
+
+    def satisfying(self, condition: str, flag: str) -> "Series": ...
 
 
 class _Blank(Exception):
@@ -34,6 +57,22 @@ class Database:
         self.threads = threads or os.cpu_count() or 1
         self._memory = memory or DEFAULT_MEMORY
         self.lock = file_lock(path.resolve())
+        self.guard: Guard | None = None
+        self.last_settings = ""  # SQL to run on each newly opened reader.
+        self._state: _State = _state(self.lock)
+        self._is_pinned, self._epoch = False, ""
+
+    def pinned(self) -> "Database":
+        """A handle that raises Changed once documents are removed, renamed or described anew."""
+        pinned = copy(self)
+        pinned._is_pinned = True
+        return pinned
+
+    def _require(self, epoch: str) -> None:
+        if self._is_pinned:
+            self._epoch = self._epoch or epoch
+            if epoch != self._epoch:
+                raise Changed
 
     def holds_corpus(self) -> bool:
         """False where `write(create=True)` would start afresh; an error for a foreign file."""
@@ -51,6 +90,7 @@ class Database:
             raise self._missing()
         try:
             with self._explained(), self.lock.reading(self._prepare) as connection:
+                self._require(self._state.epoch)
                 yield Session(connection)
         except _Blank:
             raise self._missing() from None
@@ -58,7 +98,7 @@ class Database:
     def remembered(self, key: str, compute: Callable[[Session], T]) -> T:
         """A value that depends on the documents alone, computed once while they stand."""
         with self.read() as session:
-            values = _REMEMBERED[self.path.resolve()][1]
+            values = self._state.values
             if key not in values:
                 values[key] = compute(session)
             value: T = values[key]
@@ -74,22 +114,24 @@ class Database:
         with self._explained(), self.lock.writing() as connection:
             session = self._configured(connection)
             session.execute("BEGIN")
-            if not schema.check(session, self.path):
-                if not create:
-                    raise self._missing()
+            if found := schema.check(session, self.path):
+                self._require(found[1])
+            elif create:
                 schema.create(session)
+            else:
+                raise self._missing()
             yield session
             session.execute("COMMIT")
 
     def _prepare(self, connection: Connection) -> None:
         session = self._configured(connection)
-        if not (revision := schema.check(session, self.path)):
+        if not (found := schema.check(session, self.path)):
             raise _Blank
-        key = self.path.resolve()
-        if _REMEMBERED.get(key, ("",))[0] != revision:
-            if len(_REMEMBERED) > 3:
-                _REMEMBERED.pop(next(iter(_REMEMBERED)))
-            _REMEMBERED[key] = (revision, {})
+        if found[0] != self._state.revision:
+            self._state.values = {}
+        self._state.revision, self._state.epoch = found
+        if self.last_settings:
+            session.execute(self.last_settings)
 
     def _configured(self, connection: Connection) -> Session:
         session = Session(connection)

@@ -59,10 +59,13 @@ def changing(database: Database, *, create: bool = False) -> Iterator[Session]:
     with database.write(create=create) as session:
         yield session
         rows = session.rows("store/document_paths")
-        names = unique_names([(path, part) for _, _, path, part in rows])
+        names = unique_names([(label, part) for *_, label, part in rows])
         renamed = [(row[0], new) for row, new in zip(rows, names, strict=True) if row[1] != new]
         if renamed:
-            results.forget_joint_results(session, [id_ for id_, _ in renamed])
+            named = [
+                row[0] for row, new in zip(rows, names, strict=True) if row[1] not in (None, new)
+            ]
+            results.forget_joint_results(session, named)
             session.rows(
                 "store/rename", renamed=pl.DataFrame(renamed, ["id", "name"], orient="row")
             )
@@ -146,6 +149,7 @@ def _file_frame(files: list[File], ids: list[int]) -> pl.DataFrame:
         {
             "id": ids,
             "path": [file.path for file in files],
+            "label": ["/".join(filter(None, [f.path, f.options.get("name")])) for f in files],
             "digest": [file.digest for file in files],
             "settings": [
                 json.dumps({"recipe": f.recipe, "options": f.options, "metadata": f.metadata})

@@ -46,17 +46,11 @@ class FileLock:
         self._writing = threading.Lock()
         self._last_used = 0.0
 
-    @contextmanager
-    def kept(self) -> Iterator[None]:
-        """Keep the reader open between reads, unless it is idle or in a writer's way."""
+    def keep(self, wanted: bool) -> None:
+        """While anyone wants it, the reader stays open unless it is idle or in a writer's way."""
         with self._state:
-            self._keepers += 1
-        try:
-            yield
-        finally:
-            with self._state:
-                self._keepers -= 1
-                self._release_if(not self._keepers)
+            self._keepers += 1 if wanted else -1
+            self._release_if(not self._keepers)
 
     @contextmanager
     def reading(self, prepare: Callable[[Connection], None]) -> Iterator[Connection]:
@@ -64,7 +58,7 @@ class FileLock:
         with self._state:
             waiting = _Waiting(self._path)
             while True:
-                wanted = self._writers or self._is_flagged()
+                wanted = self._writers or self.is_flagged()
                 self._release_if(bool(wanted))
                 if not wanted and (self._reader or self._open_reader(prepare)):
                     break
@@ -130,7 +124,7 @@ class FileLock:
     def _watch(self, connection: Connection) -> None:
         with self._state:
             while not self._state.wait_for(lambda: self._reader is not connection, 2 * _POLL):
-                self._release_if(time.monotonic() - self._last_used > _IDLE or self._is_flagged())
+                self._release_if(time.monotonic() - self._last_used > _IDLE or self.is_flagged())
 
     def _release_if(self, condition: bool) -> None:
         if condition and self._reader and not self._users:
@@ -138,7 +132,8 @@ class FileLock:
             self._reader = None
             self._state.notify_all()
 
-    def _is_flagged(self) -> bool:
+    def is_flagged(self) -> bool:
+        """Whether a writer is waiting."""
         try:
             return abs(time.time() - self._flag.stat().st_mtime) < _STALE
         except OSError:

@@ -10,7 +10,7 @@ from corpusdb.errors import CorpusError, UsageError
 from corpusdb.options import FilePath
 from corpusdb.store import schema
 from corpusdb.store.database import Database
-from corpusdb.store.session import quoted
+from corpusdb.store.session import Session, quoted
 
 # Types that Polars cannot hold, or cannot write in every format.
 _AS_TEXT = ("INTERVAL", "UNION", "VARIANT", "BIT", "BLOB", "BIGNUM", "TIME WITH", "GEOMETRY")
@@ -27,14 +27,20 @@ def run_query(
         raise UsageError("Give either a query or --file, as in: sql 'SELECT * FROM documents'")
     with database.write() if write else database.read() as session:
         if write:
-            schema.revise(session)
-        try:
-            relation = session.connection.sql(query)
-            if relation is None:
-                raise UsageError("The query is empty. Try: SELECT * FROM documents")
-            return pl.DataFrame(_portable(relation))
-        except (duckdb.Error, pl.exceptions.PolarsError) as error:
-            raise CorpusError(f"{error}\n{_remedy(error)}") from None
+            schema.new_epoch(session)
+        return rows_of(session, query)
+
+
+def rows_of(session: Session, query: str, page: tuple[int, int] | None = None) -> pl.DataFrame:
+    """`page` is a limit and an offset."""
+    try:
+        relation = session.connection.sql(query)
+        if relation is None:
+            raise UsageError("The query is empty. Try: SELECT * FROM documents")
+        relation = _portable(relation)
+        return pl.DataFrame(relation.limit(*page) if page else relation)
+    except (duckdb.Error, pl.exceptions.PolarsError) as error:
+        raise CorpusError(f"{error}\n{_remedy(error)}") from None
 
 
 def _remedy(error: Exception) -> str:

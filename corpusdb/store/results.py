@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from corpusdb.errors import CorpusError
+from corpusdb.store import schema
 from corpusdb.store.session import Session
 from corpusdb.version import __version__
 
@@ -58,7 +58,6 @@ class DocumentRun(_Run):
         return [id_ for id_ in documents if id_ not in done]
 
     def save(self, session: Session, documents: list[int], tables: dict[str, pl.DataFrame]) -> None:
-        require_documents(session, documents)
         earlier = session.frame(
             "store/superseded", analysis=self.analysis, subject=self.subject, documents=documents
         )
@@ -88,7 +87,6 @@ class JointRun(_Run):
         }
 
     def save(self, session: Session, documents: list[int], tables: dict[str, pl.DataFrame]) -> None:
-        require_documents(session, documents)
         numbered = {table: frame.with_row_index("row") for table, frame in tables.items()}
         self.show(session, self._add(session, documents, numbered))
         _delete_joint(
@@ -107,16 +105,10 @@ def _delete_joint(session: Session, runs: list[tuple[Any, ...]]) -> None:
         session.delete("runs", "id", ids)
 
 
-def require_documents(session: Session, documents: list[int]) -> None:
-    [(present,)] = session.rows("store/count_documents", documents=documents)
-    if present != len(documents):
-        raise CorpusError(
-            "Documents changed while they were being analysed. Run the command again."
-        )
-
-
 def forget_joint_results(session: Session, documents: list[int]) -> None:
     """They hold names, parts and an order, so they also go when a name or metadata changes."""
+    if documents:
+        schema.new_epoch(session)
     _delete_joint(session, session.rows("store/joint_runs", documents=documents))
 
 

@@ -13,7 +13,7 @@ VERSION = 1
 def create(session: Session) -> None:
     session.rows("schema/tables")
     session.execute(
-        "INSERT INTO _store.about VALUES ($version, $release, 0, uuid())",
+        "INSERT INTO _store.about VALUES ($version, $release, 0, uuid(), uuid())",
         version=VERSION,
         release=__version__,
     )
@@ -22,25 +22,31 @@ def create(session: Session) -> None:
         session.rows(f"schema/{name}")
 
 
-def check(session: Session, path: Path) -> str:
-    """A corpus's revision, or nothing for a blank DuckDB file. Anything else is refused."""
+def check(session: Session, path: Path) -> tuple[str, str] | None:
+    """A corpus's revision and epoch, or None for a blank DuckDB file. Anything else is refused."""
     [(ours, tables)] = session.rows("store/count_tables")
     if not ours:
         if tables:
             raise foreign(path)
-        return ""
+        return None
     [(version, release)] = session.execute("SELECT schema_version, release FROM _store.about")
     if version > VERSION:
         raise CorpusError(
             f"{path} was written by a newer corpusdb ({release}, schema {version}). This is "
             f"{__version__}, which reads schema {VERSION}. Upgrade corpusdb to open it."
         )
-    return str(session.execute("SELECT revision FROM _store.about")[0][0])
+    [(revision, epoch)] = session.execute("SELECT revision, epoch FROM _store.about")
+    return revision, epoch
 
 
 def revise(session: Session) -> None:
     """Tell readers to forget what they remember of the documents."""
     session.execute("UPDATE _store.about SET revision = uuid()")
+
+
+def new_epoch(session: Session) -> None:
+    """Tell jobs under way that documents which they selected may have changed."""
+    session.execute("UPDATE _store.about SET revision = uuid(), epoch = uuid()")
 
 
 def foreign(path: Path) -> CorpusError:

@@ -39,6 +39,8 @@ def _all_documents(session: Session) -> pl.DataFrame:
 
 def satisfying(database: Database, condition: str, flag: str = "--where") -> pl.Series:
     """The names of the documents for which the user's SQL condition holds."""
+    if database.guard:
+        return database.guard.satisfying(condition, flag)
     with database.read() as session:
         view = session.connection.sql("FROM documents")
         try:

@@ -2,9 +2,21 @@
 -- transaction, and primary keys would make the file many times larger.
 CREATE SCHEMA _store;
 
-CREATE TABLE _store.about (schema_version INTEGER, release VARCHAR, last_id INTEGER, revision VARCHAR);
+CREATE TABLE _store.about (
+    schema_version INTEGER,
+    release VARCHAR,
+    last_id INTEGER,
+    revision VARCHAR,  -- New whenever documents change.
+    epoch VARCHAR  -- New whenever they change by more than growing in number.
+);
 
-CREATE TABLE _store.files (id INTEGER, path VARCHAR, digest VARCHAR, settings VARCHAR);
+CREATE TABLE _store.files (
+    id INTEGER,
+    path VARCHAR,
+    digest VARCHAR,
+    settings VARCHAR,
+    label VARCHAR  -- The path, extended by the name under which an upload came.
+);
 
 CREATE TABLE _store.documents (
     id INTEGER,

@@ -1,0 +1,63 @@
+"""One word: where it occurs, its bursts and its collocates."""
+
+from collections.abc import Callable
+
+import polars as pl
+
+from corpusdb.analyses.bursts import bursts, find_lemma
+from corpusdb.analyses.collocates import collocates
+from corpusdb.analyses.scope import Scope
+from corpusdb.analyses.search import count_hits
+from corpusdb.declarations import WordListOptions
+from corpusdb.errors import counted
+from corpusdb.pages.keywords import burst_chart
+from corpusdb.render.blocks import Block, Chart, Table, Text
+
+_TOP = 25
+
+
+def word_blocks(scope: Scope, word: str, link: Callable[..., str]) -> list[Block]:
+    """`link` makes the address of another page on the same selection."""
+    whole = scope.whole()
+    with scope.database.read() as session:
+        lemma = find_lemma(session, scope, word)
+    query = '[lemma="{}"%l]'.format(lemma.replace('"', '\\"'))
+    each = count_hits(whole.regrouped(whole.documents["name"]), query).filter(pl.col("hits") > 0)
+    counts = count_hits(scope, query) if scope.selection.get("by") else each
+    top = counts.sort("per_million", "part", descending=[True, False]).head(_TOP)
+    rows = top.select("hits", "per_million", name=pl.col("part").cast(pl.String))
+    most = each.sort("hits", "part", descending=[True, False]).head(_TOP)
+    blocks: list[Block] = [
+        Text(
+            f"“{lemma}” occurs {counted(int(each['hits'].sum()), 'time')} in {each.height:,} of {counted(len(scope.ids), 'document')}."
+        ),
+        Chart(
+            "Where it is most frequent",
+            f"Up to {_TOP}, by occurrences in a million words.",
+            "rates-by-part",
+            {"rows": rows},
+        ),
+        Table(
+            "Where it occurs most",
+            "Choose a document for its lines.",
+            most.select(document="part", hits="hits", **{"per million": "per_million"}),
+            {name: link("/search", query=lemma, doc=name) for name in most["part"]},
+        ),
+    ]
+    for name in most["part"].head(3):
+        own = whole.only(whole.documents["name"] == name)
+        if (found := bursts(own, lemma)).height:
+            chart = burst_chart(
+                found, own.stored("analyses/section_starts"), own.documents["sentences"][0]
+            )
+            blocks.append(Chart(f"Its bursts in {name}", chart.caption, chart.spec, chart.data))
+    options = WordListOptions(content_words=True, stopwords=None, min_frequency=2)
+    near = collocates(whole, query, 5, "log_dice", options).head(_TOP)
+    table = near.select(
+        "term", together="frequency", logDice="log_dice", MI="mi", **{"G²": "log_likelihood"}
+    )
+    caption = "The words within five of it that are most attached to it."
+    return [
+        *blocks,
+        Table("Collocates", caption, table, {t: link("/word", word=t) for t in near["term"]}),
+    ]

@@ -1,0 +1,104 @@
+"""`/api/<command>`, with a route for each command of `Corpus` that gives rows."""
+
+import inspect
+import json
+from collections.abc import Awaitable, Callable
+from typing import Any, Literal, cast
+
+from anyio import CapacityLimiter, to_thread
+from fastapi import FastAPI, Query, Request, Response
+from pydantic import BaseModel
+
+from corpusdb.errors import UsageError, suggestion
+from corpusdb.feedback import collecting
+from corpusdb.options import COMMANDS, Option, Parameter
+from corpusdb.render.formats import to_csv, to_json
+from corpusdb.server.service import ROW_COMMANDS, Service, public_parameters
+
+PAGE = 1000
+MAX_ROWS = 100_000
+MAX_OFFSET = 10_000_000
+_QUICK = ("documents", "search", "sql")
+_KEYWORD = inspect.Parameter.KEYWORD_ONLY
+_PAGING = [
+    Parameter(
+        "limit", int, Option("The rows of a page.", minimum=0, maximum=MAX_ROWS), PAGE, _KEYWORD
+    ),
+    Parameter(
+        "offset", int, Option("The rows to skip.", minimum=0, maximum=MAX_OFFSET), 0, _KEYWORD
+    ),
+    Parameter(
+        "format", Literal["json", "csv"], Option("The form of the answer."), "json", _KEYWORD
+    ),
+]
+
+
+class Rows(BaseModel):
+    rows: list[dict[str, Any]]
+    next: str | None
+    notices: list[str]
+
+
+class Problem(BaseModel):
+    error: str
+
+
+def add_api(app: FastAPI, service: Service) -> None:
+    # Analyses queue apart from searches and SQL, so that neither can hold up the other.
+    lanes = {name: CapacityLimiter(8) for name in _QUICK}
+    slow = CapacityLimiter(4)
+    for name in ROW_COMMANDS:
+        summary = inspect.cleandoc(COMMANDS[name].__doc__ or "").partition("\n")[0]
+        app.get(
+            f"/api/{name}",
+            name=name,
+            summary=summary,
+            responses={200: {"model": Rows}, "4XX": {"model": Problem}},
+        )(_endpoint(service, name, lanes.get(name, slow)))
+
+
+def _endpoint(
+    service: Service, name: str, lane: CapacityLimiter
+) -> Callable[..., Awaitable[Response]]:
+    known = {
+        parameter.name: parameter for parameter in [*public_parameters(name).values(), *_PAGING]
+    }
+
+    def answer(request: Request, values: dict[str, Any]) -> Response:
+        limit, offset, format_ = (values.pop(parameter.name) for parameter in _PAGING)
+        with collecting() as notices:
+            rows = service.rows(
+                name, values, limit + 1, offset
+            )  # One more shows whether there are.
+        following = None
+        if rows.height > limit > 0:
+            url = request.url.include_query_params(offset=offset + limit)
+            following = f"{url.path}?{url.query}"
+        headers = {"Link": f'<{following}>; rel="next"'} if following else {}
+        if format_ == "csv":
+            headers["Content-Disposition"] = f'attachment; filename="{name}.csv"'
+            return Response(to_csv(rows.head(limit)), headers=headers, media_type="text/csv")
+        rest = json.dumps({"next": following, "notices": notices})
+        return Response(
+            f'{{"rows":{to_json(rows.head(limit))},{rest[1:]}',
+            headers=headers,
+            media_type="application/json",
+        )
+
+    async def endpoint(request: Request, **values: Any) -> Response:
+        for given in request.query_params.keys() - known.keys() - {"token"}:
+            raise UsageError(
+                f"/api/{name} has no option {given}.{suggestion(given, known)} It has {', '.join(known)}."
+            )
+        return await to_thread.run_sync(answer, request, values, limiter=lane)
+
+    first = inspect.Parameter("request", _KEYWORD, annotation=Request)
+    cast(Any, endpoint).__signature__ = inspect.Signature(
+        [first, *map(_for_fastapi, known.values())]
+    )
+    return endpoint
+
+
+def _for_fastapi(parameter: Parameter) -> inspect.Parameter:
+    option = parameter.option
+    return parameter.declared(Query(description=option.help, ge=option.minimum, le=option.maximum))

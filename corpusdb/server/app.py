@@ -1,0 +1,78 @@
+"""Puts the server together and runs it."""
+
+import socket
+from contextlib import closing, suppress
+
+import uvicorn
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from corpusdb.corpus import Corpus
+from corpusdb.errors import Busy, Changed, CorpusError
+from corpusdb.feedback import notice
+from corpusdb.server.api import add_api
+from corpusdb.server.guards import Access, Guards
+from corpusdb.server.jobs import Jobs
+from corpusdb.server.sandbox import Limits
+from corpusdb.server.service import Service
+from corpusdb.server.site import add_site
+from corpusdb.server.uploads import add_uploads
+from corpusdb.version import __version__
+
+
+def create_app(service: Service, jobs: Jobs) -> FastAPI:
+    # FastAPI's own documentation pages would load scripts from elsewhere.
+    app = FastAPI(title="corpusdb", version=__version__, docs_url=None, redoc_url=None)
+    add_api(app, service)
+    add_uploads(app, service)
+    add_site(app, service, jobs)
+    for kind in (CorpusError, HTTPException, RequestValidationError, ClientDisconnect):
+        app.add_exception_handler(kind, _explain)
+    app.add_middleware(Guards, access=service.access)
+    return app
+
+
+async def _explain(request: Request, error: Exception) -> JSONResponse:
+    status, message = 409 if isinstance(error, Busy | Changed) else 400, str(error)
+    if isinstance(error, HTTPException):
+        status, message = error.status_code, error.detail
+    elif isinstance(error, RequestValidationError):
+        message = "; ".join(f"{each['loc'][1]}: {each['msg']}" for each in error.errors()) + "."
+    return JSONResponse({"error": message}, status)
+
+
+def serve(corpus: Corpus, host: str, port: int, access: Access, limits: Limits) -> None:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family)
+    except OSError as error:
+        raise CorpusError(
+            f"Cannot listen on {host}:{port}: {error.strerror}. Change --port or --host."
+        ) from None
+    # Small answers would otherwise wait 40 ms for an acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    with listener:
+        service = Service(corpus, access, limits)
+        name = (
+            socket.gethostname()
+            if host in ("0.0.0.0", "::")
+            else f"[{host}]"
+            if ":" in host
+            else host
+        )
+        token = f"?token={access.token}" if access.token else ""
+        with closing(service.sandbox), closing(Jobs()) as jobs, suppress(KeyboardInterrupt):
+            # No access log: it would hold tokens, and what each visitor looked for.
+            config = uvicorn.Config(
+                create_app(service, jobs),
+                log_level="warning",
+                access_log=False,
+                timeout_graceful_shutdown=3,
+            )
+            notice(
+                f"Serving {corpus.path.name} at http://{name}:{listener.getsockname()[1]}/{token}"
+            )
+            uvicorn.Server(config).run([listener])

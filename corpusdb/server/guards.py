@@ -1,0 +1,136 @@
+"""Who may ask the server for what."""
+
+import ipaddress
+import os
+import re
+import secrets
+import socket
+from dataclasses import dataclass
+from typing import Self
+from urllib.parse import urlsplit
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import Request
+from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from corpusdb.errors import UsageError
+
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; connect-src 'self'; "
+    "style-src 'self' 'unsafe-inline'; img-src data: blob:; form-action 'self'; "
+    "frame-ancestors 'none'; base-uri 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+}
+
+
+def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+    try:
+        return ipaddress.ip_address(host)
+    except ValueError:
+        return None
+
+
+def _is_loopback(host: str) -> bool:
+    return host == "localhost" or bool((address := _address(host)) and address.is_loopback)
+
+
+@dataclass(frozen=True)
+class Access:
+    is_public: bool
+    token: str | None
+    names: frozenset[str]
+    writable: bool
+    upload_bytes: int
+
+    @classmethod
+    def decide(
+        cls,
+        host: str,
+        token: str | None,
+        names: list[str],
+        write: bool,
+        read_only: bool,
+        megabytes: int,
+    ) -> Self:
+        # A further name means a proxy in front, and so visitors from elsewhere.
+        is_public = not _is_loopback(host) or bool(names)
+        token = (
+            token
+            or os.environ.get("CORPUSDB_TOKEN")
+            or (secrets.token_urlsafe(24) if is_public else None)
+        )
+        if token and not re.fullmatch(r"[\w.~-]+", token, re.ASCII):
+            raise UsageError("--token may have only letters, digits and the signs . ~ _ -")
+        own = [host, socket.gethostname()] if is_public else []
+        known = frozenset(name.lower() for name in [*own, *names])
+        return cls(
+            is_public, token, known, (write or not is_public) and not read_only, megabytes * 10**6
+        )
+
+    def knows(self, host: str) -> bool:
+        """A foreign name that resolves to us would let its pages read ours. An address cannot."""
+        return _is_loopback(host) or host in self.names or (self.is_public and bool(_address(host)))
+
+
+class Guards:
+    """Checks each request's host, origin and token before the application sees it."""
+
+    def __init__(self, app: ASGIApp, access: Access) -> None:
+        self._app, self._access = app, access
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        answer = self._intercept(Request(scope)) if scope["type"] == "http" else None
+        await (answer or self._app)(scope, receive, with_headers)
+
+    def _intercept(self, request: Request) -> Response | None:
+        headers, is_reading = request.headers, request.method in ("GET", "HEAD")
+        host = headers.get("host", "").lower()
+        named = re.fullmatch(r"(?:\[([0-9a-f:.]+)\]|([\w.-]+))(?::(\d+))?", host)
+        if not named or not self._access.knows(named[1] or named[2]):
+            return _refusal(
+                400, "The server does not go by this name. Start it with --allow-host NAME."
+            )
+        # Another site may link to a page, but not fetch, frame or post.
+        followed_link = is_reading and headers.get("sec-fetch-dest") == "document"
+        foreign = headers.get("sec-fetch-site") in ("cross-site", "same-site") and not followed_link
+        if foreign or headers.get("origin", f"://{host}").lower().partition("://")[2] != host:
+            return _refusal(403, "Requests from other sites are refused.")
+        if self._access.token and (
+            answer := self._authenticate(request, f"corpusdb-{named[3] or 80}")
+        ):
+            return answer
+        if not is_reading and not self._access.writable:
+            return _refusal(403, "Writing is off. Start the server with --write.")
+        return None
+
+    def _authenticate(self, request: Request, cookie: str) -> Response | None:
+        def is_right(offered: str) -> bool:
+            return secrets.compare_digest(offered.encode(), str(self._access.token).encode())
+
+        path = request.scope["path"]
+        if is_right(request.query_params.get("token", "")):
+            if path.startswith("/api/") or not re.fullmatch(r"/[a-z]*", path):
+                return None
+            # A cookie takes over, so that the token stays out of addresses that get shared.
+            rest = urlsplit(str(request.url.remove_query_params("token"))).query
+            response = RedirectResponse(f"{path}?{rest}" if rest else path, 303)
+            response.set_cookie(cookie, str(self._access.token), httponly=True, samesite="lax")
+            return response
+        bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
+        if is_right(bearer) or is_right(request.cookies.get(cookie, "")):
+            return None
+        return _refusal(
+            401,
+            "A token is needed: open the address that the server printed, or send Authorization: Bearer TOKEN.",
+        )
+
+
+def _refusal(status: int, message: str) -> Response:
+    return JSONResponse({"error": message}, status)

@@ -1,0 +1,256 @@
+"""What each page shows. Analyses and their blocks are the report's."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, cast
+from urllib.parse import urlencode
+
+import polars as pl
+
+from corpusdb.analyses.discovery import discover
+from corpusdb.analyses.keywords import keywords
+from corpusdb.analyses.passages import read_on
+from corpusdb.analyses.profile import profile
+from corpusdb.analyses.scope import Scope
+from corpusdb.cookbook import recipes
+from corpusdb.corpus import Corpus
+from corpusdb.declarations import DiscoveryOptions, KeywordOptions
+from corpusdb.errors import UsageError
+from corpusdb.options import Selection, completed
+from corpusdb.pages.details import NODES, facts
+from corpusdb.pages.discovery import graph_blocks
+from corpusdb.pages.keywords import IS_KEYWORD, keyword_blocks
+from corpusdb.pages.kinship import kinship_section
+from corpusdb.pages.layout import explained
+from corpusdb.pages.parts import parts_section
+from corpusdb.pages.vocabulary import vocabulary_section
+from corpusdb.pages.word import word_blocks
+from corpusdb.render.blocks import Section, Table, Text
+from corpusdb.server.service import Service
+
+_LINES = 50
+_ROWS = 200
+_SENTENCES = 120
+_SCHEMA = """
+SELECT table_name AS view, string_agg(column_name, ', ' ORDER BY column_index) AS columns
+FROM duckdb_columns() WHERE schema_name = 'main' AND NOT internal GROUP BY ALL ORDER BY min(table_oid)
+"""
+
+
+def url(path: str, **query: Any) -> str:
+    given = {name: value for name, value in query.items() if value not in (None, "", [])}
+    return f"{path}?{urlencode(given, doseq=True)}" if given else path
+
+
+@dataclass
+class Visit:
+    """One request for a page, and what the page will show."""
+
+    service: Service
+    corpus: Corpus
+    query: dict[str, str]
+    docs: list[str]
+    sections: list[Section] = field(default_factory=list)
+    data: dict[str, str] = field(default_factory=dict)  # The API's addresses, by label.
+    values: dict[str, Any] = field(default_factory=dict)  # For the page's own template.
+
+    @property
+    def selection(self) -> Selection:
+        given = {name: self.query.get(name) or None for name in Selection.__annotations__}
+        return cast(Selection, given | {"doc": self.docs})
+
+    @property
+    def scope(self) -> Scope:
+        return self.corpus.scope(self.selection)
+
+    def number(self, name: str, default: int = 0) -> int:
+        text = self.query.get(name) or str(default)
+        if not (text.isascii() and text.isdigit() and len(text) < 9):
+            raise UsageError(f"{name} must be a whole number, not {text!r}.")
+        return int(text)
+
+    def offer(self, label: str, command: str, **options: Any) -> None:
+        self.data[label] = url(f"/api/{command}", **self.selection | options)
+
+    def link(self, path: str, **options: Any) -> str:
+        return url(path, **self.selection | options)
+
+    def paged(self, rows: pl.DataFrame, size: int) -> pl.DataFrame:
+        """`rows` starts at the offset, and has a row beyond the page if there is one."""
+        offset, query = self.number("offset"), self.query | {"doc": self.docs}
+        self.values["earlier"] = (
+            url("", **query | {"offset": max(0, offset - size)}) if offset else None
+        )
+        self.values["later"] = (
+            url("", **query | {"offset": offset + size}) if rows.height > size else None
+        )
+        return rows.head(size)
+
+
+def documents(visit: Visit) -> None:
+    rows = visit.corpus.documents(**visit.selection)
+    visit.values |= {"count": rows.height, "words": rows["words"].cast(pl.Int64).sum()}
+    page = visit.paged(rows.slice(visit.number("offset")), _ROWS).drop("source")
+    visit.values["rows"] = page.select(
+        column.name for column in page if column.count() or column.name == "name"
+    )
+    visit.offer("Documents", "documents")
+
+
+def read(visit: Visit) -> None:
+    scope = visit.scope.whole()
+    scope = scope.only(scope.documents["name"] == scope.documents["name"][0])
+    document = scope.documents.row(0, named=True)
+    sentence = min(visit.number("sentence"), document["sentences"])
+    first = max(1, visit.number("start", max(1, sentence - 8)))
+    rows, sections = read_on(scope, first, _SENTENCES), scope.stored("analyses/section_starts")
+    here = {"doc": document["name"]}
+    visit.values |= {
+        "document": document,
+        "facts": facts(document),
+        "paragraphs": rows.partition_by("paragraph"),
+        "sentence": sentence,
+        "contents": sections["title", "sentence"].head(1000).rows(),
+        "earlier": url("", **here, start=max(1, first - _SENTENCES)) if first > 1 else None,
+        "later": url("", **here, start=first + _SENTENCES)
+        if first + _SENTENCES <= document["sentences"]
+        else None,
+    }
+    name = document["name"].replace("'", "''")
+    query = f"FROM sentences WHERE document = '{name}' AND sentence >= {first} ORDER BY sentence"
+    visit.data["Sentences"] = url("/api/sql", query=query)
+
+
+def search(visit: Visit) -> None:
+    if not (query := visit.query.get("query")):
+        return
+    options: Any = {
+        "query": query,
+        "sort": visit.query.get("sort") or "position",
+        **visit.selection,
+    }
+    hits = visit.corpus.search(**options, limit=_LINES + 1, offset=visit.number("offset"))
+    counts = visit.corpus.search(**options, count=True)
+    visit.values |= {
+        "hits": visit.paged(hits, _LINES),
+        "total": counts["hits"].sum(),
+        "holders": counts["documents"].sum(),
+    }
+    if "part" in counts:
+        visit.sections.append(
+            Section("counts", "", [Table("Hits in each part", "", counts.head(_ROWS))])
+        )
+    visit.offer("Hits", "search", **options)
+
+
+def word(visit: Visit) -> None:
+    if typed := visit.query.get("word"):
+        blocks = word_blocks(visit.scope, typed, visit.link)
+        visit.sections.append(Section("word", "", blocks))
+        visit.offer(
+            "Counts", "search", query=typed, count="true", by=visit.query.get("by") or "name"
+        )
+        visit.offer("Bursts", "bursts", word=typed)
+        visit.offer("Collocates", "collocates", word=typed, content_words="true")
+
+
+def keywords_(visit: Visit) -> None:
+    scope = visit.scope.whole()
+    found = keywords(scope, completed(KeywordOptions, {}))
+    visit.offer("Keywords", "keywords")
+    if len(scope.ids) == 1:
+        document = scope.documents.row(0, named=True)
+        [blocks] = keyword_blocks(scope, found, {document["name"]: "k"}).values()
+        visit.sections.append(
+            Section("k", document["title"] or document["name"], blocks, facts(document))
+        )
+        return
+    best = (
+        found.filter(IS_KEYWORD)
+        .group_by("document")
+        .agg(keywords=pl.col("lemma").head(12).str.join(", "))
+    )
+    rows = scope.index.select("document").join(
+        best, on="document", how="left", maintain_order="left"
+    )
+    rows = visit.paged(rows.slice(visit.number("offset")), _ROWS)
+    links = {name: url("/keywords", doc=name) for name in rows["document"]}
+    caption = (
+        "Words that come in clusters, as topics do. Choose a document for its charts and passages."
+    )
+    visit.sections.append(
+        Section("k", "", [Table("Each document's keywords", caption, rows, links)])
+    )
+
+
+def graph(visit: Visit) -> None:
+    scope, focus = visit.scope.whole(), visit.query.get("focus", "").replace(",", " ").split()
+    options = completed(DiscoveryOptions, {"focus": focus})
+    visit.sections.append(
+        Section(
+            "g", "", explained(lambda: graph_blocks(scope, discover(scope, options), "g", NODES))
+        )
+    )
+    for name in ("terms", "links", "bridges", "whispers"):
+        visit.offer(name.capitalize(), name, focus=focus, by=None)
+
+
+def vocabulary(visit: Visit) -> None:
+    visit.sections.append(vocabulary_section(visit.scope.whole()))
+    for name in ("growth", "diversity", "segments"):
+        visit.offer(name.capitalize(), name, by=None)
+
+
+def compare(visit: Visit) -> None:
+    scope = visit.scope
+    if scope.selection.get("by"):
+        visit.sections.append(parts_section(scope, profile(scope.whole()), None, "parts"))
+        visit.offer("Keyness", "keyness", content_words="true", min_frequency=5)
+    else:
+        visit.sections.append(
+            Section(
+                "parts",
+                "",
+                [Text("Choose a field under “Group by” to set its parts side by side.")],
+            )
+        )
+    found = keywords(scope.whole(), completed(KeywordOptions, {}))
+    visit.sections.append(kinship_section(scope, found.filter(IS_KEYWORD)))
+    visit.offer("Distances", "distances", measure="cosine", by=None)
+    visit.offer("Profiles", "profile")
+
+
+def sql(visit: Visit) -> None:
+    visit.values |= {"recipes": recipes(), "schema": visit.corpus.sql(_SCHEMA).rows()}
+    if query := visit.query.get("query"):
+        rows = visit.paged(
+            visit.service.rows("sql", {"query": query}, _ROWS + 1, visit.number("offset")), _ROWS
+        )
+        visit.sections.append(
+            Section(
+                "result", "", [Table("Result", "" if rows.height else "No rows.", rows, exact=True)]
+            )
+        )
+        visit.data["All rows"] = url("/api/sql", query=query)
+
+
+@dataclass(frozen=True)
+class View:
+    title: str
+    build: Callable[[Visit], None]
+    fields: str  # Of its form, besides the selection.
+    slow: bool = False
+    template: str = "page"
+
+
+VIEWS = {
+    "/": View("Documents", documents, "", template="documents"),
+    "/read": View("Read", read, "", template="read"),
+    "/search": View("Search", search, "query sort by", template="search"),
+    "/word": View("Word", word, "word by", slow=True),
+    "/keywords": View("Keywords", keywords_, "", slow=True),
+    "/graph": View("Graph", graph, "focus", slow=True),
+    "/vocabulary": View("Growth", vocabulary, "order_by", slow=True),
+    "/compare": View("Compare", compare, "by", slow=True),
+    "/sql": View("SQL", sql, "", slow=True, template="sql"),
+}
