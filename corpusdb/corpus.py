@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 
     from corpusdb.analyses.scope import Scope
     from corpusdb.store.database import Guard
+    from corpusdb.store.queries import Preview
 
 
 class Corpus:
@@ -46,6 +47,7 @@ class Corpus:
         *,
         threads: int | None = None,
         memory: str | None = None,
+        scheduler: str | None = None,
         progress: Progress = no_progress,
     ) -> None:
         from corpusdb.store.database import Database
@@ -54,6 +56,7 @@ class Corpus:
         self.path = Path(chosen).expanduser().absolute()
         self.database = Database(self.path, threads, memory)
         self._progress = progress
+        self._workers = threads, scheduler
 
     def __enter__(self) -> Self:
         self.database.lock.keep(True)
@@ -71,22 +74,41 @@ class Corpus:
 
     def ingest_as(self, file: Path, name: str) -> "DataFrame":
         """Ingest one file under a name that is not its own. An archive's members keep theirs."""
-        from corpusdb.ingest.run import ingest
+        return self._ingest([str(file)], None, {"name": None if file.suffix == ".zip" else name})
 
-        given = {"name": None if file.suffix == ".zip" else name}
-        return ingest(self.database, [str(file)], None, given, False, self._progress)
+    def _ingest(
+        self,
+        paths: list[str],
+        metadata: FilePath | None,
+        given: dict[str, str | None],
+        prune: bool = False,
+    ) -> "DataFrame":
+        from corpusdb.ingest.run import ingest
+        from corpusdb.workers import Workers
+
+        return ingest(
+            self.database, paths, metadata, given, prune, self._progress, Workers(*self._workers)
+        )
+
+    def preview(self, query: str | None, file: FilePath | None, most: int) -> "Preview":
+        """The first rows of `sql`, for showing."""
+        from corpusdb.store.queries import preview
+
+        return preview(self.database, query, file, most)
 
     def scope(self, selection: Selection) -> "Scope":
         """The selected documents, as analyses and pages take them."""
         from corpusdb.analyses.scope import Scope
+        from corpusdb.workers import Workers
 
-        return Scope.select(self.database, selection, self._progress)
+        return Scope.select(self.database, selection, self._progress, Workers(*self._workers))
 
     @command
     def ingest(
         self,
         *paths: Annotated[
-            FilePath | Iterable[FilePath], Option("Files, folders or globs.", "PATH...")
+            FilePath | Iterable[FilePath],
+            Option("Files, folders, globs, or gutenberg:NUMBER.", "PATH..."),
         ],
         metadata: Annotated[
             FilePath | None, Option("A table with a row for each file.", "FILE")
@@ -109,10 +131,8 @@ class Corpus:
 
         Example: corpusdb ingest books/ --prune
         """
-        from corpusdb.ingest.run import ingest
-
         given = {"language": language, "text_column": text_column, "lemmatizer": lemmatizer}
-        return ingest(self.database, as_list(paths), metadata, given, prune, self._progress)
+        return self._ingest(as_list(paths), metadata, given, prune)
 
     @command
     def remove(
@@ -468,6 +488,38 @@ class Corpus:
             self.scope(options), title, as_list(also_by), completed(KeywordOptions, options)
         )
         return report.write_pages(output) if pages else report.write_file(output, details)
+
+    @command
+    def export(
+        self,
+        output: Annotated[FilePath, Option("The folder to write.", "FOLDER")] = "export",
+        *,
+        view: Annotated[Strings | None, Option("Only this view; repeatable.", "NAME")] = None,
+        **selection: Unpack[Selection],
+    ) -> "DataFrame":
+        """Write each view as a Parquet file.
+
+        Example: corpusdb export --output parquet --view occurrences
+        """
+        from corpusdb.render.files import check_folder, write_folder
+        from corpusdb.store.upkeep import export
+
+        folder = check_folder(Path(output).expanduser())
+        narrowed = selection.get("doc") or selection.get("where")
+        names = self.scope(selection).documents["name"] if narrowed else None
+        return write_folder(
+            folder, lambda draft: export(self.database, draft, as_list(view), names)
+        )
+
+    @command
+    def compact(self) -> "DataFrame":
+        """Give back the disk space of removed documents and results.
+
+        Example: corpusdb compact
+        """
+        from corpusdb.store.upkeep import compact
+
+        return compact(self.database)
 
     @command
     def demo(

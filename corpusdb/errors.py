@@ -22,8 +22,8 @@ class Busy(CorpusError):
 class Changed(CorpusError):
     """Another program changed what a job was reading. Starting again will do."""
 
-    def __init__(self) -> None:
-        super().__init__("The corpus kept changing while it was being read. Try again.")
+    def __str__(self) -> str:
+        return "The corpus kept changing while it was being read. Try again."
 
 
 class NotApplicable(CorpusError):

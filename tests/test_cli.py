@@ -65,7 +65,7 @@ def test_text_stays_text(cli, corpus, write):
 
 
 def test_a_narrow_table_shortens_text_and_never_numbers():
-    text, hidden = table(pl.DataFrame({"text": ["long " * 20], "n": [123456789], "m": [1]}), 26)
+    text, hidden = table({"text": ["long " * 20], "n": [123456789], "m": [1]}, {"n", "m"}, 26)
     assert text.splitlines()[2] == "long long long…  123456789"
     assert hidden == ["m"]
 

@@ -97,7 +97,7 @@ def test_a_folder_of_pages(corpus, visit, write, tmp_path):
     corpus.report("site", pages=True)
     assert not Path("site/document-2.html").exists()
     mine = write("site/notes.txt", "mine")
-    with pytest.raises(CorpusError, match="other than a report"):
+    with pytest.raises(CorpusError, match="did not write"):
         corpus.report("site", pages=True)
     assert mine.exists()
 

@@ -250,7 +250,7 @@ def test_uploads(client, stored):
         opened.writestr("inside.txt", "The zipped fox.")
     assert upload("../../escape.txt", "The red fox.").json()["rows"][0]["status"] == "added"
     assert upload("set.zip", archive.getvalue()).is_success
-    assert not [file for file in stored.path.parent.parent.rglob("escape*")]
+    assert not list(stored.path.parent.parent.rglob("escape*"))
     assert client.delete("/api/documents?name=*").status_code == 404
     for name in ("escape", "inside"):
         assert client.delete("/api/documents", params={"name": name}).is_success

@@ -65,7 +65,7 @@ def _compare(scope: Scope, options: WordListOptions) -> pl.DataFrame:
     )
     if parts.height < 2:
         raise NotApplicable(
-            f"All selected documents have the same {scope.selection.get('by')}, so there is nothing to compare."
+            f"There is nothing to compare: all documents have one {scope.selection.get('by')}."
         )
     with scope.database.read() as session:
         counts = session.frame(

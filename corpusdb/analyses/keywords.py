@@ -1,5 +1,8 @@
 """Keywords from word autocorrelation (Ogura, Amano and Kondo 2019)."""
 
+from collections.abc import Iterator
+from functools import partial
+
 import numpy as np
 import polars as pl
 
@@ -27,26 +30,34 @@ def keywords(scope: Scope, settings: KeywordOptions) -> pl.DataFrame:
     with scope.database.read() as session:
         missing = run.missing(session, scope.ids)
     todo = scope.index.filter(pl.col("document_id").is_in(missing))
-    done, total = 0, int(todo["words"].sum())
-    for _, batch in todo.group_by(
-        pl.col("words").cast(pl.Int64).cum_sum() // BATCH_WORDS, maintain_order=True
-    ):
-        scope.progress("Finding keywords", done, total)
-        ids = batch["document_id"].to_list()
-        with scope.database.read() as session:
-            words = session.frame(
-                "analyses/keyword_candidates",
-                documents=ids,
-                floor=floor,
-                stopwords=stop.frame(batch["language"]),
-            )
-            timelines = load_timelines(session, words)
-        tables = _analyse(timelines.only(timelines.counts >= floor), min_sentences, max_lag)
+    sizes = dict(todo["document_id", "words"].iter_rows())
+    done, total = 0, sum(sizes.values())
+
+    def tasks() -> Iterator[tuple[list[int], Timelines]]:
+        batches = pl.col("words").cast(pl.Int64).cum_sum() // BATCH_WORDS
+        for _, batch in todo.group_by(batches, maintain_order=True):
+            ids = batch["document_id"].to_list()
+            with scope.database.read() as session:
+                stopwords = stop.frame(batch["language"])
+                words = session.frame(
+                    "analyses/keyword_candidates", documents=ids, floor=floor, stopwords=stopwords
+                )
+                timelines = load_timelines(session, words)
+            yield ids, timelines.only(timelines.counts >= floor)
+
+    scope.progress("Finding keywords", done, total)
+    for ids, tables in scope.workers.map(partial(_work, min_sentences, max_lag), tasks()):
         with scope.database.write() as session:
             run.save(session, ids, tables)
-        done += int(batch["words"].sum())
-    scope.progress("Finding keywords", total, total)
+        done += sum(map(sizes.__getitem__, ids))
+        scope.progress("Finding keywords", done, total)
     return scope.stored("analyses/keywords", run)
+
+
+def _work(
+    min_sentences: int, max_lag: int, task: tuple[list[int], Timelines]
+) -> tuple[list[int], dict[str, pl.DataFrame]]:
+    return task[0], _analyse(task[1], min_sentences, max_lag)
 
 
 def _analyse(timelines: Timelines, min_sentences: int, max_lag: int) -> dict[str, pl.DataFrame]:

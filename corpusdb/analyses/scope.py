@@ -13,6 +13,7 @@ from corpusdb.options import Selection
 from corpusdb.store import results
 from corpusdb.store.database import Database
 from corpusdb.store.selection import select
+from corpusdb.workers import Workers
 
 
 @dataclass(frozen=True)
@@ -20,11 +21,14 @@ class Scope:
     database: Database
     selection: Selection
     progress: Progress
+    workers: Workers
     documents: pl.DataFrame  # Rows of the `documents` view, in order, with `part` under --by.
     ids: list[int]  # Their private ids.
 
     @classmethod
-    def select(cls, database: Database, selection: Selection, progress: Progress) -> Self:
+    def select(
+        cls, database: Database, selection: Selection, progress: Progress, workers: Workers
+    ) -> Self:
         database = database.pinned()
         documents, ids = select(database, selection)
         if documents.is_empty():
@@ -36,7 +40,7 @@ class Scope:
         selection = cast(
             Selection, {name: selection.get(name) for name in Selection.__annotations__}
         )
-        return cls(database, selection, progress, documents, ids)
+        return cls(database, selection, progress, workers, documents, ids)
 
     @cached_property
     def index(self) -> pl.DataFrame:

@@ -4,8 +4,10 @@ import atexit
 import gc
 import inspect
 import os
+import signal
 import sys
 from collections.abc import Callable
+from functools import partial
 from typing import Annotated, Any, Literal
 
 import typer
@@ -25,6 +27,9 @@ _DATABASE = [
         ("memory", str, Option("The memory that DuckDB may use. [default: 1GB]", "SIZE")),
     ]
 ]
+_SCHEDULER = Parameter(
+    "scheduler", str, Option("A Dask cluster to do the work.", "ADDRESS"), None, _KEYWORD
+)
 _OUTPUT = [
     Parameter(
         "format",
@@ -66,6 +71,7 @@ def _command(name: str, method: Callable[..., Any]) -> Callable[..., None]:
     own = parameters(method)
     gives_rows = name not in summaries.SUMMARIES
     shared = [*_DATABASE, *(p for p in _OUTPUT if gives_rows and p.name not in own)]
+    shared += [_SCHEDULER] if name in ("ingest", "keywords", "report") else []
 
     def run(**values: Any) -> None:
         for parameter in shared:
@@ -75,28 +81,46 @@ def _command(name: str, method: Callable[..., Any]) -> Callable[..., None]:
             database = database or os.environ.get("CORPUSDB") or "demo.duckdb"
         if threads:
             os.environ["POLARS_MAX_THREADS"] = str(threads)
-        if "chart" in own and str(values["output"]).lower().endswith(own["chart"].option.suffixes):
-            values["chart"], values["output"] = values["output"], None
-        show = output.Rows(name, *(values.pop(p.name) for p in _OUTPUT)) if gives_rows else None
-        if show and "limit" in own:
-            values["limit"] = show.wanted(grouped=bool(values["by"]) and name != "search")
+        settings = {
+            "threads": threads,
+            "memory": memory,
+            "scheduler": values.pop("scheduler", None),
+        }
         listed = [values.pop(p.name) for p in own.values() if p.kind is p.kind.VAR_POSITIONAL]
         with (
             console.feedback() as progress,
-            Corpus(database, threads=threads, memory=memory, progress=progress) as corpus,
+            Corpus(database, **settings, progress=progress) as corpus,
         ):
-            if show:
-                show.check(corpus.path)
-            rows = method(corpus, *listed, **values)
-            if show and name == "search" and show.is_cut(rows) and not values["count"]:
-                hits = method(corpus, **values | {"count": True})["hits"].sum()
-                show.total = min(hits, values["sample"] or hits) - values["offset"]
-        (show or summaries.SUMMARIES[name])(rows)
+            if gives_rows:
+                finish = _rows(corpus, name, values)
+            else:
+                finish = partial(summaries.SUMMARIES[name], method(corpus, *listed, **values))
+        finish()
 
     run.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
         [_for_typer(parameter) for parameter in [*own.values(), *shared]]
     )
     return run
+
+
+def _rows(corpus: Corpus, name: str, values: dict[str, Any]) -> Callable[[], None]:
+    """Run a command, and return what shows its rows once the progress bar is gone."""
+    method = COMMANDS[name]
+    own = parameters(method)
+    if "chart" in own and str(values["output"]).lower().endswith(own["chart"].option.suffixes):
+        values["chart"], values["output"] = values["output"], None
+    show = output.Rows(name, *(values.pop(p.name) for p in _OUTPUT))
+    show.check(corpus.path)
+    if name == "sql" and not values["write"] and show.screenful is not None:
+        found = corpus.preview(values["query"], values["file"], show.screenful)
+        return partial(show.table, found.columns, found.numeric, found.total)
+    if "limit" in own:
+        values["limit"] = show.wanted(grouped=bool(values["by"]) and name != "search")
+    rows = method(corpus, **values)
+    if name == "search" and show.is_cut(rows) and not values["count"]:
+        hits = method(corpus, **values | {"count": True})["hits"].sum()
+        show.total = min(hits, values["sample"] or hits) - values["offset"]
+    return partial(show, rows)
 
 
 def _for_typer(parameter: Parameter) -> inspect.Parameter:
@@ -119,6 +143,24 @@ def _tune_process() -> None:
 
 def main() -> None:
     _tune_process()
+    interrupts = []
+
+    def interrupt(*_: object) -> None:
+        interrupts.append(True)
+        raise KeyboardInterrupt
+
+    signal.signal(signal.SIGINT, interrupt)
+    try:
+        _run()
+    except BaseException:
+        # Libraries turn an interrupt into errors of their own.
+        if not interrupts:
+            raise
+        console.say("Interrupted. What was stored is kept; the same command goes on from there.")
+        sys.exit(130)
+
+
+def _run() -> None:
     try:
         typer.main.get_command(build_app())(prog_name="corpusdb")
     except CorpusError as error:

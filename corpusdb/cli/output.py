@@ -4,7 +4,7 @@ import shutil
 import sys
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from corpusdb.cli.console import say
 from corpusdb.errors import UsageError, counted
@@ -13,6 +13,7 @@ from corpusdb.render.files import check_output, replacing
 if TYPE_CHECKING:
     from polars import DataFrame
 
+TOP = 40
 # Commands whose rows are ranked within a column, so that a table shows the top of each value.
 _RANKED_WITHIN = {"keywords": "document"}
 
@@ -31,8 +32,6 @@ class Rows:
 
     def wanted(self, *, grouped: bool) -> int | None:
         """How many rows to ask of a command that can stop early. One more shows that it did."""
-        from corpusdb.render.terminal import TOP
-
         if self._limit is None and self._format == "table" and not self._path and not grouped:
             self._screenful = TOP + 1
         return self._screenful or self._limit
@@ -46,33 +45,54 @@ class Rows:
         elif self._format == "parquet" and sys.stdout.isatty():
             raise UsageError("Parquet is not text. Add --output FILE.")
 
+    @property
+    def screenful(self) -> int | None:
+        """The rows of a table on standard output."""
+        if self._format != "table" or self._path:
+            return None
+        return TOP if self._limit is None else self._limit
+
     def __call__(self, rows: "DataFrame") -> None:
-        from corpusdb.render import formats, terminal
+        from corpusdb.render.formats import write_rows
 
         shown = rows if self._limit is None else rows.head(self._limit)
         if self._format != "table":
             with self._open() as file:
-                formats.write_rows(shown, self._format, file)
+                write_rows(shown, self._format, file)
             return
         if self._limit is None and not self._path:
-            shown = terminal.top_rows(rows, self._group)
+            shown = _top(rows, self._group)
+        numeric = {name for name, type_ in rows.schema.items() if type_.is_numeric()}
+        total = self.total or (None if self.is_cut(rows) else rows.height)
+        self.table(shown.to_dict(as_series=False), numeric, total)
+
+    def table(self, columns: dict[str, list[Any]], numeric: set[str], total: int | None) -> None:
+        from corpusdb.render import terminal
+
         on_screen = not self._path and sys.stdout.isatty()
-        text, hidden = terminal.table(
-            shown, shutil.get_terminal_size().columns if on_screen else None
-        )
+        width = shutil.get_terminal_size().columns if on_screen else None
+        text, hidden = terminal.table(columns, numeric, width)
         with self._open() as file:
             file.write(text.encode())
             file.flush()
-        if rows.is_empty():
+        shown = len(next(iter(columns.values())))
+        if total == 0:
             say("No rows.")
-        elif shown.height < rows.height:
-            left = (self.total or rows.height) - shown.height
-            more = (
-                "More rows" if self.is_cut(rows) and not self.total else counted(left, "more row")
-            )
+        elif total != shown:
+            more = "More rows" if total is None else counted(total - shown, "more row")
             say(f"{more}. See them with --limit N, or all with --format csv.")
         if hidden:
             say(f"No room for {', '.join(hidden)}. Widen the window, or use --format csv.")
 
     def _open(self) -> AbstractContextManager[BinaryIO]:
         return replacing(self._path) if self._path else nullcontext(sys.stdout.buffer)
+
+
+def _top(rows: "DataFrame", group: str) -> "DataFrame":
+    """A screenful, shared among the first groups so that one does not hide the others."""
+    import polars as pl
+
+    if group not in rows.columns or rows.height <= TOP + 1:
+        return rows.head(TOP)
+    each = max(5, TOP // rows[group].n_unique())
+    return rows.filter(pl.int_range(pl.len()).over(group) < each).head(max(TOP, 12 * each))

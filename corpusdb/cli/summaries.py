@@ -53,6 +53,11 @@ def _removed(rows: "DataFrame") -> None:
     say(f"Removed {listing(rows['document'])}.")
 
 
+def _compacted(rows: "DataFrame") -> None:
+    file, before, after = rows.row(0)
+    say(f"{_short(file)} had {before / 1e6:,.1f} MB, and has {after / 1e6:,.1f} MB.")
+
+
 def _written(rows: "DataFrame") -> None:
     for file, size in rows.iter_rows():
         say(f"Wrote {_short(file)} ({size / 1e6:.1f} MB).")
@@ -69,5 +74,7 @@ SUMMARIES: dict[str, Callable[["DataFrame"], None]] = {
     "graph": _written,
     "report": _written,
     "demo": _written,
+    "export": _written,
+    "compact": _compacted,
     "serve": lambda nothing: None,
 }

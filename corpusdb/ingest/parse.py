@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache, partial
 
 from corpusdb.errors import CorpusError, counted
+from corpusdb.feedback import collecting
 from corpusdb.ingest.pieces import Parser, in_pieces
 from corpusdb.ingest.plan import Job
 from corpusdb.ingest.sources import digest
@@ -33,14 +34,24 @@ class Parsed:
     failures: dict[str, str] = field(default_factory=dict)
     notes: dict[str, str] = field(default_factory=dict)
     left_out: dict[str, Counter[str]] = field(default_factory=dict)
+    notices: list[str] = field(default_factory=list)
 
 
-def parse(jobs: list[Job]) -> Parsed:
+def parse(files: list[tuple[Job, bytes | CorpusError]]) -> Parsed:
+    """Each job comes with its bytes, or with why they could not be had."""
     parsed = Parsed(None, [], [])
+    with collecting() as parsed.notices:
+        _fill(parsed, files)
+    return parsed
+
+
+def _fill(parsed: Parsed, files: list[tuple[Job, bytes | CorpusError]]) -> None:
     by_language: dict[tuple[str, str], list[tuple[Entry, Document]]] = defaultdict(list)
-    for job in jobs:
+    for job, data in files:
         try:
-            documents = _read(job, job.source.read(), parsed)
+            if isinstance(data, CorpusError):
+                raise data
+            documents = _read(job, data, parsed)
         except CorpusError as error:
             parsed.failures[job.file.path] = str(error)
             continue
@@ -55,7 +66,6 @@ def parse(jobs: list[Job]) -> Parsed:
             parser = partial(to_frames, language=language(code), lemmatizer=lemmatizer)
         frames += in_pieces([document for _, document in pairs], parser)
     parsed.frames = concatenate(frames) if frames else None
-    return parsed
 
 
 def _read(job: Job, data: bytes, parsed: Parsed) -> list[tuple[Entry, Document]]:

@@ -1,10 +1,8 @@
 """Runs an ingest: parses in batches on an executor, and commits whole documents as they arrive."""
 
-import os
 import time
 from collections import Counter
 from collections.abc import Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +19,7 @@ from corpusdb.store.database import Database
 from corpusdb.text.detection import language_notices
 from corpusdb.text.frames import concatenate
 from corpusdb.text.language import language_code
+from corpusdb.workers import Workers
 
 BATCH_BYTES = 2_000_000
 # Each commit has a fixed cost, but what is not committed takes memory and is lost in a crash.
@@ -48,6 +47,7 @@ def ingest(
     options: dict[str, Any],
     prune: bool,
     progress: Progress,
+    workers: Workers,
 ) -> pl.DataFrame:
     """One row a file, with what happened to it."""
     if not paths:
@@ -71,12 +71,16 @@ def ingest(
             documents.delete_files(session, plan.deletions)
             documents.update_files(session, plan.updates)
 
+    exists = bool(stored)
     waiting: list[Parsed] = []
     committed = time.monotonic()
     languages: set[str] = set()
     counts: Counter[str] = Counter()
     left_out: dict[str, Counter[str]] = {}
-    for parsed in _parse_all(plan.jobs, progress):
+    for parsed in _parse_all(plan.jobs, progress, workers):
+        if parsed.frames and not exists:  # Now, while the workers are still busy.
+            database.create()
+            exists = True
         languages |= {each.language for each in parsed.entries if each.lemmatizer != FROM_FILE}
         counts.update(entry.file.path for entry in parsed.entries)
         left_out |= parsed.left_out
@@ -118,32 +122,32 @@ def _batches(jobs: list[Job]) -> Iterator[list[Job]]:
         yield batch
 
 
-def _parse_all(jobs: list[Job], progress: Progress) -> Iterator[Parsed]:
-    """Only a few batches are under way at once, which bounds memory."""
-    workers = os.cpu_count() or 1
-    total, done = sum(job.size for job in jobs), 0
-    queue = list(_batches(jobs))[::-1]
-    running: dict[Future[Parsed], int] = {}
-    executor = ThreadPoolExecutor(workers)
+def _parse_all(jobs: list[Job], progress: Progress, workers: Workers) -> Iterator[Parsed]:
+    sizes = {job.file.path: job.size for job in jobs}
+    done, total = 0, sum(sizes.values())
+    progress("Reading", done, total)
+    for parsed in workers.map(
+        parse, ([(job, _bytes(job)) for job in batch] for batch in _batches(jobs))
+    ):
+        for message in parsed.notices:
+            notice(message)
+        done += sum(sizes[path] for path in [*parsed.failures, *(j.file.path for j in parsed.done)])
+        progress("Reading", done, total)
+        yield parsed
+
+
+def _bytes(job: Job) -> bytes | CorpusError:
     try:
-        while queue or running:
-            progress("Reading", done, total)
-            while queue and len(running) <= workers:
-                batch = queue.pop()
-                running[executor.submit(parse, batch)] = sum(job.size for job in batch)
-            for future in wait(running, return_when=FIRST_COMPLETED).done:
-                done += running.pop(future)
-                yield future.result()
-    finally:
-        executor.shutdown(cancel_futures=True)
-    progress("Reading", total, total)
+        return job.source.read()
+    except CorpusError as error:
+        return error
 
 
 def _commit(database: Database, batches: list[Parsed], plan: Plan) -> None:
     jobs = [job for batch in batches for job in batch.done]
     if frames := [batch.frames for batch in batches if batch.frames]:
         merged = concatenate(frames)
-        with documents.changing(database, create=True) as session:
+        with documents.changing(database) as session:
             documents.delete_files(session, [id_ for job in jobs for id_ in job.replaces])
             documents.add(session, [entry for batch in batches for entry in batch.entries], merged)
     for batch in batches:

@@ -118,7 +118,9 @@ def burst_chart(bursts: pl.DataFrame, sections: pl.DataFrame, sentences: int) ->
         section=pl.concat([pl.Series([""]), sections["title"].str.head(60)]).gather(at)
     )
     marks = spaced_marks(sections.select(position="sentence", label="title"), sentences)
-    caption = "A bar is a stretch where the word is unusually dense; each level is twice as dense as the one before."
+    caption = (
+        "A bar is a stretch where the word is unusually dense. Each level doubles the density."
+    )
     if marks.height:
         caption += (
             " Dashed lines mark "

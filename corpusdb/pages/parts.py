@@ -70,7 +70,8 @@ def _finding(sizes: pl.DataFrame) -> str:
     (short, low), (long, high) = (
         ordered["part", "words a sentence"].row(index) for index in (0, -1)
     )
-    return f"{finding} Sentences are longest in “{long}” ({high:.0f} words) and shortest in “{short}” ({low:.0f})."
+    extremes = f"longest in “{long}” ({high:.0f} words) and shortest in “{short}” ({low:.0f})"
+    return f"{finding} Sentences are {extremes}."
 
 
 def _key_words(scope: Scope, largest: list[str], stopwords: FilePath | None) -> list[Block]:

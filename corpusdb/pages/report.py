@@ -35,7 +35,9 @@ class Report:
     ) -> None:
         self._scope, self._title, self._settings = scope, title, settings
         others = [
-            Scope.select(scope.database, scope.selection | {"by": by}, scope.progress)
+            Scope.select(
+                scope.database, scope.selection | {"by": by}, scope.progress, scope.workers
+            )
             for by in also_by
         ]
         self._groupings = [scope, *others] if scope.selection.get("by") else others
@@ -61,7 +63,12 @@ class Report:
 
     def write_pages(self, output: FilePath) -> pl.DataFrame:
         folder = check_folder(Path(output).expanduser())
-        return write_folder(folder, self._pages())
+
+        def fill(draft: Path) -> None:
+            for name, text in self._pages():
+                (draft / name).write_bytes(text.encode())
+
+        return write_folder(folder, fill)
 
     def _pages(self) -> Iterator[tuple[str, str]]:
         whole = self._scope.whole()

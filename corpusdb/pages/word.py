@@ -29,7 +29,8 @@ def word_blocks(scope: Scope, word: str, link: Callable[..., str]) -> list[Block
     most = each.sort("hits", "part", descending=[True, False]).head(_TOP)
     blocks: list[Block] = [
         Text(
-            f"“{lemma}” occurs {counted(int(each['hits'].sum()), 'time')} in {each.height:,} of {counted(len(scope.ids), 'document')}."
+            f"“{lemma}” occurs {counted(int(each['hits'].sum()), 'time')} "
+            f"in {each.height:,} of {counted(len(scope.ids), 'document')}."
         ),
         Chart(
             "Where it is most frequent",

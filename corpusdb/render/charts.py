@@ -1,20 +1,18 @@
 """Vega-Lite specs, their data, and the script that draws them."""
 
 import json
-from contextlib import suppress
 from importlib.metadata import version
 from textwrap import wrap
 from typing import Any
 
 import polars as pl
-from platformdirs import user_cache_path
 from polars import selectors
 
 from corpusdb import resources
-from corpusdb.errors import CorpusError
+from corpusdb.caching import cached
 from corpusdb.options import FilePath
 from corpusdb.render.blocks import Chart
-from corpusdb.render.files import check_output, replacing, write_files
+from corpusdb.render.files import check_output, write_files
 
 
 def spec(name: str) -> Any:
@@ -63,14 +61,10 @@ def _with_data(view: dict[str, Any], data: dict[str, pl.DataFrame]) -> dict[str,
 
 def vega_script() -> str:
     """Vega, Vega-Lite and Vega-Embed in one script. Bundling takes seconds, so it is cached."""
-    cached = user_cache_path("corpusdb") / f"vega-{version('vl-convert-python')}.js"
-    with suppress(OSError):
-        return cached.read_text(encoding="utf-8")
-    import vl_convert
 
-    script = vl_convert.javascript_bundle("window.vegaEmbed = vegaEmbed;")
-    with suppress(OSError, CorpusError):
-        cached.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(cached) as file:
-            file.write(script.encode())
-    return script
+    def bundle() -> bytes:
+        import vl_convert
+
+        return vl_convert.javascript_bundle("window.vegaEmbed = vegaEmbed;").encode()
+
+    return cached(f"vega-{version('vl-convert-python')}.js", bundle).decode()

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
@@ -60,11 +60,11 @@ def write_files(contents: dict[Path, bytes]) -> "DataFrame":
     return DataFrame({"file": list(map(str, contents)), "bytes": list(map(len, contents.values()))})
 
 
-_MARKER = ".corpusdb-report"
+_MARKER = ".corpusdb"
 
 
 def check_folder(path: Path) -> Path:
-    """The folder for a report's pages, which is replaced whole and so must hold nothing else."""
+    """A folder of output, which is replaced whole and so must hold nothing else."""
     folder = path.with_suffix("") if path.suffix.lower() == ".html" else path
     if not folder.parent.is_dir():
         raise CorpusError(f"Cannot write {folder}: there is no folder {folder.parent}.")
@@ -73,18 +73,20 @@ def check_folder(path: Path) -> Path:
         own = {_MARKER, *marker.read_text().split()} if marker.is_file() else set()
         if not folder.is_dir() or set(os.listdir(folder)) - own:
             raise CorpusError(
-                f"{folder} holds something other than a report. Name another with --output."
+                f"{folder} holds files that corpusdb did not write. Name another with --output."
             )
     return folder.resolve()
 
 
-def write_folder(folder: Path, pages: Iterable[tuple[str, str]]) -> "DataFrame":
+def write_folder(folder: Path, fill: Callable[[Path], None]) -> "DataFrame":
+    """`fill` writes into a draft, which takes the folder's place when it is complete."""
     from polars import DataFrame
 
     draft, old = (folder.with_name(f".{os.urandom(6).hex()}.part") for _ in range(2))
     try:
         draft.mkdir()
-        sizes = {name: (draft / name).write_bytes(text.encode()) for name, text in pages}
+        fill(draft)
+        sizes = {file.name: file.stat().st_size for file in draft.iterdir()}
         (draft / _MARKER).write_text("\n".join(sizes))
         if folder.exists():
             folder.rename(old)
@@ -98,4 +100,5 @@ def write_folder(folder: Path, pages: Iterable[tuple[str, str]]) -> "DataFrame":
             old.rename(folder)
         for each in (draft, old):
             shutil.rmtree(each, ignore_errors=True)
-    return DataFrame({"file": [str(folder / "index.html")], "bytes": [sum(sizes.values())]})
+    entry = folder / "index.html" if "index.html" in sizes else folder
+    return DataFrame({"file": [str(entry)], "bytes": [sum(sizes.values())]})

@@ -3,12 +3,10 @@
 import re
 from typing import Any
 
-import polars as pl
 from rich.cells import cell_len, set_cell_size
 
 from corpusdb.render.numbers import readable
 
-TOP = 40
 _GAP = "  "
 _NARROWEST = 14
 # These would move the cursor, recolour the terminal or reverse the line.
@@ -19,19 +17,12 @@ def printable(text: str) -> str:
     return _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
-def top_rows(rows: pl.DataFrame, group: str | None) -> pl.DataFrame:
-    """A screenful, shared among the first groups so that one does not hide the others."""
-    if group not in rows.columns or rows.height <= TOP or group is None:
-        return rows.head(TOP)
-    each = max(5, TOP // rows[group].n_unique())
-    return rows.filter(pl.int_range(pl.len()).over(group) < each).head(max(TOP, 12 * each))
-
-
-def table(rows: pl.DataFrame, width: int | None) -> tuple[str, list[str]]:
+def table(
+    values: dict[str, list[Any]], numeric: set[str], width: int | None
+) -> tuple[str, list[str]]:
     """The table, and the columns that did not fit. Text may be shortened; a number never is."""
-    columns = {name: [printable(name), *map(_cell, rows[name].to_list())] for name in rows.columns}
+    columns = {name: [printable(name), *map(_cell, cells)] for name, cells in values.items()}
     widths = {name: max(map(cell_len, cells)) for name, cells in columns.items()}
-    numeric = {name for name, type_ in rows.schema.items() if type_.is_numeric()}
     dropped = _fit(widths, numeric, width) if width else []
     for name, size in widths.items():
         # The left context of a concordance leans on its match, and loses its far end.

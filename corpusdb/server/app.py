@@ -70,6 +70,7 @@ def serve(corpus: Corpus, host: str, port: int, access: Access, limits: Limits) 
                 create_app(service, jobs),
                 log_level="warning",
                 access_log=False,
+                h11_max_incomplete_event_size=250_000,  # Room for the longest SQL in an address.
                 timeout_graceful_shutdown=3,
             )
             notice(

@@ -128,7 +128,8 @@ class Guards:
             return None
         return _refusal(
             401,
-            "A token is needed: open the address that the server printed, or send Authorization: Bearer TOKEN.",
+            "A token is needed: open the address that the server printed, "
+            "or send Authorization: Bearer TOKEN.",
         )
 
 

@@ -26,8 +26,7 @@ def public_parameters(name: str) -> dict[str, Parameter]:
 class Service:
     def __init__(self, corpus: Corpus, access: Access, limits: Limits) -> None:
         if not corpus.database.holds_corpus():
-            with corpus.database.write(create=True):
-                pass
+            corpus.database.create()
         self.access, self.limits = access, limits
         self.sandbox = Sandbox(corpus.database, limits)
         self.corpus = corpus.guarded(self.sandbox)

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from copy import copy
 from dataclasses import dataclass, field
 from functools import cache
@@ -75,7 +75,7 @@ class Database:
                 raise Changed
 
     def holds_corpus(self) -> bool:
-        """False where `write(create=True)` would start afresh; an error for a foreign file."""
+        """False where `create` would start afresh; an error for a foreign file."""
         if self._is_absent():
             return False
         try:
@@ -105,23 +105,49 @@ class Database:
         return value
 
     @contextmanager
-    def write(self, *, create: bool = False) -> Iterator[Session]:
+    def write(self) -> Iterator[Session]:
         """One transaction: all of it is stored, or none."""
-        if self._is_absent():
-            if not create:
-                raise self._missing()
-            self._make_room()
-        with self._explained(), self.lock.writing() as connection:
-            session = self._configured(connection)
+        with self.alone() as session:
             session.execute("BEGIN")
-            if found := schema.check(session, self.path):
-                self._require(found[1])
-            elif create:
-                schema.create(session)
-            else:
-                raise self._missing()
             yield session
             session.execute("COMMIT")
+
+    @contextmanager
+    def alone(self) -> Iterator[Session]:
+        """The write lock, without a transaction."""
+        if self._is_absent():
+            raise self._missing()
+        with self._explained(), self.lock.writing() as connection:
+            session = self._configured(connection)
+            if not (found := schema.check(session, self.path)):
+                raise self._missing()
+            self._require(found[1])
+            yield session
+
+    def create(self) -> None:
+        """Make an empty corpus, unless there is one. A half-made file never gets the name."""
+        if not self._is_absent():
+            with self._explained(), self.lock.writing() as connection:
+                if not schema.check(session := Session(connection), self.path):
+                    schema.create(session)
+            return
+        path = self.path.resolve()
+        draft = Path(f"{path}.{os.urandom(4).hex()}.new")
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with self._explained(), FileLock(draft).writing() as connection:
+                schema.create(Session(connection))
+            if path.exists() and self._is_absent():
+                path.unlink()  # An empty file, as mktemp leaves one.
+            _publish(draft, path)
+        except OSError as error:
+            raise CorpusError(
+                f"Cannot create {path}: {error.strerror}. Name another place with --db."
+            ) from None
+        finally:
+            for leftover in (draft, Path(f"{draft}.wal")):
+                with suppress(OSError):
+                    leftover.unlink()
 
     def _prepare(self, connection: Connection) -> None:
         session = self._configured(connection)
@@ -153,21 +179,24 @@ class Database:
             "Make one with `corpusdb ingest PATH`, or name another with --db."
         )
 
-    def _make_room(self) -> None:
-        try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            if self.path.exists():
-                self.path.unlink()  # DuckDB refuses an empty file, as mktemp leaves one.
-        except OSError as error:
-            raise CorpusError(
-                f"Cannot create {self.path}: {error.strerror}. Name another place with --db."
-            ) from None
-
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
             yield
+        except RuntimeError as error:
+            if "Query interrupted" in str(error):
+                raise KeyboardInterrupt from None
+            raise
         except duckdb.OutOfMemoryException:
             raise CorpusError(f"This needs more than {self._memory}. Raise --memory.") from None
         except duckdb.Error as error:
             raise CorpusError(f"{self.path}: {error} What was stored before is kept.") from error
+
+
+def _publish(draft: Path, path: Path) -> None:
+    """Unlike a rename, a link fails if another process has made the file meanwhile."""
+    try:
+        os.link(draft, path)
+    except OSError:
+        if not path.exists():  # A file system without links.
+            draft.rename(path)

@@ -54,9 +54,9 @@ def stored_files(database: Database) -> list[File]:
 
 
 @contextmanager
-def changing(database: Database, *, create: bool = False) -> Iterator[Session]:
+def changing(database: Database) -> Iterator[Session]:
     """A transaction on documents, after which names and typed fields are brought up to date."""
-    with database.write(create=create) as session:
+    with database.write() as session:
         yield session
         rows = session.rows("store/document_paths")
         names = unique_names([(label, part) for *_, label, part in rows])

@@ -3,20 +3,16 @@
 A column's type follows from the values stored now, so it does not depend on their order of arrival.
 """
 
-from corpusdb.store.session import Session, quoted, statement
+from corpusdb.store.session import Session, literal, quoted, statement
 
 
 def define_documents_view(session: Session) -> None:
     types = dict(session.rows("store/field_types"))
     columns = "".join(
-        f",\n    CAST(field_values[list_position(field_names, {_literal(name)})] AS {type_})"
+        f",\n    CAST(field_values[list_position(field_names, {literal(name)})] AS {type_})"
         f" AS {quoted(name)}"
         for name, type_ in types.items()
     )
     session.execute(statement("schema/documents").replace("/* fields */", columns))
     for name in types:
         session.execute(f"COMMENT ON COLUMN documents.{quoted(name)} IS 'Your own metadata.'")
-
-
-def _literal(text: str) -> str:
-    return "'" + text.replace("'", "''") + "'"

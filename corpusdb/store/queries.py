@@ -1,9 +1,12 @@
 """Runs the user's own SQL."""
 
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
 import duckdb
-import polars as pl
 from duckdb.sqltypes import DuckDBPyType
 
 from corpusdb.errors import CorpusError, UsageError
@@ -12,34 +15,80 @@ from corpusdb.store import schema
 from corpusdb.store.database import Database
 from corpusdb.store.session import Session, quoted
 
+if TYPE_CHECKING:
+    from polars import DataFrame
+
 # Types that Polars cannot hold, or cannot write in every format.
 _AS_TEXT = ("INTERVAL", "UNION", "VARIANT", "BIT", "BLOB", "BIGNUM", "TIME WITH", "GEOMETRY")
 
 
+@dataclass(frozen=True)
+class Preview:
+    """The first rows of a result, and how many it has."""
+
+    columns: dict[str, list[Any]]
+    numeric: set[str]
+    total: int
+
+
 def run_query(
     database: Database, query: str | None, file: FilePath | None, write: bool
-) -> pl.DataFrame:
-    if file is not None and query is None:
-        from corpusdb.readers.decoding import read_text
-
-        query = read_text(file)
-    elif file is not None or query is None:
-        raise UsageError("Give either a query or --file, as in: sql 'SELECT * FROM documents'")
+) -> "DataFrame":
+    query = _text(query, file)
     with database.write() if write else database.read() as session:
         if write:
             schema.new_epoch(session)
         return rows_of(session, query)
 
 
-def rows_of(session: Session, query: str, page: tuple[int, int] | None = None) -> pl.DataFrame:
+def rows_of(session: Session, query: str, page: tuple[int, int] | None = None) -> "DataFrame":
     """`page` is a limit and an offset."""
+    import polars as pl
+
+    with _result(session, query, pl.exceptions.PolarsError) as relation:
+        return pl.DataFrame(relation.limit(*page) if page else relation)
+
+
+def preview(database: Database, query: str | None, file: FilePath | None, most: int) -> Preview:
+    """For a terminal, which needs neither Polars nor all the rows."""
+    with database.read() as session, _result(session, _text(query, file)) as relation:
+        kinds = {
+            name: type_.id for name, type_ in zip(relation.columns, relation.types, strict=True)
+        }
+        numeric = {
+            name
+            for name, kind in kinds.items()
+            if kind.endswith(("int", "integer", "float", "double", "decimal"))
+        }
+        cells = (quoted(n) if n in numeric else f"CAST({quoted(n)} AS VARCHAR)" for n in kinds)
+        rows = relation.project(", ".join(cells)).limit(most + 1).fetchall()
+        [(total,)] = relation.count("*").fetchall() if len(rows) > most else [(len(rows),)]
+    return Preview(
+        {name: [row[i] for row in rows[:most]] for i, name in enumerate(kinds)}, numeric, total
+    )
+
+
+def _text(query: str | None, file: FilePath | None) -> str:
+    if file is not None and query is None:
+        from corpusdb.readers.decoding import read_text
+
+        return read_text(file)
+    if file is not None or query is None:
+        raise UsageError("Give either a query or --file, as in: sql 'SELECT * FROM documents'")
+    return query
+
+
+@contextmanager
+def _result(
+    session: Session, query: str, *errors: type[Exception]
+) -> Iterator[duckdb.DuckDBPyRelation]:
+    expected: tuple[type[Exception], ...] = (duckdb.Error, *errors)
     try:
         relation = session.connection.sql(query)
         if relation is None:
             raise UsageError("The query is empty. Try: SELECT * FROM documents")
-        relation = _portable(relation)
-        return pl.DataFrame(relation.limit(*page) if page else relation)
-    except (duckdb.Error, pl.exceptions.PolarsError) as error:
+        yield _portable(relation)
+    except expected as error:
         raise CorpusError(f"{error}\n{_remedy(error)}") from None
 
 

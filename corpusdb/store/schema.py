@@ -11,6 +11,7 @@ VERSION = 1
 
 
 def create(session: Session) -> None:
+    session.execute("BEGIN")
     session.rows("schema/tables")
     session.execute(
         "INSERT INTO _store.about VALUES ($version, $release, 0, uuid(), uuid())",
@@ -20,6 +21,7 @@ def create(session: Session) -> None:
     fields.define_documents_view(session)
     for name in ("views", "keywords", "vocabulary", "discovery", "comparison"):
         session.rows(f"schema/{name}")
+    session.execute("COMMIT; CHECKPOINT")
 
 
 def check(session: Session, path: Path) -> tuple[str, str] | None:

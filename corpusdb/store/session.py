@@ -1,18 +1,20 @@
 """Runs the statements under sql/ on an open connection."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import duckdb
-import polars as pl
 
 from corpusdb import resources
+
+if TYPE_CHECKING:  # A small query from the command line does without Polars.
+    from polars import DataFrame
 
 
 class _Stream:
     """Offers a frame through the Arrow C interface alone, or DuckDB would ask for pyarrow."""
 
-    def __init__(self, frame: pl.DataFrame) -> None:
+    def __init__(self, frame: "DataFrame") -> None:
         self._frame = frame
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
@@ -21,6 +23,11 @@ class _Stream:
 
 def quoted(identifier: str) -> str:
     return '"' + identifier.replace('"', '""') + '"'
+
+
+def literal(text: str) -> str:
+    """For the few places where DuckDB takes no parameter."""
+    return "'" + text.replace("'", "''") + "'"
 
 
 def statement(name: str) -> str:
@@ -33,8 +40,10 @@ class Session:
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         self.connection = connection
 
-    def frame(self, name: str, columns: Sequence[str] = (), /, **inputs: Any) -> pl.DataFrame:
+    def frame(self, name: str, columns: Sequence[str] = (), /, **inputs: Any) -> "DataFrame":
         """All the statement's columns, or only some, which spares reading the others."""
+        import polars as pl
+
         relation = self.connection.sql(statement(name), params=self._bind(inputs))
         return pl.DataFrame(relation.select(*columns) if columns else relation)
 
@@ -44,17 +53,15 @@ class Session:
     def execute(self, text: str, /, **inputs: Any) -> list[tuple[Any, ...]]:
         return self.connection.execute(text, self._bind(inputs)).fetchall()
 
-    def append(self, table: str, frame: pl.DataFrame) -> None:
+    def append(self, table: str, frame: "DataFrame") -> None:
         """Add rows to a private table, matching columns by name."""
         if frame.height:
             self.execute(f"INSERT INTO _store.{quoted(table)} BY NAME FROM staged", staged=frame)
 
     def delete(self, table: str, column: str, values: list[int]) -> None:
         if values:
-            self.execute(
-                f"DELETE FROM _store.{quoted(table)} WHERE {quoted(column)} IN (FROM doomed)",
-                doomed=pl.DataFrame({"id": values}, schema={"id": pl.Int32}),
-            )
+            target = f"_store.{quoted(table)} WHERE {quoted(column)}"
+            self.execute(f"DELETE FROM {target} IN (SELECT unnest($values))", values=values)
 
     def new_ids(self, count: int) -> range:
         """Ids are never reused, so a late result cannot attach itself to another document."""
@@ -64,7 +71,7 @@ class Session:
     def _bind(self, inputs: dict[str, Any]) -> dict[str, Any]:
         parameters = {}
         for name, value in inputs.items():
-            if isinstance(value, pl.DataFrame):
+            if hasattr(value, "__arrow_c_stream__"):
                 self.connection.register(name, _Stream(value))
             else:
                 parameters[name] = value

@@ -23,7 +23,7 @@ _SPELLED_OUT = {
     **{each: unicodedata.normalize("NFKC", each) for each in "ﬀﬁﬂﬃﬄﬅﬆ"},
 }
 # A word broken at a soft hyphen, and the colour codes of a saved terminal.
-_INVISIBLE = r"\u00ad\s+|\x1b\[[0-9;]*m"
+INVISIBLE = r"\u00ad\s+|\x1b\[[0-9;]*m"
 _ODD_SPACE = r"[\s\p{Cc}]{2,}|[\s\p{Cc}--[ \n]]"
 # Where a sentence may end with no space after it.
 _TIGHT_END = rf"([.!?]{CLOSERS}*(?:--+|—)|[。！？][」』”’）]*)([^-— ])"
@@ -48,7 +48,7 @@ def clean(paragraphs: list[str]) -> pl.Series:
         [unicodedata.normalize("NFC", text) for text in paragraphs], dtype=pl.String
     )
     return (
-        composed.str.replace_all(_INVISIBLE, "")
+        composed.str.replace_all(INVISIBLE, "")
         .str.replace_many(_SPELLED_OUT)
         .str.replace_all(_ODD_SPACE, " ")
         .str.strip_chars()

@@ -1,14 +1,15 @@
 """Gives a form its lemma: simplemma, our corrections, and names kept whole."""
 
 import threading
-from collections.abc import Iterator
 from functools import cache, lru_cache
 from importlib.metadata import PackageNotFoundError, version
+from itertools import chain
 
 from simplemma.strategies import DefaultStrategy
-from simplemma.strategies.dictionaries import DEFAULT_DICTIONARY_FACTORY
+from simplemma.strategies.dictionaries import DefaultDictionaryFactory, DictionaryFactory
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
+from corpusdb.caching import cached
 from corpusdb.errors import CorpusError
 from corpusdb.text.context import NOUN, VERB
 from corpusdb.text.language import Language, Rewrites
@@ -18,7 +19,6 @@ from corpusdb.text.words import plain_spelling
 RULES_VERSION = 1
 
 _SIMPLEMMA_CODES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs", "sh": "hbs"}
-_STRATEGY = DefaultStrategy()
 _LOADING = threading.Lock()
 
 
@@ -39,12 +39,34 @@ def has_lemmas(code: str) -> bool:
     return _SIMPLEMMA_CODES.get(code, code) in SUPPORTED_LANGUAGES
 
 
+class _Dictionaries(DictionaryFactory):
+    """simplemma's dictionaries, unpacked once and kept in a form that loads four times as fast."""
+
+    def get_dictionary(self, lang: str) -> dict[str, str]:
+        return _dictionary(lang)
+
+
+@lru_cache(maxsize=8)
+def _dictionary(code: str) -> dict[str, str]:
+    def unpack() -> bytes:
+        entries = DefaultDictionaryFactory().get_dictionary(code).items()
+        return "\0".join(chain.from_iterable(entries)).encode()
+
+    entries = iter(
+        cached(f"simplemma-{version('simplemma')}-{code}.txt", unpack).decode().split("\0")
+    )
+    return dict(zip(entries, entries, strict=False))
+
+
+_STRATEGY = DefaultStrategy(dictionary_factory=_Dictionaries())
+
+
 class Lemmatizer:
     def __init__(self, language: Language) -> None:
         self.language = language
         self._code = _SIMPLEMMA_CODES.get(language.code, language.code)
         self._known = has_lemmas(language.code)
-        dictionary = DEFAULT_DICTIONARY_FACTORY.get_dictionary(self._code) if self._known else {}
+        dictionary = _dictionary(self._code) if self._known else {}
         self._look_up = dictionary.get
         self.lemma = lru_cache(maxsize=500_000)(self._lemma)
 
@@ -108,12 +130,12 @@ class Lemmatizer:
                 return self.lemma(respelled, False, context)
         found = _STRATEGY.get_lemma(form.capitalize() if form.isupper() else form, self._code)
         if found is None and form.islower():
-            found = next(_rewritten(self.language.unknown_endings, lower), None)
+            found = next(iter(_rewritten(self.language.unknown_endings, lower)), None)
         return (found or lower).lower().replace("’", "'")
 
     def _as_noun(self, lower: str, found: str) -> str:
         """Each rule reads `form>lemma`, so that it can tell when the dictionary gave a verb."""
-        return next(_rewritten(self.language.noun_endings, f"{lower}>{found}"), found)
+        return [*_rewritten(self.language.noun_endings, f"{lower}>{found}"), found][0]
 
     def _as_verb(self, lower: str, found: str) -> str:
         """The dictionary has one lemma a form, at times an odd one. The verb's other forms vote."""
@@ -128,11 +150,11 @@ class Lemmatizer:
         return max(verbs, key=verbs.count, default=found)
 
     def _first_known(self, rewrites: Rewrites, word: str) -> str | None:
-        return next((each for each in _rewritten(rewrites, word) if self._look_up(each)), None)
+        return next(filter(self._look_up, _rewritten(rewrites, word)), None)
 
 
-def _rewritten(rewrites: Rewrites, word: str) -> Iterator[str]:
-    return (pattern.sub(new, word) for pattern, new in rewrites if pattern.search(word))
+def _rewritten(rewrites: Rewrites, word: str) -> list[str]:
+    return [pattern.sub(new, word) for pattern, new in rewrites if pattern.search(word)]
 
 
 def lemmatizer(language: Language) -> Lemmatizer:
@@ -144,6 +166,10 @@ _shared = cache(Lemmatizer)
 
 
 def check_lemmatizer(lemmatizer: str, code: str) -> None:
+    """That this process, which may be another machine's, has what the recipe names."""
+    name = lemmatizer.replace(",", " ").split()[0]
+    if name in ("simplemma", "spacy", "none") and lemmatizer != (own := lemmatizer_version(name)):
+        raise CorpusError(f"a worker has {own}, not {lemmatizer}. Give it the same packages")
     if lemmatizer.startswith("spacy"):
         from corpusdb.text.tagging import model_name
 

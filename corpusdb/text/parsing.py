@@ -7,7 +7,7 @@ import polars as pl
 
 from corpusdb.arrays import Flags, Ints, changes, ranges, starts
 from corpusdb.readers.document import Document
-from corpusdb.text.chunks import LINE_START, Chunks, factorize, length, to_chunks
+from corpusdb.text.chunks import INVISIBLE, LINE_START, Chunks, factorize, length, to_chunks
 from corpusdb.text.context import CONTEXTS, find_contexts
 from corpusdb.text.frames import Frames, adjacent, assemble, distinct_rows
 from corpusdb.text.language import Language
@@ -21,7 +21,7 @@ _ALPHANUMERIC = re.compile(r"[^\W_]")
 
 
 def has_words(document: Document) -> bool:
-    return any(map(_ALPHANUMERIC.search, document.paragraphs))
+    return any(_ALPHANUMERIC.search(re.sub(INVISIBLE, "", text)) for text in document.paragraphs)
 
 
 def to_frames(

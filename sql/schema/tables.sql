@@ -34,20 +34,25 @@ CREATE TABLE _store.documents (
 
 CREATE TABLE _store.sections (document_id INTEGER, section INTEGER, title VARCHAR);
 
+-- Naming the compression of the large tables spares trying each kind at every commit.
 CREATE TABLE _store.sentences (
-    document_id INTEGER, sentence INTEGER, paragraph INTEGER, section INTEGER, text VARCHAR
+    document_id INTEGER,
+    sentence INTEGER,
+    paragraph INTEGER,
+    section INTEGER,
+    text VARCHAR USING COMPRESSION fsst
 );
 
 -- One row a distinct (form, lemma, pos). Rows with the same lemma share a lemma_id.
 CREATE TABLE _store.words (id INTEGER, form VARCHAR, lemma VARCHAR, pos VARCHAR, lemma_id INTEGER);
 
 CREATE TABLE _store.occurrences (
-    document_id INTEGER,
-    sentence INTEGER,
-    position INTEGER,
-    word_id INTEGER,
-    start INTEGER,  -- Characters before the word in its sentence's text.
-    joined BOOLEAN  -- Whether it follows another word with no punctuation between.
+    document_id INTEGER USING COMPRESSION rle,
+    sentence INTEGER USING COMPRESSION rle,
+    position INTEGER USING COMPRESSION bitpacking,
+    word_id INTEGER USING COMPRESSION bitpacking,
+    start INTEGER USING COMPRESSION bitpacking,  -- Characters before it in its sentence's text.
+    joined BOOLEAN USING COMPRESSION bitpacking  -- Whether only a space parts it from the word before.
 );
 
 CREATE TABLE _store.frequencies (

@@ -1,0 +1,206 @@
+"""After any fault the database opens, holds whole documents and true results, and the job can be finished."""
+
+import random
+import resource
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import duckdb
+import polars as pl
+import pytest
+from helpers import column, everything, story
+from polars.testing import assert_frame_equal
+
+from corpusdb import Corpus, CorpusError
+
+# Small batches and commits, so that a fault can fall between them.
+PROGRAM = """
+from corpusdb.ingest import run
+from corpusdb.analyses import keywords
+from corpusdb.cli.app import main
+run.BATCH_BYTES = run.COMMIT_WORDS = keywords.BATCH_WORDS = 20_000
+print(flush=True)
+main()
+"""
+NAMES = [f"tale{number}" for number in range(8)]
+CONTENTS = """
+SELECT name, words, sentences,
+    (SELECT sum(hash(sentence, position, form, lemma) % 1000003) FROM occurrences WHERE document = name),
+    (SELECT sum(hash(sentence, text) % 1000003) FROM sentences WHERE document = name),
+    (SELECT sum(frequency) FROM vocabulary WHERE document = name)
+FROM documents
+"""
+RESULTS = "SELECT document, count(*), round(sum(burstiness), 6) FROM keywords GROUP BY 1"
+
+
+def start(*arguments, **options):
+    process = subprocess.Popen(
+        [sys.executable, "-c", PROGRAM, *map(str, arguments)],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        **options,
+    )
+    process.stdout.readline()
+    return process
+
+
+def finish(process):
+    errors = process.communicate(timeout=120)[1]
+    assert "Traceback" not in errors, errors
+    return process.returncode, errors
+
+
+def fill(folder, edition):
+    folder.mkdir(exist_ok=True)
+    for number, name in enumerate(NAMES):
+        (folder / f"{name}.txt").write_text(
+            story(4000, {"wolf": range(number, 300)}, seed=edition + number)
+        )
+
+
+@pytest.fixture(scope="module")
+def editions(tmp_path_factory):
+    """Two editions of the texts, each in a database of its own with keywords."""
+    found = []
+    for edition in (0, 100):
+        folder = tmp_path_factory.mktemp("edition")
+        fill(folder, edition)
+        found.append(Corpus(folder / "c.duckdb"))
+        found[-1].ingest(folder)
+        found[-1].keywords()
+    return found
+
+
+def prepare(job, editions):
+    """The command, and the corpus whose documents it must end with."""
+    for old in Path().glob("corpus.duckdb*"):
+        old.unlink()
+    fill(Path("t"), 0)
+    if job != "ingest":
+        Corpus().ingest("t")
+    if job in ("replace", "remove", "compact"):
+        Corpus().keywords()
+    if job in ("replace", "compact"):
+        fill(Path("t"), 100)
+    if job == "compact":
+        Corpus().ingest("t")
+    command = {"remove": ["remove", "tale[0-5]"], "analysis": ["keywords"], "compact": ["compact"]}
+    return command.get(job, ["ingest", "t"]), editions[job in ("replace", "compact")]
+
+
+def check_and_finish(job, command, goal, editions):
+    if Path("corpus.duckdb").exists():
+        contents, results = (
+            set(Corpus().sql(CONTENTS).rows()),
+            {row[0]: row for row in Corpus().sql(RESULTS).rows()},
+        )
+        truth = {
+            row: {r[0]: r for r in each.sql(RESULTS).rows()}[row[0]]
+            for each in editions
+            for row in each.sql(CONTENTS).rows()
+        }
+        assert contents <= set(truth)
+        assert all(results.get(row[0], truth[row]) == truth[row] for row in contents)
+        assert len(contents) in {"ingest": range(9), "remove": (2, 8)}.get(job, [8])
+    if job != "remove" or Corpus().documents().height == 8:
+        assert finish(start(*command))[0] == 0
+    expected = [row for row in goal.sql(CONTENTS).rows() if job != "remove" or row[0] in NAMES[6:]]
+    assert set(Corpus().sql(CONTENTS).rows()) == set(expected)
+    if job == "analysis":
+        assert_frame_equal(Corpus().keywords(), goal.keywords())
+
+
+@pytest.mark.parametrize("job", ["ingest", "replace", "remove", "analysis", "compact"])
+def test_killed_or_interrupted_at_random_moments(editions, job):
+    command, goal = prepare(job, editions)
+    process, started = start(*command), time.monotonic()
+    finish(process)
+    duration, rng, stopped = time.monotonic() - started, random.Random(job), 0
+    for round_, how in enumerate([signal.SIGKILL, signal.SIGINT] * 2 + [signal.SIGKILL]):
+        prepare(job, editions)
+        process = start(*command)
+        time.sleep(duration * (round_ + rng.random()) / 5.5)
+        process.send_signal(how)
+        stopped += finish(process)[0] != 0
+        check_and_finish(job, command, goal, editions)
+    assert stopped
+
+
+@pytest.mark.parametrize(
+    ("job", "room"),
+    [
+        ("ingest", 5000),
+        ("ingest", 1_500_000),
+        ("replace", 100_000),
+        ("analysis", 20_000),
+        ("compact", 300_000),
+    ],
+)
+def test_a_full_disk(editions, job, room):
+    """The system refuses to write any file beyond this size."""
+    command, goal = prepare(job, editions)
+    status, errors = finish(
+        start(*command, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)))
+    )
+    assert status == 1
+    assert "File too large" in errors
+    check_and_finish(job, command, goal, editions)
+
+
+def test_two_ingests_at_once(editions):
+    command, goal = prepare("ingest", editions)
+    assert [finish(each)[0] for each in [start(*command), start(*command)]] == [0, 0]
+    assert sorted(Corpus().sql(CONTENTS).rows()) == sorted(goal.sql(CONTENTS).rows())
+
+
+def test_an_analysis_starts_again_if_its_documents_change(write):
+    changes = [lambda: Corpus().ingest(write("a.txt", story(100, {"owl": range(9, 30)})))]
+    corpus = Corpus(progress=lambda *_: changes and changes.pop()())
+    Corpus().ingest(write("a.txt", story(100, {"wolf": range(9, 30)})))
+    assert corpus.keywords()["lemma"][0] == "owl"
+
+
+def test_compact_keeps_everything(corpus, editions):
+    shutil.copy(editions[0].path, corpus.path)
+    corpus.remove("tale[0-6]")
+    corpus.links()
+    corpus.sql("CREATE TABLE mine AS SELECT 7 AS n", write=True)
+    before, bigrams = everything(corpus), corpus.frequencies(ngram=2)
+    _, old_size, new_size = corpus.compact().row(0)
+    assert new_size < old_size
+    for view, rows in everything(corpus).items():
+        assert_frame_equal(rows, before[view])
+    assert corpus.frequencies(ngram=2).equals(bigrams)
+    assert column(
+        corpus,
+        "SELECT comment FROM duckdb_columns() WHERE table_name = 'occurrences' AND column_name = 'form'",
+    )[0]
+    assert [file.name for file in corpus.path.parent.iterdir()] == ["corpus.duckdb"]
+    with duckdb.connect(corpus.path, read_only=True) as client:
+        assert "v1.0" in str(
+            client.sql("SELECT tags FROM duckdb_databases() WHERE NOT internal").fetchall()
+        )
+
+
+def test_export(editions, write):
+    corpus = editions[0]
+    corpus.export("all")
+    assert {file.stem for file in Path("all").glob("*.parquet")} == set(
+        column(corpus, "SHOW TABLES")
+    )
+    corpus.export("all", doc="tale1")
+    assert not Path("all/growth.parquet").exists()
+    exported = pl.read_parquet("all/occurrences.parquet").sort("position")
+    assert exported.equals(
+        corpus.sql("FROM occurrences WHERE document = 'tale1' ORDER BY position")
+    )
+    with pytest.raises(CorpusError, match="Did you mean sentences"):
+        corpus.export("all", view="sentence")
+    assert Path("all/documents.parquet").exists()
+    with pytest.raises(CorpusError, match="did not write"):
+        corpus.export(write("mine/notes.txt", "mine").parent)
