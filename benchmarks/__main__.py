@@ -5,6 +5,8 @@ from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from benchmarks.harness import HEADER
+
 NAMES = [
     "ingest",
     "readers",
@@ -15,6 +17,7 @@ NAMES = [
     "queries",
     "report",
     "papers",
+    "scale",
 ]
 
 if __name__ == "__main__":
@@ -23,9 +26,7 @@ if __name__ == "__main__":
         sys.exit(f"No benchmark is named {', '.join(unknown)}. There are {', '.join(NAMES)}.")
     for name in chosen:
         print(f"\n## {name}\n")
-        if name not in ("accuracy", "papers"):
-            print(
-                "| Work | corpusdb | Against | Its time | Ratio | Target |\n|---|---|---|---|---|---|"
-            )
+        if name not in ("accuracy", "papers", "scale"):
+            print(HEADER)
         with TemporaryDirectory() as scratch:
             import_module(f"benchmarks.{name}").run(Path(scratch))

@@ -10,6 +10,7 @@ from pathlib import Path
 from statistics import median
 
 PEERS = Path(__file__).parent / "peers"
+HEADER = "| Work | corpusdb | Against | Its time | Ratio | Target |\n|---|---|---|---|---|---|"
 
 
 def data() -> Path:

@@ -2,7 +2,18 @@
 
 from pathlib import Path
 
-from benchmarks.harness import corpusdb, data, has_r, r_script, row, seconds
+from benchmarks.harness import (
+    PEERS,
+    conc_python,
+    corpusdb,
+    data,
+    execute,
+    has_r,
+    r_script,
+    row,
+    seconds,
+)
+from corpusdb.readers.decoding import read_text
 
 
 def time_ingest(folder: Path, database: Path, runs: int = 5) -> float:
@@ -19,5 +30,14 @@ def run(scratch: Path) -> None:
     if has_r():
         theirs = seconds(lambda: r_script("ingest.R", books, scratch / "tokens.rds"), 3)
         row("Ingest the 12 books", ours, "quanteda", theirs, 5)
+    if python := conc_python():
+        # Conc reads one encoding, so it gets the books as UTF-8.
+        (texts := scratch / "utf8").mkdir()
+        for file in books.glob("*.txt"):
+            (texts / file.name).write_text(read_text(file), encoding="utf-8")
+        theirs = seconds(
+            lambda: execute(python, PEERS / "with_conc.py", "build", texts, scratch), 1
+        )
+        row("Ingest the 12 books", ours, "Conc", theirs, 10)
     again = seconds(lambda: corpusdb("ingest", books, "--db", database))
     row("The same, unchanged", again, "the first time", ours)

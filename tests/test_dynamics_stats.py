@@ -97,7 +97,9 @@ def test_bursts_at_either_end_are_whole():
     assert set(zip(found.first, found.last, strict=True)) == {(1, 20), (981, 1000)}
 
 
-@pytest.mark.parametrize(("count", "length"), [(8, 60), (8, 5000), (40, 100), (300, 20_000)])
+@pytest.mark.parametrize(
+    ("count", "length"), [(8, 60), (8, 5000), (40, 100), (300, 20_000), (9, 10**6)]
+)
 def test_burstiness_is_calibrated(count, length):
     rng = np.random.default_rng(1)
     words = [rng.choice(length, count, replace=False) + 1 for _ in range(6000)]

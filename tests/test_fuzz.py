@@ -22,14 +22,16 @@ def soup(*pieces):
     )
 
 
-def check(frames, documents):
+def check(frames, documents, fused=False):
     assert frames.documents.height == len(documents)
     assert frames.documents["words"].min() > 0
     texts = {(d, s): text for d, s, text in frames.sentences["document", "sentence", "text"].rows()}
     for document, sentence, word, start in frames.occurrences[
         "document", "sentence", "word", "start"
     ].rows():
-        assert texts[document, sentence][start:].startswith(frames.words["form"][word])
+        # The parts of a fused word, such as du, are not spelled in the text.
+        rest = texts[document, sentence][start:]
+        assert rest.startswith(frames.words["form"][word].rstrip()) or (fused and rest)
     assert frames.words["lemma"].str.len_chars().min() > 0
 
 
@@ -154,7 +156,8 @@ def test_sentences(texts, code, lemmatizer):
         "&amp;",
     )
 )
+@example(text="# text = \t_")
 def test_annotated_files(reader, text):
     with suppress(CorpusError):
         if documents := [each for each in reader.read(text.encode()) if each.sentences]:
-            check(annotated_frames(documents), documents)
+            check(annotated_frames(documents), documents, fused="1-2" in text)

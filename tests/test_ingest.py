@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 
 from corpusdb import Corpus, CorpusError
+from corpusdb.ingest import giants
 
 PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256))
 
@@ -208,3 +209,23 @@ def test_any_history_equals_a_fresh_build(steps):
         expected = everything(fresh)
         for view, rows in everything(grown).items():
             assert_frame_equal(rows, expected[view])
+
+
+def test_a_giant_file_equals_a_small_one(corpus, write, monkeypatch, data):
+    files = [data / f"ogura/{name}.txt" for name in ("carroll", "austen", "carroll")]
+    path = write("giant.txt", b"".join(file.read_bytes()[3:] for file in files))
+    whole = Corpus("whole.duckdb")
+    whole.ingest(path, lemmatizer="none")
+    monkeypatch.setattr(giants, "GIANT_BYTES", 1000)
+    monkeypatch.setattr(giants, "PIECE_BYTES", 250_000)
+    assert statuses(corpus.ingest(path, lemmatizer="none")) == {"giant.txt": "added"}
+    assert statuses(corpus.ingest(path)) == {"giant.txt": "unchanged"}
+    for query in (
+        "FROM documents",
+        "FROM occurrences",
+        "FROM vocabulary",
+        "FROM sections",
+        "SELECT * EXCLUDE text FROM sentences",
+    ):
+        assert_frame_equal(corpus.sql(f"{query} ORDER BY ALL"), whole.sql(f"{query} ORDER BY ALL"))
+    assert corpus.growth().equals(whole.growth())

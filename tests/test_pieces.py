@@ -1,6 +1,7 @@
 from dataclasses import fields
 from functools import partial
 
+import polars as pl
 import pytest
 
 from corpusdb.ingest.pieces import in_pieces
@@ -21,6 +22,10 @@ def test_pieces_give_the_frames_of_the_whole(most):
         frame = getattr(frames, name)
         if "word" in frame.columns:
             frame = frame.with_columns(word=frames.words["form"].gather(frame["word"]))
+        if name == "frequencies":  # The store adds up the pieces' counts.
+            frame = frame.group_by("document", "word").agg(
+                pl.sum("frequency"), pl.min("first_position")
+            )
         return sorted(frame.rows())
 
     whole, joined = parser(documents), concatenate(list(in_pieces(documents, parser, most)))

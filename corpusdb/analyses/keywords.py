@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 import polars as pl
 
+from corpusdb.analyses.joint import Tables
 from corpusdb.analyses.scope import Scope
 from corpusdb.analyses.significance import benjamini_hochberg
 from corpusdb.analyses.stopwords import Stopwords
@@ -30,37 +31,66 @@ def keywords(scope: Scope, settings: KeywordOptions) -> pl.DataFrame:
     with scope.database.read() as session:
         missing = run.missing(session, scope.ids)
     todo = scope.index.filter(pl.col("document_id").is_in(missing))
-    sizes = dict(todo["document_id", "words"].iter_rows())
-    done, total = 0, sum(sizes.values())
+    batches = todo.group_by(
+        pl.col("words").cast(pl.Int64).cum_sum() // BATCH_WORDS, maintain_order=True
+    )
+    pending: dict[int, tuple[pl.DataFrame, int, list[Tables]]] = {}
 
-    def tasks() -> Iterator[tuple[list[int], Timelines]]:
-        batches = pl.col("words").cast(pl.Int64).cum_sum() // BATCH_WORDS
-        for _, batch in todo.group_by(batches, maintain_order=True):
-            ids = batch["document_id"].to_list()
+    def tasks() -> Iterator[tuple[int, Timelines]]:
+        """A batch of documents is one task, unless it is so long that its words are shared out."""
+        for number, (_, batch) in enumerate(batches):
             with scope.database.read() as session:
-                stopwords = stop.frame(batch["language"])
                 words = session.frame(
-                    "analyses/keyword_candidates", documents=ids, floor=floor, stopwords=stopwords
+                    "analyses/keyword_candidates",
+                    documents=batch["document_id"].to_list(),
+                    floor=floor,
+                    stopwords=stop.frame(batch["language"]),
                 )
-                timelines = load_timelines(session, words)
-            yield ids, timelines.only(timelines.counts >= floor)
+            share = (pl.col("total") + max_lag // 10).cum_sum() // (BATCH_WORDS // 2)
+            shares = words.with_columns(total=share).partition_by("total", include_key=False)
+            pending[number] = batch, len(shares) or 1, []
+            for each in shares or [words.drop("total")]:
+                with scope.database.read() as session:
+                    timelines = load_timelines(session, each)
+                yield number, timelines.only(timelines.counts >= floor)
 
+    done, total = 0, int(todo["words"].cast(pl.Int64).sum())
     scope.progress("Finding keywords", done, total)
-    for ids, tables in scope.workers.map(partial(_work, min_sentences, max_lag), tasks()):
-        with scope.database.write() as session:
-            run.save(session, ids, tables)
-        done += sum(map(sizes.__getitem__, ids))
-        scope.progress("Finding keywords", done, total)
+    for number, tables in scope.workers.map(partial(_work, min_sentences, max_lag), tasks()):
+        batch, expected, found = pending[number]
+        found.append(tables)
+        if len(found) == expected:
+            del pending[number]
+            with scope.database.write() as session:
+                run.save(session, batch["document_id"].to_list(), _ranked(found))
+            done += int(batch["words"].sum())
+            scope.progress("Finding keywords", done, total)
     return scope.stored("analyses/keywords", run)
 
 
-def _work(
-    min_sentences: int, max_lag: int, task: tuple[list[int], Timelines]
-) -> tuple[list[int], dict[str, pl.DataFrame]]:
+def _work(min_sentences: int, max_lag: int, task: tuple[int, Timelines]) -> tuple[int, Tables]:
     return task[0], _analyse(task[1], min_sentences, max_lag)
 
 
-def _analyse(timelines: Timelines, min_sentences: int, max_lag: int) -> dict[str, pl.DataFrame]:
+def _ranked(shares: list[Tables]) -> Tables:
+    if not (shares := [each for each in shares if each]):
+        return {}
+    tables = {n: pl.concat([each[n] for each in shares], how="diagonal_relaxed") for n in shares[0]}
+    order = [
+        pl.col("document_id"),
+        pl.when(pl.col("word_type") == "I").then("delta_bic"),
+        pl.col("q_value") < SIGNIFICANT,
+        pl.col("burstiness"),
+        pl.col("lemma"),
+    ]
+    rows = benjamini_hochberg(tables["keywords"], within="document_id")
+    rows = rows.sort(order, descending=[False, True, True, True, False], nulls_last=True)
+    return tables | {
+        "keywords": rows.with_columns(rank=pl.int_range(1, pl.len() + 1).over("document_id"))
+    }
+
+
+def _analyse(timelines: Timelines, min_sentences: int, max_lag: int) -> Tables:
     if timelines.words.is_empty():
         return {}
     word = ["document_id", "lemma"]
@@ -68,7 +98,6 @@ def _analyse(timelines: Timelines, min_sentences: int, max_lag: int) -> dict[str
     z, p = burstiness(timelines.positions, timelines.counts, timelines.lengths)
     frequent = (timelines.counts >= min_sentences) & (timelines.lengths > _FEWEST_LAGS)
     fits = _fit(timelines.only(frequent), max_lag)
-    is_type_i = (pl.col("word_type") == "I").fill_null(False)
     rows = (
         timelines.words.with_columns(sentences=timelines.counts, burstiness=z, p_value=p)
         .fill_nan(None)
@@ -78,17 +107,6 @@ def _analyse(timelines: Timelines, min_sentences: int, max_lag: int) -> dict[str
         .with_columns(
             pl.col("transitions").fill_null(0), rate=pl.col("sentences") / pl.col("length")
         )
-        .pipe(benjamini_hochberg, within="document_id")
-        .sort(
-            pl.col("document_id"),
-            pl.when(is_type_i).then("delta_bic"),
-            pl.col("q_value") < SIGNIFICANT,
-            pl.col("burstiness"),
-            pl.col("lemma"),
-            descending=[False, True, True, True, False],
-            nulls_last=True,
-        )
-        .with_columns(rank=pl.int_range(1, pl.len() + 1).over("document_id"))
         .drop("length")
     )
     curves = fits.select(*word, pl.col("^(observed|fitted)$"))

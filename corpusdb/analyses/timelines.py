@@ -35,7 +35,7 @@ class Timelines:
 def load_timelines(session: Session, words: pl.DataFrame) -> Timelines:
     """`words` has a `document_id`, `lemma` and `length`, and the `word_ids` that count as it."""
     wanted = words.with_row_index("word").select("word", "document_id", word_id="word_ids")
-    hits = session.frame("analyses/word_sentences", wanted=wanted.explode("word_id"))
+    hits = session.frame("analyses/word_sentences", wanted=wanted.explode("word_id").cast(pl.Int32))
     keys = np.sort(hits["key"].to_numpy())
     keys = keys[changes(keys)]
     counts = np.bincount(keys >> 32, minlength=words.height)

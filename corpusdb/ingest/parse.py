@@ -20,6 +20,7 @@ from corpusdb.text.lemmas import check_lemmatizer
 from corpusdb.text.parsing import has_words, to_frames
 
 FROM_FILE = "the file's own"  # The lemmatiser of an annotated document.
+NO_WORDS = "it holds no words"
 
 _TELLING_CHARACTERS = 100  # A shorter row says little about its language.
 
@@ -75,7 +76,7 @@ def _read(job: Job, data: bytes, parsed: Parsed) -> list[tuple[Entry, Document]]
     everything = formats.read(data, recipe)
     documents = list(filter(has_words, everything))
     if not documents:
-        raise CorpusError("it holds no words")
+        raise CorpusError(NO_WORDS)
 
     @cache
     def usual_language() -> str:

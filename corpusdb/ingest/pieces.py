@@ -1,12 +1,10 @@
 """Parses in pieces of bounded size, since parsing takes many times the memory of its result."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
-import numpy as np
 import polars as pl
 
-from corpusdb.arrays import Ints, starts
 from corpusdb.readers.document import Document
 from corpusdb.text.frames import Frames, concatenate
 from corpusdb.text.parsing import has_words
@@ -23,7 +21,7 @@ def in_pieces(
         document = documents[first]
         if document.size > most and not document.sentences:
             pieces = filter(has_words, _cut(document, most))
-            yield _as_one(concatenate([parser([piece]) for piece in pieces]))
+            yield concatenate(list(stitched(parser([piece]) for piece in pieces)))
         else:
             yield parser(documents[first:last])
 
@@ -47,37 +45,32 @@ def _cut(document: Document, most: int) -> Iterator[Document]:
         yield Document(document.paragraphs[first:last], headings=headings)
 
 
-def _as_one(frames: Frames) -> Frames:
-    """Number the frames' documents as the consecutive pieces of one."""
-    piece = pl.col("document")
-    last = frames.sentences.group_by(piece).agg(pl.col("paragraph", "section").max()).sort(piece)
-    # A piece that opens without a heading goes on with the section before it.
-    goes_on = (piece > 0) & (pl.col("section") == 1) & pl.col("title").is_null()
-    merged = np.isin(last["document"], frames.sections.filter(goes_on)["document"])
-    offsets: dict[str, Ints] = {
-        "document": -np.arange(last.height),
-        "paragraph": starts(last["paragraph"].to_numpy()),
-        "section": starts(last["section"].to_numpy()) - np.cumsum(merged),
-        "sentence": starts(frames.documents["sentences"].to_numpy()),
-        "position": starts(frames.documents["words"].to_numpy()),
-    }
-    offsets["first_position"] = offsets["position"]
+def stitched(pieces: Iterable[Frames]) -> Iterator[Frames]:
+    """Number one-document frames as the consecutive pieces of one. Only the last has its row."""
+    before = dict.fromkeys(["paragraph", "section", "sentence", "position"], 0)
+    for frames in pieces:
+        sections = frames.sections
+        # A piece that opens without a heading goes on with the section before it.
+        if before["section"] and sections["title"][0] is None:
+            before["section"] -= 1
+            sections = sections[1:]
+        shifts = before | {"first_position": before["position"]}
 
-    def shifted(frame: pl.DataFrame) -> pl.DataFrame:
-        return frame.with_columns(
-            pl.col(name) + pl.lit(pl.Series(offset, dtype=frame[name].dtype)).gather(piece)
-            for name, offset in offsets.items()
-            if name in frame.columns
+        def shifted(frame: pl.DataFrame, shifts: dict[str, int] = shifts) -> pl.DataFrame:
+            return frame.with_columns(
+                pl.col(n) + by for n, by in shifts.items() if n in frame.columns
+            )
+
+        piece = Frames(
+            frames.documents.clear(),
+            shifted(sections),
+            shifted(frames.sentences),
+            frames.words,
+            shifted(frames.occurrences),
+            shifted(frames.frequencies),
         )
-
-    return replace(
-        frames,
-        documents=frames.documents.sum(),
-        sections=shifted(frames.sections.filter(~goes_on)),
-        sentences=shifted(frames.sentences),
-        occurrences=shifted(frames.occurrences),
-        frequencies=shifted(frames.frequencies)
-        .group_by(piece, "word")
-        .agg(pl.col("frequency").sum(), pl.col("first_position").min())
-        .sort("word"),
-    )
+        before = piece.sentences["paragraph", "section", "sentence"].row(-1, named=True)
+        before["position"] = piece.occurrences["position"][-1]
+        yield piece
+    totals = pl.DataFrame({"words": [before["position"]], "sentences": [before["sentence"]]})
+    yield replace(Frames(*(frame.clear() for frame in vars(piece).values())), documents=totals)

@@ -8,7 +8,7 @@ from typing import Any
 from corpusdb.errors import CorpusError
 from corpusdb.ingest import archives, tables
 from corpusdb.ingest.recipe import make_recipe
-from corpusdb.ingest.sources import Found, Source, digest
+from corpusdb.ingest.sources import Found, Source
 from corpusdb.store.documents import File
 
 
@@ -40,8 +40,7 @@ def make_plan(
     digests, sizes = {}, {}
     for path, source in found.sources.items():
         try:
-            data = source.read()
-            digests[path], sizes[path] = digest(data), len(data)
+            digests[path], sizes[path] = source.fingerprint()
         except CorpusError as error:
             plan.outcomes[str(path)] = ("failed", str(error))
 
@@ -158,6 +157,6 @@ def _originality(file: File) -> tuple[int, int, int, str]:
 
 def _digest_of(path: Path) -> str | None:
     try:
-        return digest(Source(path).read())
+        return Source(path).fingerprint()[0]
     except CorpusError:
         return None

@@ -11,6 +11,7 @@ import polars as pl
 from corpusdb.errors import CorpusError, UsageError, listing
 from corpusdb.feedback import Progress, notice
 from corpusdb.ingest import archives, sources
+from corpusdb.ingest.giants import ingest_giant, is_giant
 from corpusdb.ingest.parse import FROM_FILE, Parsed, parse
 from corpusdb.ingest.plan import Job, Plan, make_plan
 from corpusdb.options import FilePath
@@ -77,7 +78,7 @@ def ingest(
     languages: set[str] = set()
     counts: Counter[str] = Counter()
     left_out: dict[str, Counter[str]] = {}
-    for parsed in _parse_all(plan.jobs, progress, workers):
+    for parsed in _parse_all(database, plan.jobs, progress, workers):
         if parsed.frames and not exists:  # Now, while the workers are still busy.
             database.create()
             exists = True
@@ -122,17 +123,28 @@ def _batches(jobs: list[Job]) -> Iterator[list[Job]]:
         yield batch
 
 
-def _parse_all(jobs: list[Job], progress: Progress, workers: Workers) -> Iterator[Parsed]:
+def _parse_all(
+    database: Database, jobs: list[Job], progress: Progress, workers: Workers
+) -> Iterator[Parsed]:
     sizes = {job.file.path: job.size for job in jobs}
     done, total = 0, sum(sizes.values())
-    progress("Reading", done, total)
-    for parsed in workers.map(
-        parse, ([(job, _bytes(job)) for job in batch] for batch in _batches(jobs))
-    ):
+
+    def advance(size: int) -> None:
+        nonlocal done
+        done += size
+        progress("Reading", done, total)
+
+    advance(0)
+    giants = {job.file.path: job for job in jobs if is_giant(job)}
+    batches = _batches([job for job in jobs if job.file.path not in giants])
+    for job in giants.values():
+        yield ingest_giant(database, job, workers, advance)
+    for parsed in workers.map(parse, ([(job, _bytes(job)) for job in batch] for batch in batches)):
         for message in parsed.notices:
             notice(message)
-        done += sum(sizes[path] for path in [*parsed.failures, *(j.file.path for j in parsed.done)])
-        progress("Reading", done, total)
+        advance(
+            sum(sizes[path] for path in [*parsed.failures, *(j.file.path for j in parsed.done)])
+        )
         yield parsed
 
 
@@ -144,12 +156,16 @@ def _bytes(job: Job) -> bytes | CorpusError:
 
 
 def _commit(database: Database, batches: list[Parsed], plan: Plan) -> None:
-    jobs = [job for batch in batches for job in batch.done]
+    jobs = [job for batch in batches if batch.frames for job in batch.done]
     if frames := [batch.frames for batch in batches if batch.frames]:
         merged = concatenate(frames)
         with documents.changing(database) as session:
             documents.delete_files(session, [id_ for job in jobs for id_ in job.replaces])
-            documents.add(session, [entry for batch in batches for entry in batch.entries], merged)
+            documents.add(
+                session,
+                [entry for batch in batches if batch.frames for entry in batch.entries],
+                [merged],
+            )
     for batch in batches:
         for job in batch.done:
             status = "replaced" if job.replaces else "added"

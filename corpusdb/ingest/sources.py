@@ -4,6 +4,7 @@ import glob
 import hashlib
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from corpusdb.errors import CorpusError, listing
 from corpusdb.feedback import notice
 from corpusdb.ingest import archives
 from corpusdb.readers.formats import KINDS, kind_of
+from corpusdb.readers.packages import check_size
 
 SUFFIXES = (*KINDS, ".zip")
 TABLE_NAMES = ("metadata.csv", "metadata.tsv", "metadata.xlsx")
@@ -25,6 +27,21 @@ class Source:
 
     def read(self) -> bytes:
         return archives.read(self.path)
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether its bytes are those of a file, with nothing to unpack."""
+        return self.path.suffix.lower() != ".gz" and os.path.isfile(self.path)
+
+    def fingerprint(self) -> tuple[str, int]:
+        """Its digest and size. A large file is not held in memory for that."""
+        with suppress(OSError):  # Reading it gives the cause.
+            if self.is_bare and (size := self.path.stat().st_size) > 10_000_000:
+                check_size(size)
+                with self.path.open("rb") as file:
+                    return hashlib.file_digest(file, "sha256").hexdigest(), size
+        data = self.read()
+        return digest(data), len(data)
 
 
 def digest(data: bytes) -> str:

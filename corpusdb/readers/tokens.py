@@ -23,8 +23,8 @@ def add_sentence(document: Document, paragraph: int, tokens: list[Token], text: 
     """`text` is used if the tokens can be found in it."""
     starts = _align(text, tokens)
     if starts is None:
-        text = "".join(token.surface + " " * token.space_after for token in tokens).rstrip()
-        starts = _align(text, tokens) or []
+        text = "".join(token.surface + " " * token.space_after for token in tokens)
+        starts, text = _align(text, tokens) or [], text.rstrip()
     words = []
     for token, start in zip(tokens, starts, strict=True):
         spelled_out = "".join(form for form, _, _ in token.words) == token.surface

@@ -12,6 +12,7 @@ import numpy as np
 from corpusdb.arrays import Floats, Ints, starts
 
 MIN_SENTENCES = 8
+_CONTINUOUS = 5e-5  # At a lower rate, gaps are so long that their being whole does not matter.
 
 
 def burstiness(positions: Ints, counts: Ints, lengths: Ints) -> tuple[Floats, Floats]:
@@ -35,6 +36,12 @@ def _null(count: int, length: int) -> tuple[float, float, float]:
     if count < MIN_SENTENCES or count > length - 2:
         return math.nan, math.nan, math.nan
     share = (count + 1) / (length + 1)
+    free = count + 0.25  # The sum takes three quarters of a gap's freedom, as for continuous gaps.
+    if share < _CONTINUOUS:
+        harmonic = float((1 / np.arange(1, count + 1)).sum())
+        variance, third = math.pi**2 / 6 - 1, 1.4041138  # The second is 2ζ(3) − 1.
+        mean = (count + 1) * (harmonic - math.log(length + 1))
+        return mean, math.sqrt(free * variance), third / variance**1.5 / math.sqrt(free)
     gap = np.arange(1.0, 25 / share + 2)
     log_gap = np.log(gap)
     # The mean is exact: P(gap > x) = C(N − x, m) / C(N, m).
@@ -46,7 +53,6 @@ def _null(count: int, length: int) -> tuple[float, float, float]:
     residual = centred - centred_gap * (weight @ (centred * centred_gap)) / (
         weight @ centred_gap**2
     )
-    free = count + 0.25  # The sum takes three quarters of a gap's freedom, as for continuous gaps.
     variance = weight @ residual**2
     skew = (weight @ residual**3) / variance**1.5 / math.sqrt(free)
     return float(mean), math.sqrt(free * variance), float(max(skew, 1e-3))

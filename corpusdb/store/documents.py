@@ -1,7 +1,7 @@
 """Adds, moves and removes stored files and their documents."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -73,8 +73,11 @@ def changing(database: Database) -> Iterator[Session]:
         schema.revise(session)
 
 
-def add(session: Session, entries: list[Entry], frames: "Frames") -> None:
-    """Store parsed documents, in place of any from the same path or the same bytes."""
+def add(session: Session, entries: list[Entry], pieces: Iterable["Frames"]) -> None:
+    """Store parsed documents, in place of any from the same path or the same bytes.
+
+    The pieces number their documents alike, and together have one row for each.
+    """
     files = list({entry.file.path: entry.file for entry in entries}.values())
     file_ids = dict(zip([f.path for f in files], session.new_ids(len(files)), strict=True))
     staged = _file_frame(files, list(file_ids.values()))
@@ -84,9 +87,9 @@ def add(session: Session, entries: list[Entry], frames: "Frames") -> None:
     ids = session.new_ids(len(entries))
     session.append(
         "documents",
-        frames.documents.hstack(
-            _field_frame([entry.metadata | entry.file.metadata for entry in entries])
-        ).with_columns(
+        _append(session, pieces, ids.start)
+        .hstack(_field_frame([entry.metadata | entry.file.metadata for entry in entries]))
+        .with_columns(
             id=pl.Series(ids),
             file_id=pl.Series([file_ids[entry.file.path] for entry in entries]),
             part=pl.Series([entry.part for entry in entries]),
@@ -95,15 +98,30 @@ def add(session: Session, entries: list[Entry], frames: "Frames") -> None:
             own_metadata=pl.Series([json.dumps(entry.metadata) for entry in entries]),
         ),
     )
-    words = frames.words.with_row_index("word")
-    session.rows("store/add_words", staged=words)
-    word_ids = session.frame("store/word_ids", staged=words)["id"]
-    for table in _DOCUMENT_TABLES:
-        frame: pl.DataFrame = getattr(frames, table)
-        frame = frame.with_columns(document_id=pl.col("document") + ids.start).drop("document")
-        if "word" in frame.columns:
-            frame = frame.with_columns(word_id=word_ids.gather(frame["word"])).drop("word")
-        session.append(table, frame)
+
+
+def _append(session: Session, pieces: Iterable["Frames"], first_id: int) -> pl.DataFrame:
+    """Store the documents' contents, and return their sizes."""
+    sizes, frequencies = [], []
+    for frames in pieces:
+        words = frames.words.with_row_index("word")
+        session.rows("store/add_words", staged=words)
+        word_ids = session.frame("store/word_ids", staged=words)["id"]
+        sizes.append(frames.documents)
+        for table in _DOCUMENT_TABLES:
+            frame: pl.DataFrame = getattr(frames, table)
+            frame = frame.with_columns(document_id=pl.col("document") + first_id).drop("document")
+            if "word" in frame.columns:
+                frame = frame.with_columns(word_id=word_ids.gather(frame["word"])).drop("word")
+            if table == "frequencies":
+                frequencies.append(frame)
+            else:
+                session.append(table, frame)
+    # A long document counts a word once in each of its pieces.
+    by_word = pl.concat(frequencies).group_by("document_id", "word_id")
+    merged = by_word.agg(pl.col("frequency").sum(), pl.col("first_position").min())
+    session.append("frequencies", merged.sort("document_id", "word_id"))
+    return pl.concat(sizes)
 
 
 def update_files(session: Session, files: list[File]) -> None:

@@ -1,6 +1,7 @@
 """Runs the statements under sql/ on an open connection."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import duckdb
@@ -15,10 +16,10 @@ class _Stream:
     """Offers a frame through the Arrow C interface alone, or DuckDB would ask for pyarrow."""
 
     def __init__(self, frame: "DataFrame") -> None:
-        self._frame = frame
+        self.frame = frame
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        return self._frame.__arrow_c_stream__()
+        return self.frame.__arrow_c_stream__()
 
 
 def quoted(identifier: str) -> str:
@@ -44,14 +45,16 @@ class Session:
         """All the statement's columns, or only some, which spares reading the others."""
         import polars as pl
 
-        relation = self.connection.sql(statement(name), params=self._bind(inputs))
-        return pl.DataFrame(relation.select(*columns) if columns else relation)
+        with self._bound(inputs) as parameters:
+            relation = self.connection.sql(statement(name), params=parameters)
+            return pl.DataFrame(relation.select(*columns) if columns else relation)
 
     def rows(self, name: str, /, **inputs: Any) -> list[tuple[Any, ...]]:
         return self.execute(statement(name), **inputs)
 
     def execute(self, text: str, /, **inputs: Any) -> list[tuple[Any, ...]]:
-        return self.connection.execute(text, self._bind(inputs)).fetchall()
+        with self._bound(inputs) as parameters:
+            return self.connection.execute(text, parameters).fetchall()
 
     def append(self, table: str, frame: "DataFrame") -> None:
         """Add rows to a private table, matching columns by name."""
@@ -68,11 +71,12 @@ class Session:
         [(last,)] = self.rows("store/new_ids", count=count)
         return range(last - count + 1, last + 1)
 
-    def _bind(self, inputs: dict[str, Any]) -> dict[str, Any]:
-        parameters = {}
-        for name, value in inputs.items():
-            if hasattr(value, "__arrow_c_stream__"):
-                self.connection.register(name, _Stream(value))
-            else:
-                parameters[name] = value
-        return parameters
+    @contextmanager
+    def _bound(self, inputs: dict[str, Any]) -> Iterator[dict[str, Any]]:
+        streams = {n: _Stream(v) for n, v in inputs.items() if hasattr(v, "__arrow_c_stream__")}
+        for name, stream in streams.items():
+            self.connection.register(name, stream)
+        yield {name: value for name, value in inputs.items() if name not in streams}
+        # A transaction keeps all that was ever registered in it, so the rows are let go here.
+        for stream in streams.values():
+            stream.frame = stream.frame.clear()

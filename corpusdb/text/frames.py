@@ -84,9 +84,9 @@ def assemble(
         ),
         words=words,
         occurrences=occurrences,
-        frequencies=occurrences.group_by("document", "word")
-        .agg(frequency=pl.len(), first_position=pl.col("position").min())
-        .sort("document", "word"),
+        frequencies=occurrences.group_by("document", "word").agg(
+            frequency=pl.len(), first_position=pl.col("position").min()
+        ),
     )
 
 
