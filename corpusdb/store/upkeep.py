@@ -27,10 +27,9 @@ def compact(database: Database) -> pl.DataFrame:
             session.execute(
                 f"COPY FROM DATABASE {quoted(name)} TO _compacted; CHECKPOINT _compacted"
             )
-            if draft.stat().st_size < before:
-                draft.replace(path)
-                # Both files stay locked a moment, for anyone who opened the old one just now.
-                time.sleep(0.2)
+            draft.replace(path)
+            # Both files stay locked a moment, for anyone who opened the old one just now.
+            time.sleep(0.2)
         except OSError as error:
             raise CorpusError(
                 f"Cannot compact {path}: {error.strerror}. It is unchanged."
