@@ -81,9 +81,8 @@ def spread(times: list[float]) -> str:
 
 
 def features(database: Path) -> None:
-    print(
-        "| Command | Command line, first run | Peak MB | Python, warm | HTTP: median; 95% | Within 1.5× + 5 ms |"
-    )
+    command_line = "| Command | Command line, first run | Peak MB"
+    print(f"{command_line} | Python, warm | HTTP: median; 95% | Within 1.5× + 5 ms |")
     print("|---|---|---|---|---|---|")
     with serving(database) as client, Corpus(database) as corpus:
         for name, options in FEATURES:
@@ -99,7 +98,8 @@ def features(database: Path) -> None:
             label = " ".join([name, *map(str, flags(options) if name != "sql" else [])])
             within = "yes" if median(http) <= 1.5 * median(python) + 0.005 else "no"
             print(
-                f"| `{label}` | {shown(time_)} | {megabytes:.0f} | {shown(median(python))} | {spread(http)} | {within} |",
+                f"| `{label}` | {shown(time_)} | {megabytes:.0f} "
+                f"| {shown(median(python))} | {spread(http)} | {within} |",
                 flush=True,
             )
         for name, file in [
@@ -126,7 +126,8 @@ def ingest(label: str, folder: Path) -> tuple[Path, float, float, str]:
     again = seconds(partial(corpusdb, "ingest", folder, "--db", database), 1)
     words = Corpus(database).sql("SELECT sum(words) FROM documents").item()
     size = database.stat().st_size / sum(file.stat().st_size for file in folder.iterdir())
-    cells = f"| {label} | {shown(time_)} | {words / time_ / 1e6:.2f}M | {megabytes:.0f} | {size:.2f} | {shown(again)} |"
+    cells = f"| {label} | {shown(time_)} | {words / time_ / 1e6:.2f}M "
+    cells += f"| {megabytes:.0f} | {size:.2f} | {shown(again)} |"
     return database, time_, again, cells
 
 
@@ -183,7 +184,8 @@ def run(scratch: Path) -> None:
         )
         print(f"{label}, from the command line: {'; '.join(figures)}.\n", flush=True)
     print(
-        "### Ingest\n\n| Corpus | Time | Words a second | Peak MB | File ÷ texts | Again, unchanged |\n|---|---|---|---|---|---|"
+        "### Ingest\n\n| Corpus | Time | Words a second | Peak MB | File ÷ texts | Again, unchanged |\n"
+        "|---|---|---|---|---|---|"
     )
     print("\n".join(rows), "\n\n### Targets\n\n" + HEADER)
     row(
