@@ -109,3 +109,10 @@ def test_a_lock_is_waited_for_and_then_reported(corpus, cli):
     assert "locked" in refused.stderr
     threading.Timer(1.5, holder.close).start()
     assert cli("documents").returncode == 0
+
+
+@pytest.mark.parametrize("type_", ["DATE", "TIMESTAMP", "TIMESTAMPTZ"])
+def test_an_infinite_date_is_refused(corpus, write, type_):
+    corpus.ingest(write("a.txt", "The mill turned."))
+    with pytest.raises(CorpusError, match="Cast it to VARCHAR"):
+        corpus.sql(f"SELECT 'infinity'::{type_} AS never")

@@ -182,7 +182,8 @@ def test_a_term_is_not_linked_with_its_own_phrase(corpus, write):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"focus": "brige"}, "Did you mean bridge"),
+        ({"focus": "brige."}, "Did you mean bridge"),
+        ({"focus": "old mill"}, "takes one word"),
         ({"persistence": "a,b"}, "--persistence must"),
         ({"persistence": "0,0"}, "--persistence must"),
         ({"persistence": [1, -1]}, "--persistence must"),

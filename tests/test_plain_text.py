@@ -108,3 +108,48 @@ def test_real_gutenberg_files(corpus, data):
     emma = corpus.documents(doc="*emma*").row(0, named=True)
     assert (emma["title"], emma["author"], emma["language"]) == ("Emma", "Jane Austen", "en")
     assert set(corpus.documents()["language"]) == {"en", "fr", "de", "it", "ru"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The board met.\n\nUpdated editions will replace the old textbooks.\n\nTeachers objected.",
+        "Read on.\n\nThis file should be named after your project.\n\nThen upload it.",
+        "He came in. [Picture a man of sixty, bent and grey.] Then he spoke.",
+    ],
+)
+def test_prose_that_resembles_boilerplate_is_kept(text):
+    document = plain.read(text.encode())
+    assert (document.paragraphs, document.left_out) == (text.split("\n\n"), {})
+
+
+def test_picture_notes_are_counted():
+    assert plain.read(b"One.\n\n[Illustration: A mill]\n\nTwo.").left_out == {"picture notes": 3}
+
+
+@pytest.mark.parametrize("repeats", [1, 4])
+def test_chapters_of_a_file_with_one_paragraph_a_line(repeats):
+    text = " ".join(["It rained all night and the river rose over the lower fields."] * repeats)
+    lines = ["The Storm", "By A. Writer", "Chapter 1", text, "Chapter 2", text]
+    document = plain.read("\n".join(lines).encode())
+    assert document.paragraphs[-4:] == lines[-4:]
+    assert list(document.headings.values())[-2:] == ["Chapter 1", "Chapter 2"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("It was a well-\nknown road.", "It was a well-known road."),
+        ("A lantern, a lan-\ntern and a can-\ndle.", "A lantern, a lantern and a candle."),
+        ("Both the pre-\nand post-war years.", "Both the pre- and post-war years."),
+    ],
+)
+def test_words_broken_at_a_line_end(text, expected):
+    assert plain.read(text.encode()).paragraphs == [expected]
+
+
+def test_a_french_title_is_not_a_unit(corpus, write):
+    text = "M. le maire parle à M. le curé et à L. Blanc."
+    corpus.ingest(write("a.txt", text), language="fr")
+    lemmas = corpus.sql("SELECT lemma FROM occurrences WHERE form IN ('M', 'L') ORDER BY position")
+    assert lemmas["lemma"].to_list() == ["m", "m", "l"]

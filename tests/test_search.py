@@ -200,3 +200,11 @@ def test_the_command_line_says_how_many_are_left(cli, generated):
         len(cli("search", "man", "--db", corpus.path, "--format", "csv").stdout.splitlines())
         == total + 1
     )
+
+
+def test_quoted_wording_may_hold_clitics_and_punctuation(corpus, write):
+    text = "I don't know, old man. Yes, sir. Who is it? It cost $3.50 here."
+    corpus.ingest(write("a.txt", text), language="en")
+    for query in ['"don\'t"', '"Yes, sir"', '"old man."', '"Who is it?"', "“old man”", "$3.50"]:
+        assert corpus.search(query).height == 1, query
+    assert corpus.search('"old men."').is_empty()

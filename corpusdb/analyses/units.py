@@ -9,8 +9,8 @@ import polars as pl
 from corpusdb.analyses.scope import Scope
 from corpusdb.analyses.stopwords import Stopwords
 from corpusdb.arrays import Flags, Ints
-from corpusdb.errors import NotApplicable, suggestion
-from corpusdb.text.words import plain_spelling
+from corpusdb.errors import NotApplicable, UsageError, suggestion
+from corpusdb.text.words import WORD, plain_spelling
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,16 @@ def load_units(scope: Scope, kind: str, stop: Stopwords, focus: list[str]) -> Un
 def typed(word: str) -> str:
     """A word that the user typed, spelled as lemmas are."""
     return plain_spelling(unicodedata.normalize("NFC", word.strip())).lower()
+
+
+def one_word(focus: str) -> str:
+    words: list[str] = pl.Series([typed(focus)]).str.extract_all(WORD)[0].to_list()
+    if len(words) != 1:
+        raise UsageError(
+            f"--focus takes one word, and {focus!r} has {len(words)}. "
+            "Give its most telling word, or repeat the option."
+        )
+    return words[0]
 
 
 def _units_of(word: str, words: pl.DataFrame) -> list[str]:

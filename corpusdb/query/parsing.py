@@ -15,6 +15,7 @@ from corpusdb.text.words import WORD, plain_spelling, split_clitics
 LONGEST_QUERY = 1000
 # Letters that stand in for * and ? while the query is cut into words as a text would be.
 _STAR, _ONE = "ꙮ", "ꙭ"
+_REGULAR = re.compile(r"[\\^+]|\$(?!\d)|\.[*?]")
 
 
 def parse_query(query: str, languages: Iterable[str]) -> list[Pattern]:
@@ -25,18 +26,23 @@ def parse_query(query: str, languages: Iterable[str]) -> list[Pattern]:
 def _parse(query: str, languages: frozenset[str]) -> list[Pattern]:
     if len(query) > LONGEST_QUERY:
         raise UsageError(f"The query is too long: it may have {LONGEST_QUERY:,} characters.")
-    if quoted := re.fullmatch(r'"([\w\'’-]+(?: [\w\'’-]+)+)"', query):
+    if (quoted := re.fullmatch(r'["“]([^][{}"\\]+)["”]', query)) and _is_wording(quoted[1]):
         return _simple(quoted[1], languages, exact=True)
     if re.search(r'[][{}"=<>]', query):
         from corpusdb.query.cql import parse_cql
 
         return parse_cql(query)
-    if odd := re.search(r"[\\^$+]|\.[*?]", query):
+    if odd := _REGULAR.search(query):
         raise UsageError(
             f"Cannot read the query at character {odd.start() + 1}: plain queries know only the "
             f'wildcards * and ?. Put a regular expression in CQL, as in [word="{query}"].'
         )
     return _simple(query, languages, exact=False)
+
+
+def _is_wording(quoted: str) -> bool:
+    """Whether it holds what no single word does, so that as a CQL token it would find nothing."""
+    return not _REGULAR.search(quoted) and bool(re.search(r"\s|\w['’-]|['’]\w|[,;:!]$", quoted))
 
 
 def _simple(query: str, languages: frozenset[str], *, exact: bool) -> list[Pattern]:

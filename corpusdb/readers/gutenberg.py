@@ -9,10 +9,11 @@ _NAME = r"(?:(?:the|this)\s+)?(?:copyrighted\s+)?project\s+gutenberg"
 _START = re.compile(rf"\W*start\s+of\s+{_NAME}(?:[^\n*]*\n(?!\n)[^\n*]*\*+|[^\n]*)", re.I)
 _SMALL_PRINT_END = re.compile(r"\W*end\W+the small print[^\n]*(?:\n\s*version [\d.]+\w?)?", re.I)
 _END = re.compile(
-    rf"\W*(?:end\s+of\s+{_NAME}|start:? full license|the full project gutenberg\W+(tm )?license"
-    r"|this file should be named|updated editions will replace)",
+    rf"\W*(?:end\s+of\s+{_NAME}|start:? full license|the full project gutenberg\W+(tm )?license)",
     re.I,
 )
+# Any text may say these, so they end a book only after Project Gutenberg's header.
+_TAIL = re.compile(r"\W*(?:this file should be named|updated editions will replace)", re.I)
 _CUES = ("GUTENBERG", "Gutenberg", "gutenberg", "SMALL PRINT", "FULL LICENSE", "should be named")
 _CUES_OF_A_TAIL = ("Updated editions will",)
 
@@ -35,14 +36,14 @@ _CREDIT = re.compile(
     re.I | re.S,
 )
 PICTURE = re.compile(
-    r"\[(?:Illustration|Picture|Frontispiece|Decoration)\b(?:[^][]|\[[^][]{0,80}\]){0,1500}\]"
+    r"(\[(?:Illustration|Picture|Frontispiece|Decoration)(?= ?[]:.\d])"
+    r"(?:[^][]|\[[^][]{0,80}\]){0,1500}\])"
 )
 
 
 def is_gutenberg(text: str) -> bool:
     opening = text[:_HEADER_SIZE]
-    banner = _BANNER.match(opening.lstrip()[:400])
-    return bool(banner) or any(kind == "start" for kind, _, _ in _markers(opening))
+    return bool(_banner(text)) or any(kind == "start" for kind, _, _ in _markers(opening))
 
 
 def header(text: str) -> dict[str, str]:
@@ -50,7 +51,7 @@ def header(text: str) -> dict[str, str]:
     opening = text[:_HEADER_SIZE]
     starts = [begin for kind, begin, _ in _markers(opening) if kind == "start"]
     opening = opening[: starts[0] if starts else 2000]
-    banner = _BANNER.match(opening.lstrip()[:400]) or _RELEASE.search(opening[:400])
+    banner = _banner(opening) or _RELEASE.search(opening[:400])
     found = {key: value for key, value in banner.groupdict().items() if value} if banner else {}
     found |= {key.lower(): value for key, value in reversed(_FIELD.findall(opening))}
     return {key: " ".join(value.split()) for key, value in found.items()}
@@ -85,6 +86,10 @@ def count_credits(paragraphs: list[str]) -> int:
     )
 
 
+def _banner(text: str) -> re.Match[str] | None:
+    return _BANNER.match(text[:_HEADER_SIZE].lstrip()[:400])
+
+
 def _markers(text: str) -> Iterator[tuple[str, int, int]]:
     """Each marker's kind and span. Patterns run only on the few lines that hold a cue."""
     lines = set()
@@ -108,5 +113,5 @@ def _markers(text: str) -> Iterator[tuple[str, int, int]]:
             # It closes a header only if no start marker came first.
             yield "small print" if started else "start", line, line + match.end()
             started = True
-        elif _END.match(window):
+        elif _END.match(window) or (_TAIL.match(window) and (started or _banner(text))):
             yield "end", line, line

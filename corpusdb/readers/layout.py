@@ -9,15 +9,13 @@ from typing import NamedTuple
 
 from corpusdb.readers.document import Document
 from corpusdb.readers.headings import LABEL, is_heading
+from corpusdb.readers.hyphens import BROKEN, mend
 from corpusdb.readers.paragraphs import is_open, joined
-
-BROKEN = "\ufffe"  # Stands for a hyphen at a line's end.
 
 _PAGE_NUMBER = re.compile(
     r"[-–—\[(| ]*(?:(?:page|p\.|seite) ?)?(?:\d{1,4}|[ivx]{1,6})(?: ?(?:/|of|sur|von) ?\d+)?[-–—\])| ]*",
     re.I,
 )
-_BREAK = re.compile(rf"\b(\w+){BROKEN}\s*(\w+)")
 
 
 class Line(NamedTuple):
@@ -121,7 +119,7 @@ def to_paragraphs(pages: list[list[Line]]) -> list[str]:
                 groups[-1][-1] = groups[-1][-1][:-1] + BROKEN
             groups[-1].append(line.text)
             previous = line
-    return _mend([joined(group) for group in groups])
+    return mend([joined(group) for group in groups], typeset=True)
 
 
 def _starts_paragraph(above: Line, line: Line, new_page: bool, usual: _Measures) -> bool:
@@ -144,17 +142,3 @@ def _starts_paragraph(above: Line, line: Line, new_page: bool, usual: _Measures)
     if runs_on:  # Short lines in a row are verse.
         return is_short and (is_heading(above.text) or line.width > 0.9 * usual.width)
     return is_short or line.left - above.left > 0.5 * line.height
-
-
-def _mend(paragraphs: list[str]) -> list[str]:
-    """A broken word keeps its hyphen if that is how the text spells it elsewhere."""
-    spellings = Counter(re.findall(r"\w+(?:-\w+)?", " ".join(paragraphs).lower()))
-
-    def whole(match: re.Match[str]) -> str:
-        solid, hyphenated = match[1] + match[2], f"{match[1]}-{match[2]}"
-        is_compound = match[2][0].isupper() and not match[1].isupper()
-        if is_compound or spellings[hyphenated.lower()] > spellings[solid.lower()]:
-            return hyphenated
-        return solid
-
-    return [_BREAK.sub(whole, text).replace(BROKEN, "-") for text in paragraphs]

@@ -2,6 +2,8 @@
 
 import re
 
+from corpusdb.readers.headings import is_heading
+
 _BLANK_LINES = re.compile(r"\n\s*\n")
 _WIDEST_WRAP = 140
 _CLOSERS = "\"'”’»)]_* \t"
@@ -28,8 +30,13 @@ def _split(block: str, undivided: bool) -> list[str]:
     width = max(map(len, lines))
     if width <= _WIDEST_WRAP and not undivided:
         return [joined(lines)]
-    unwrapped = width > _WIDEST_WRAP and 2 * sum(map(is_open, lines)) <= len(lines)
-    verse = not unwrapped and _is_verse(lines)
+    long = [line for line in lines if 2 * len(line) > width]
+    unwrapped = width > _WIDEST_WRAP and any(
+        2 * sum(map(is_open, each)) <= len(each) for each in (lines, long)
+    )
+    headings = [2 * len(line) < width and line[:1].isupper() and is_heading(line) for line in lines]
+    text = [line for line, heading in zip(lines, headings, strict=True) if not heading]
+    verse = not unwrapped and _is_verse(text)
     found, first = [], 0
     for index, line in enumerate(lines[:-1]):
         following = lines[index + 1]
@@ -37,9 +44,13 @@ def _split(block: str, undivided: bool) -> list[str]:
         deliberate = len(line) + 1 + len(following.partition(" ")[0]) < 0.9 * width
         if unwrapped:
             ends = not (is_open(line) and following[:1].islower())
+        elif headings[index + 1] and (deliberate or not is_open(line)):
+            ends = True
+        elif headings[index] and index == first:
+            ends = not following[:1].islower()
         elif is_open(line):
-            is_heading = index == first and len(line) < width / 2 and line[-1:].isalnum()
-            ends = is_heading and not following[:1].islower() and (line.isupper() or not verse)
+            is_title = index == first and len(line) < width / 2 and line[-1:].isalnum()
+            ends = is_title and not following[:1].islower() and (line.isupper() or not verse)
         else:
             ends = deliberate and not verse and not following[:1].islower()
             ends = ends and len(line.rpartition(" ")[2]) > 4  # Not after "Mr." or an initial.

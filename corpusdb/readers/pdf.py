@@ -8,7 +8,8 @@ import pypdfium2 as pdfium
 
 from corpusdb.errors import CorpusError, counted
 from corpusdb.readers.document import Document
-from corpusdb.readers.layout import BROKEN, Line, drop_margins, to_paragraphs
+from corpusdb.readers.hyphens import BROKEN
+from corpusdb.readers.layout import Line, drop_margins, to_paragraphs
 from corpusdb.readers.structure import finish
 
 _LOCK = threading.Lock()  # PDFium is not thread-safe.

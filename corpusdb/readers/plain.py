@@ -1,7 +1,7 @@
 """Plain text, with or without Project Gutenberg's wrapping."""
 
 from corpusdb.errors import CorpusError
-from corpusdb.readers import gutenberg, structure
+from corpusdb.readers import gutenberg, hyphens, structure
 from corpusdb.readers.decoding import decode
 from corpusdb.readers.document import Document
 from corpusdb.readers.headings import find_headings
@@ -14,10 +14,12 @@ def read(data: bytes, first_line: int | None = None, last_line: int | None = Non
     document = Document([], gutenberg.header(text) if wrapped else {})
     if first_line or last_line:
         text = _trimmed(text, first_line or 1, last_line)
-    text = gutenberg.PICTURE.sub("", _book(text, document))
-    document.paragraphs = paragraphs(text.replace("_", "") if wrapped else text)
+    text = hyphens.mark(_without_pictures(_book(text, document), document))
     if wrapped:
+        document.paragraphs = list(map(hyphens.keep, paragraphs(text.replace("_", ""))))
         structure.drop_credits(document)
+    else:
+        document.paragraphs = hyphens.mend(paragraphs(text), typeset=False)
     if not first_line and not last_line:
         structure.trim(document)
     document.headings = find_headings(document.paragraphs)
@@ -30,6 +32,12 @@ def _book(text: str, document: Document) -> str:
     for begin, end in zip(edges[::2], edges[1::2], strict=True):
         document.leave_out(structure.LICENCE, text[begin:end])
     return "\n\n".join(text[begin:end] for begin, end in spans)
+
+
+def _without_pictures(text: str, document: Document) -> str:
+    pieces = gutenberg.PICTURE.split(text)
+    document.leave_out("picture notes", " ".join(pieces[1::2]))
+    return "".join(pieces[::2])
 
 
 def _trimmed(text: str, first: int, last: int | None) -> str:

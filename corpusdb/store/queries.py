@@ -46,7 +46,14 @@ def rows_of(session: Session, query: str, page: tuple[int, int] | None = None) -
     import polars as pl
 
     with _result(session, query, pl.exceptions.PolarsError) as relation:
-        return pl.DataFrame(relation.limit(*page) if page else relation)
+        rows = pl.DataFrame(relation.limit(*page) if page else relation)
+    for column in rows.select(pl.col(pl.Date, pl.Datetime, pl.Datetime(time_zone="*"))):
+        if column.dt.year().null_count() > column.null_count():
+            raise UsageError(
+                f"The column {column.name!r} holds an infinite or far too distant date. "
+                "Cast it to VARCHAR."
+            )
+    return rows
 
 
 def preview(database: Database, query: str | None, file: FilePath | None, most: int) -> Preview:

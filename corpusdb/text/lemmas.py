@@ -84,6 +84,9 @@ class Lemmatizer:
             if rules.possessive:
                 form = rules.possessive.sub("", form)
         lower = form.lower().replace("ſ", "s")
+        # The dictionary would read a title or an initial as a symbol: M. as mètre.
+        if (is_name and len(form) == 1) or (form[0].isupper() and lower in rules.titles):
+            return rules.lemmas.get(lower, lower)
         if is_name:
             return self._of_name(form.capitalize() if form.isupper() else form, lower)
         if context and (fixed := (rules.nouns if context == NOUN else rules.verbs).get(lower)):
