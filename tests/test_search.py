@@ -204,7 +204,7 @@ def test_the_command_line_says_how_many_are_left(cli, generated):
 
 def test_quoted_wording_may_hold_clitics_and_punctuation(corpus, write):
     text = "I don't know, old man. Yes, sir. Who is it? It cost $3.50 here."
-    corpus.ingest(write("a.txt", text), language="en")
+    corpus.ingest(write("quoted.txt", text), language="en")
     for query in ['"don\'t"', '"Yes, sir"', '"old man."', '"Who is it?"', "“old man”", "$3.50"]:
-        assert corpus.search(query).height == 1, query
-    assert corpus.search('"old men."').is_empty()
+        assert corpus.search(query, doc="quoted").height == 1, query
+    assert corpus.search('"old men."', doc="quoted").is_empty()
