@@ -6,6 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
+from corpusdb import CorpusError
+from corpusdb.readers.series import read_series
 from corpusdb.stats.growth import fit_growth, rises
 from corpusdb.stats.segmentation import assess, optimal_bounds, permutation_p_values, search
 from corpusdb.stats.specificity import specificity
@@ -118,3 +120,19 @@ def test_specificity():
     expected = -np.log10(stats.hypergeom.sf(f - 1, whole, total, part))
     assert specificity(f, total, part, whole)[0] == pytest.approx(expected, rel=1e-4)
     assert np.isfinite(specificity([0, 10**7], 10**7, 10**9, 3 * 10**9)).all()
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "year,value\n1900,1201.5\n1901,1207\n1902,1203\nTotal,3611.5\n",
+        "year;value\n1900;1\u00a0201,5\n1901;1\u00a0207\n1902;1\u00a0203\n",
+    ],
+)
+def test_a_series_as_a_spreadsheet_saves_it(write, table):
+    assert read_series(write("s.csv", table), None).tolist() == [1201.5, 1207, 1203]
+
+
+def test_years_are_not_taken_for_the_series(write):
+    with pytest.raises(CorpusError, match="--column"):
+        read_series(write("s.csv", "year,value\n1900,a\n1901,b\n1902,c\n"), None)

@@ -49,7 +49,12 @@ def build_app() -> typer.Typer:
     app.callback()(_root)
     for name, method in COMMANDS.items():
         summary, _, example = inspect.cleandoc(method.__doc__ or "").partition("\n\nExample: ")
-        app.command(name, help=summary, epilog=f"\b\nExample:\n  {example}")(_command(name, method))
+        app.command(
+            name,
+            help=summary,
+            short_help=summary.partition("\n")[0],
+            epilog=f"\b\nExample:\n  {example}",
+        )(_command(name, method))
     return app
 
 

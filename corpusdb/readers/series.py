@@ -8,17 +8,22 @@ import numpy as np
 
 from corpusdb.arrays import Floats
 from corpusdb.errors import CorpusError, listing
+from corpusdb.feedback import notice
 from corpusdb.metadata import clean_column, field_name
 from corpusdb.options import FilePath
 from corpusdb.readers.decoding import read_text
 from corpusdb.readers.grid import Grid, read_delimited
 
 _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,2})?")
+_TOTAL = re.compile(
+    r"\W*(?:(?:grand )?totals?|sum(?:me)?|somme|gesamt|average|mean|moyenne)\W*", re.I
+)
 
 
 def read_series(file: FilePath, column: str | None) -> Floats:
     try:
         grid = _grid(file)
+        _drop_totals(grid)
         name = _choose(grid, column)
         cells = _spelled(grid, name)
         for number, raw, cell in zip(grid.row_numbers, grid.columns[name], cells, strict=True):
@@ -66,9 +71,16 @@ def _grid(file: FilePath) -> Grid:
     return grid
 
 
+def _drop_totals(grid: Grid) -> None:
+    while grid.row_numbers and any(_TOTAL.fullmatch(each[-1]) for each in grid.columns.values()):
+        notice(f"Row {grid.row_numbers[-1]:,} sums up the others, and is left out.")
+        grid.row_numbers = grid.row_numbers[:-1]
+        grid.columns = {name: cells[:-1] for name, cells in grid.columns.items()}
+
+
 def _spelled(grid: Grid, name: str) -> list[str]:
     """Numbers in one spelling. Text is set aside first, or it would keep them all as typed."""
-    cells = [cell.strip() for cell in grid.columns[name]]
+    cells = [" ".join(cell.split()) for cell in grid.columns[name]]
     plain = [cell if re.fullmatch(r"[-+−]?[\d., ']+", cell) else "" for cell in cells]
     cleaned = clean_column("value", plain, grid.decimal_comma)
     return [new or old for new, old in zip(cleaned, cells, strict=True)]
@@ -85,8 +97,12 @@ def _choose(grid: Grid, column: str | None) -> str:
         if 2 * len(values) > len(grid.row_numbers):
             numeric[name] = values
     # Years and row numbers only label the rows.
-    varying = [name for name, v in numeric.items() if len({b - a for a, b in pairwise(v)}) != 1]
-    for candidates in (list(grid.columns), list(numeric), varying):
+    varying = [
+        name
+        for name, v in numeric.items()
+        if len(v) < 3 or len({b - a for a, b in pairwise(v)}) > 1
+    ]
+    for candidates in (list(grid.columns), varying):
         if len(candidates) == 1:
             return candidates[0]
     raise CorpusError(f"choose one of {listing(numeric or grid.columns)} with --column")
