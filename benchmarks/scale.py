@@ -3,6 +3,7 @@
 CORPUSDB_BENCH_MILLIONS chooses other sizes, as in "2 20".
 """
 
+import logging
 import os
 import shutil
 import sys
@@ -144,6 +145,7 @@ def add_one(database: Path, *, afresh: bool) -> float:
 
 
 def run(scratch: Path) -> None:
+    logging.getLogger("corpusdb").setLevel(logging.ERROR)  # Each repeat would give its notices.
     sizes = [int(each) for each in os.environ.get("CORPUSDB_BENCH_MILLIONS", "2 20 100").split()]
     rows, rare = [], []
     for size in sizes:
