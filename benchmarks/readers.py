@@ -1,13 +1,10 @@
 """Each reader on a file of usual size and on one ten times as long."""
 
-import os
 import random
-import subprocess
 import sys
-import time
 from pathlib import Path
 
-from benchmarks.harness import row
+from benchmarks.harness import peak_memory, row
 from tests.samples import WRITERS
 
 WORDS = 100_000
@@ -50,12 +47,7 @@ def _paragraphs(words: int) -> list[str]:
 
 def _ingest(path: Path) -> tuple[float, int]:
     """Seconds and peak megabytes of the whole process."""
-    command = [sys.executable, "-m", "corpusdb", "ingest", str(path), "--db", f"{path}.duckdb"]
-    started = time.perf_counter()
-    process = subprocess.Popen(command, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{command} failed.")
-    return time.perf_counter() - started, usage.ru_maxrss >> (
-        20 if sys.platform == "darwin" else 10
+    time_, megabytes = peak_memory(
+        sys.executable, "-m", "corpusdb", "ingest", path, "--db", f"{path}.duckdb"
     )
+    return time_, round(megabytes)
