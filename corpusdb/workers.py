@@ -31,23 +31,35 @@ class Workers:
     threads: int | None = None
     scheduler: str | None = None
 
-    def map(self, work: Callable[[A], R], tasks: Iterable[A]) -> Iterator[R]:
-        """Results as they come. Tasks carry all they need, and only a few are made ahead."""
+    @property
+    def cores(self) -> int:
+        return self.threads or min(os.cpu_count() or 1, _MOST_THREADS)
+
+    @contextmanager
+    def map(self, work: Callable[[A], R], tasks: Iterable[A]) -> Iterator[Iterator[R]]:
+        """Starts at once, and gives results as they come. Only a few tasks are made ahead."""
         tasks = iter(tasks)
         if not (first := list(islice(tasks, 1))):
+            yield iter(())
             return
         tasks = chain([first.pop()], tasks)
+        running: set[Future[R]] = set()
+
+        def submit() -> None:
+            for task in islice(tasks, slots + max(slots, 2) - len(running)):
+                running.add(executor.submit(_checked, work, task, __version__))
+
+        def results() -> Iterator[R]:
+            while running:
+                done = wait(running, return_when=FIRST_COMPLETED).done.pop()
+                running.remove(done)
+                submit()
+                yield done.result()
+
         with self._executor() as (executor, slots):
-            running: set[Future[R]] = set()
             try:
-                while True:
-                    for task in islice(tasks, 2 * slots - len(running)):
-                        running.add(executor.submit(_checked, work, task, __version__))
-                    if not running:
-                        return
-                    done = wait(running, return_when=FIRST_COMPLETED).done.pop()
-                    running.remove(done)
-                    yield done.result()
+                submit()
+                yield results()
             finally:
                 for future in running:
                     future.cancel()
@@ -58,9 +70,8 @@ class Workers:
             with _cluster(self.scheduler) as found:
                 yield found
         else:
-            threads = self.threads or min(os.cpu_count() or 1, _MOST_THREADS)
-            with ThreadPoolExecutor(threads) as executor:
-                yield executor, threads
+            with ThreadPoolExecutor(self.cores) as executor:
+                yield executor, self.cores
 
 
 def _checked(work: Callable[[A], R], task: A, version: str) -> R:

@@ -9,7 +9,7 @@ from polars.testing import assert_frame_equal
 
 from corpusdb import Corpus, CorpusError, workers
 from corpusdb.analyses import keywords
-from corpusdb.ingest import run
+from corpusdb.ingest import batches
 
 
 def free_address():
@@ -44,7 +44,7 @@ def cluster(tmp_path):
 @pytest.mark.parametrize("kill_during", [None, "Reading", "Finding keywords"])
 def test_a_cluster_gives_the_local_result(cluster, corpus, write, monkeypatch, kill_during):
     address, processes = cluster
-    monkeypatch.setattr(run, "BATCH_BYTES", 1)
+    monkeypatch.setattr(batches, "BATCH_BYTES", 1)
     monkeypatch.setattr(keywords, "BATCH_WORDS", 5000)
     for number in range(12):
         write(f"t/{number}.txt", story(1500, {"wolf": range(number, 200)}, seed=number))

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import duckdb
 import polars as pl
+import psutil
 import pytest
 from helpers import column, everything, story
 from polars.testing import assert_frame_equal
@@ -19,10 +20,10 @@ from corpusdb import Corpus, CorpusError
 
 # Small batches and commits, so that a fault can fall between them.
 PROGRAM = """
-from corpusdb.ingest import run
+from corpusdb.ingest import batches, commits
 from corpusdb.analyses import keywords
 from corpusdb.cli.app import main
-run.BATCH_BYTES = run.COMMIT_WORDS = keywords.BATCH_WORDS = 20_000
+batches.BATCH_BYTES = commits.COMMIT_WORDS = keywords.BATCH_WORDS = 20_000
 print(flush=True)
 main()
 """
@@ -150,6 +151,50 @@ def test_a_full_disk(editions, job, room):
     assert status == 1
     assert "File too large" in errors
     check_and_finish(job, command, goal, editions)
+
+
+@pytest.mark.parametrize("always", [False, True])
+def test_a_crashed_reader(corpus, write, monkeypatch, always):
+    """The parser is replaced by one that kills its process, once or whenever it meets b.md."""
+    write(
+        "site/sitecustomize.py",
+        f"""
+import os, markdown_it
+render = markdown_it.MarkdownIt.render
+def crashing(self, text):
+    if "poison" in text and ({always} or not os.path.exists("crashed")):
+        open("crashed", "w").close()
+        os.abort()
+    return render(self, text)
+markdown_it.MarkdownIt.render = crashing
+""",
+    )
+    monkeypatch.setenv("PYTHONPATH", "site")
+    for name, word in [("a", "milk"), ("b", "poison"), ("c", "water")]:
+        write(f"t/{name}.md", f"She drank the {word}.")
+    rows = corpus.ingest("t")
+    assert Path("crashed").exists()
+    assert rows["status"].to_list() == ["added", "failed" if always else "added", "added"]
+    assert ("crashed its reader" in rows["note"][1]) == always
+    monkeypatch.delenv("PYTHONPATH")
+    corpus.ingest("t")
+    assert corpus.documents()["name"].to_list() == ["a", "b", "c"]
+
+
+def test_readers_end_with_a_killed_ingest(write):
+    for number in range(6):
+        write(f"t/{number}.md", story(20_000, {}, seed=number))
+    process = start("ingest", "t")
+    while not (readers := psutil.Process(process.pid).children()):
+        time.sleep(0.01)
+    process.kill()
+    finish(process)
+    deadline = time.monotonic() + 30
+    with pytest.raises(psutil.NoSuchProcess):  # noqa: PT012
+        while time.monotonic() < deadline:
+            if readers[0].status() == psutil.STATUS_ZOMBIE:  # Until the system collects it.
+                raise psutil.NoSuchProcess(readers[0].pid)
+            time.sleep(0.05)
 
 
 def test_two_ingests_at_once(editions):

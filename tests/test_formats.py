@@ -173,8 +173,8 @@ CONLLU = """# newdoc id = a
 def test_conllu_keeps_its_own_annotation(corpus, write):
     text = "\n".join(x if x[:1] == "#" else x.replace(" ", "\t") for x in CONLLU.split("\n"))
     first, second = read("a.conllu", text)
-    assert [word.start for word in first.sentences[0].words] == [2, 8, 8, 11, 18]
-    assert [word.start for word in second.sentences[0].words] == [0, 2]
+    assert [word[0] for word in first.sentences[0].words] == [2, 8, 8, 11, 18]
+    assert [word[0] for word in second.sentences[0].words] == [0, 2]
     corpus.ingest(write("t.conllu", text))
     assert corpus.documents()["name", "words", "sentences"].rows() == [("t:a", 5, 1), ("t:b", 2, 1)]
     rows = corpus.sql("SELECT lemma, pos FROM occurrences ORDER BY document, position").rows()

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 
 from corpusdb import Corpus, CorpusError
-from corpusdb.ingest import giants
+from corpusdb.ingest import giants, plan
 
 PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256))
 
@@ -216,7 +216,7 @@ def test_a_giant_file_equals_a_small_one(corpus, write, monkeypatch, data):
     path = write("giant.txt", b"".join(file.read_bytes()[3:] for file in files))
     whole = Corpus("whole.duckdb")
     whole.ingest(path, lemmatizer="none")
-    monkeypatch.setattr(giants, "GIANT_BYTES", 1000)
+    monkeypatch.setattr(plan, "GIANT_BYTES", 1000)
     monkeypatch.setattr(giants, "PIECE_BYTES", 250_000)
     assert statuses(corpus.ingest(path, lemmatizer="none")) == {"giant.txt": "added"}
     assert statuses(corpus.ingest(path)) == {"giant.txt": "unchanged"}

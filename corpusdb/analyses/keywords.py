@@ -56,15 +56,16 @@ def keywords(scope: Scope, settings: KeywordOptions) -> pl.DataFrame:
 
     done, total = 0, int(todo["words"].cast(pl.Int64).sum())
     scope.progress("Finding keywords", done, total)
-    for number, tables in scope.workers.map(partial(_work, min_sentences, max_lag), tasks()):
-        batch, expected, found = pending[number]
-        found.append(tables)
-        if len(found) == expected:
-            del pending[number]
-            with scope.database.write() as session:
-                run.save(session, batch["document_id"].to_list(), _ranked(found))
-            done += int(batch["words"].sum())
-            scope.progress("Finding keywords", done, total)
+    with scope.workers.map(partial(_work, min_sentences, max_lag), tasks()) as results:
+        for number, tables in results:
+            batch, expected, found = pending[number]
+            found.append(tables)
+            if len(found) == expected:
+                del pending[number]
+                with scope.database.write() as session:
+                    run.save(session, batch["document_id"].to_list(), _ranked(found))
+                done += int(batch["words"].sum())
+                scope.progress("Finding keywords", done, total)
     return scope.stored("analyses/keywords", run)
 
 

@@ -9,7 +9,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from corpusdb.errors import CorpusError
-from corpusdb.ingest.parse import NO_WORDS, Parsed, parse
+from corpusdb.ingest.batches import parse_batch
+from corpusdb.ingest.parse import NO_WORDS, Parsed
 from corpusdb.ingest.pieces import stitched
 from corpusdb.ingest.plan import Job
 from corpusdb.store import documents
@@ -17,23 +18,8 @@ from corpusdb.store.database import Database
 from corpusdb.text.frames import Frames
 from corpusdb.workers import Workers
 
-GIANT_BYTES = 24_000_000
 PIECE_BYTES = 3_000_000
 _MARGIN = 30_000  # More than the length of Project Gutenberg's licence.
-
-
-def is_giant(job: Job) -> bool:
-    recipe, path = job.file.recipe, job.source.path
-    is_whole = not recipe.keys() & {"first_line", "last_line"}
-    if (
-        job.size < GIANT_BYTES
-        or recipe["reader"] != "plain"
-        or not is_whole
-        or not job.source.is_bare
-    ):
-        return False
-    with path.open("rb") as file:
-        return b"\0" not in file.read(1000)  # UTF-16 cannot be cut at a byte.
 
 
 def ingest_giant(
@@ -68,8 +54,9 @@ def ingest_giant(
                 raise CorpusError(NO_WORDS)
             recipe = job.file.recipe | {"language": outcome.entries[0].language}
             settled = replace(job, file=replace(job.file, recipe=recipe))
-            for result in workers.map(_parse, ((number, settled, data) for number, data in pieces)):
-                keep(*result)
+            with workers.map(_parse, ((n, settled, data) for n, data in pieces)) as results:
+                for result in results:
+                    keep(*result)
         except (CorpusError, OSError) as error:
             return Parsed(None, [], [], failures={path: getattr(error, "strerror", str(error))})
         outcome.entries = [
@@ -85,7 +72,7 @@ def ingest_giant(
 
 def _parse(task: tuple[int, Job, bytes]) -> tuple[int, int, Parsed]:
     number, job, data = task
-    return number, len(data), parse([(job, data)])
+    return number, len(data), parse_batch([(job, data)])
 
 
 def _pieces(path: Path, seen: Callable[[bytes], None]) -> Iterator[bytes]:

@@ -1,23 +1,23 @@
-"""The work that runs on the executor: files in, frames out."""
+"""The second stage of the work on a file: documents to frames."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache, partial
 
 from corpusdb.errors import CorpusError, counted
-from corpusdb.feedback import collecting
 from corpusdb.ingest.pieces import Parser, in_pieces
 from corpusdb.ingest.plan import Job
-from corpusdb.ingest.sources import digest
+from corpusdb.ingest.reading import Reading
 from corpusdb.readers import formats
 from corpusdb.readers.document import Document
 from corpusdb.store.documents import Entry
+from corpusdb.store.files import File
 from corpusdb.text.annotated import annotated_frames
 from corpusdb.text.detection import language_of
 from corpusdb.text.frames import Frames, concatenate
 from corpusdb.text.language import language
-from corpusdb.text.lemmas import check_lemmatizer
 from corpusdb.text.parsing import has_words, to_frames
+from corpusdb.text.versions import check_lemmatizer
 
 FROM_FILE = "the file's own"  # The lemmatiser of an annotated document.
 NO_WORDS = "it holds no words"
@@ -38,21 +38,12 @@ class Parsed:
     notices: list[str] = field(default_factory=list)
 
 
-def parse(files: list[tuple[Job, bytes | CorpusError]]) -> Parsed:
-    """Each job comes with its bytes, or with why they could not be had."""
-    parsed = Parsed(None, [], [])
-    with collecting() as parsed.notices:
-        _fill(parsed, files)
-    return parsed
-
-
-def _fill(parsed: Parsed, files: list[tuple[Job, bytes | CorpusError]]) -> None:
+def parse(files: list[tuple[Job, Reading]]) -> Parsed:
+    parsed = Parsed(None, [], [], notices=[n for _, reading in files for n in reading.notices])
     by_language: dict[tuple[str, str], list[tuple[Entry, Document]]] = defaultdict(list)
-    for job, data in files:
+    for job, reading in files:
         try:
-            if isinstance(data, CorpusError):
-                raise data
-            documents = _read(job, data, parsed)
+            documents = _described(job.file, reading, parsed)
         except CorpusError as error:
             parsed.failures[job.file.path] = str(error)
             continue
@@ -67,16 +58,14 @@ def _fill(parsed: Parsed, files: list[tuple[Job, bytes | CorpusError]]) -> None:
             parser = partial(to_frames, language=language(code), lemmatizer=lemmatizer)
         frames += in_pieces([document for _, document in pairs], parser)
     parsed.frames = concatenate(frames) if frames else None
+    return parsed
 
 
-def _read(job: Job, data: bytes, parsed: Parsed) -> list[tuple[Entry, Document]]:
-    recipe = job.file.recipe
-    # The file may have changed since the plan was made.
-    file = replace(job.file, digest=digest(data))
-    everything = formats.read(data, recipe)
+def _described(file: File, reading: Reading, parsed: Parsed) -> list[tuple[Entry, Document]]:
+    recipe, everything = file.recipe, reading.documents
     documents = list(filter(has_words, everything))
     if not documents:
-        raise CorpusError(NO_WORDS)
+        raise CorpusError(reading.failure or NO_WORDS)
 
     @cache
     def usual_language() -> str:

@@ -9,7 +9,9 @@ from corpusdb.errors import CorpusError
 from corpusdb.ingest import archives, tables
 from corpusdb.ingest.recipe import make_recipe
 from corpusdb.ingest.sources import Found, Source
-from corpusdb.store.documents import File
+from corpusdb.store.files import File
+
+GIANT_BYTES = 24_000_000
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,18 @@ class Job:
     file: File
     size: int
     replaces: tuple[int, ...] = ()
+
+    @property
+    def is_giant(self) -> bool:
+        """Whether it is plain text that must be, and can be, parsed in pieces."""
+        recipe = self.file.recipe
+        is_whole = not recipe.keys() & {"first_line", "last_line"}
+        if self.size < GIANT_BYTES or recipe["reader"] != "plain" or not is_whole:
+            return False
+        if not self.source.is_bare:
+            return False
+        with self.source.path.open("rb") as file:
+            return b"\0" not in file.read(1000)  # UTF-16 cannot be cut at a byte.
 
 
 @dataclass

@@ -6,7 +6,7 @@ from typing import Any
 from corpusdb.errors import CorpusError
 from corpusdb.readers.formats import TABLES, kind_of
 from corpusdb.text.language import language_code
-from corpusdb.text.lemmas import lemmatizer_version
+from corpusdb.text.versions import lemmatizer_version
 
 
 def make_recipe(

@@ -49,7 +49,8 @@ def _add(cells: list[str], tokens: list[Token], covered: int) -> int:
         tokens.append(Token(form, space, []))
         return int(id_.partition("-")[2])
     if "." not in id_:  # An empty node is not in the text.
-        word = form, "" if lemma == "_" else lemma, next((t for t in tags if t != "_"), None)
+        tag = tags[0] if tags[0] != "_" else tags[-1]
+        word = form, "" if lemma == "_" else lemma, None if tag == "_" else tag
         if int(id_) <= covered:
             tokens[-1].words.append(word)
         else:

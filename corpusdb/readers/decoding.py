@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import IncrementalNewlineDecoder
 from pathlib import Path
 
 import chardet
@@ -23,7 +24,7 @@ def decode(data: bytes) -> str:
         raise CorpusError(
             f"byte {error.start:,} is not valid {found['encoding']}. Save it as UTF-8 text"
         ) from None
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return IncrementalNewlineDecoder(None, translate=True).decode(text.removeprefix("\ufeff"), True)
 
 
 @contextmanager

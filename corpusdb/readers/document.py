@@ -3,12 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-
-class Word(NamedTuple):
-    start: int  # In its sentence's text.
-    form: str
-    lemma: str
-    pos: str | None
+# Its start in its sentence's text, form, lemma and tag. A plain tuple, for there are millions.
+Word = tuple[int, str, str, str | None]
 
 
 class Sentence(NamedTuple):

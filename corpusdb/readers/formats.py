@@ -26,6 +26,8 @@ _SUFFIXES = {
 }
 KINDS = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
 TABLES = ("delimited", "xlsx", "json", "parquet")
+# Those whose parsers are compiled code, which a bad file might crash.
+NATIVE = ("html", "xml", "epub", "pdf", "docx", "markdown", "xlsx", "parquet")
 
 
 def kind_of(file_name: str) -> str | None:

@@ -26,7 +26,7 @@ def paragraphs(text: str) -> list[str]:
 
 
 def _split(block: str, undivided: bool) -> list[str]:
-    lines = [line.strip() for line in block.split("\n")]
+    lines = list(map(str.strip, block.split("\n")))
     width = max(map(len, lines))
     if width <= _WIDEST_WRAP and not undivided:
         return [joined(lines)]

@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from corpusdb.errors import CorpusError, listing, suggestion
 from corpusdb.metadata import field_name, stored_name, year_in
-from corpusdb.readers import records
 from corpusdb.readers.decoding import failing_as
 from corpusdb.readers.document import Document, unique_parts
 from corpusdb.readers.grid import Grid, read_delimited
@@ -49,6 +48,8 @@ def read_grid(data: bytes, kind: str | None, is_known: Callable[[str], bool]) ->
 
             return read_workbook(data, is_known)
         if kind in ("json", "parquet"):
+            from corpusdb.readers import records
+
             return records.read_json(data) if kind == "json" else records.read_parquet(data)
         return read_delimited(data, is_known)
 

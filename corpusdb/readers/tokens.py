@@ -8,6 +8,7 @@ from corpusdb.metadata import clean_column, field_name, stored_name, year_in
 from corpusdb.readers.document import Document, Sentence, Word, unique_parts
 
 _ALPHANUMERIC = re.compile(r"[^\W_]")
+_NO_FIELDS = {"", "id", "year", "lang", "language"}
 _DATES = ("year", "date", "datecreated", "datefrom")
 
 
@@ -25,12 +26,13 @@ def add_sentence(document: Document, paragraph: int, tokens: list[Token], text: 
     if starts is None:
         text = "".join(token.surface + " " * token.space_after for token in tokens)
         starts, text = _align(text, tokens) or [], text.rstrip()
-    words = []
+    words: list[Word] = []
     for token, start in zip(tokens, starts, strict=True):
-        spelled_out = "".join(form for form, _, _ in token.words) == token.surface
-        for form, lemma, pos in token.words:
-            if pos != "PUNCT" and _ALPHANUMERIC.search(form):
-                words.append(Word(start, form, lemma.lower(), pos))
+        pieces = token.words
+        spelled_out = len(pieces) > 1 and "".join(form for form, _, _ in pieces) == token.surface
+        for form, lemma, pos in pieces:
+            if pos != "PUNCT" and (form.isalpha() or _ALPHANUMERIC.search(form)):
+                words.append((start, form, lemma.lower(), pos))
             start += len(form) * spelled_out
     if words:
         document.sentences.append(Sentence(paragraph, text, words))
@@ -61,15 +63,9 @@ def complete(documents: list[Document]) -> list[Document]:
         )
         by_paragraph = groupby(document.sentences, key=lambda sentence: sentence.paragraph)
         document.paragraphs = [" ".join(s.text for s in group) for _, group in by_paragraph]
-        if not any(word.lemma or word.pos for s in document.sentences for word in s.words):
+        if not any(lemma or pos for s in document.sentences for _, _, lemma, pos in s.words):
             document.sentences = []  # Bare tokens are better read as any other text.
-    for name in {name for fields in raw for name in fields} - {
-        "",
-        "id",
-        "year",
-        "lang",
-        "language",
-    }:
+    for name in {name for fields in raw for name in fields} - _NO_FIELDS:
         cells = clean_column(name, [fields.get(name, "") for fields in raw])
         for document, cell in zip(documents, cells, strict=True):
             if cell:

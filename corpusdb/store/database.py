@@ -22,7 +22,12 @@ if TYPE_CHECKING:
 DEFAULT_MEMORY = "1GB"  # For DuckDB, which moves to disk what does not fit.
 
 # The second lets a scan skip ahead to the few hundred sentences of a page of hits.
-_SETTINGS = "SET enable_progress_bar = false; SET GLOBAL dynamic_or_filter_threshold = 600"
+# With the third, a large commit goes straight into the file rather than through the log first.
+_SETTINGS = """
+SET enable_progress_bar = false;
+SET GLOBAL dynamic_or_filter_threshold = 600;
+SET GLOBAL checkpoint_threshold = '1MB'
+"""
 
 T = TypeVar("T")
 

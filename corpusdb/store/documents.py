@@ -4,13 +4,14 @@ import json
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import polars as pl
 
 from corpusdb.errors import UsageError
 from corpusdb.store import fields, results, schema
 from corpusdb.store.database import Database
+from corpusdb.store.files import File
 from corpusdb.store.names import unique_names
 from corpusdb.store.selection import match_names
 from corpusdb.store.session import Session
@@ -23,18 +24,6 @@ _TEXT_LIST = pl.List(pl.String)
 
 
 @dataclass(frozen=True)
-class File:
-    """What is remembered of an ingested file."""
-
-    path: str
-    digest: str
-    recipe: dict[str, Any]  # All that decides its words besides its bytes.
-    options: dict[str, Any]  # What the user asked for, which holds until they ask otherwise.
-    metadata: dict[str, str]  # Its row in the metadata tables.
-    id: int = 0
-
-
-@dataclass(frozen=True)
 class Entry:
     """What is known of a parsed document besides its words."""
 
@@ -43,14 +32,6 @@ class Entry:
     language: str
     lemmatizer: str
     metadata: dict[str, str]
-
-
-def stored_files(database: Database) -> list[File]:
-    if not database.holds_corpus():
-        return []
-    with database.read() as session:
-        rows = session.execute("SELECT path, digest, settings, id FROM _store.files")
-    return [File(path, digest, **json.loads(text), id=id_) for path, digest, text, id_ in rows]
 
 
 @contextmanager

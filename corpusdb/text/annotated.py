@@ -19,9 +19,9 @@ def annotated_frames(documents: list[Document]) -> Frames:
     distinct, word = distinct_rows(
         pl.DataFrame(
             {
-                "form": [each.form for each in words],
-                "lemma": [each.lemma or each.form.lower() for each in words],
-                "pos": pl.Series([each.pos for each in words], dtype=pl.String),
+                "form": [form for _, form, _, _ in words],
+                "lemma": [lemma or form.lower() for _, form, lemma, _ in words],
+                "pos": pl.Series([pos for _, _, _, pos in words], dtype=pl.String),
             }
         )
     )
@@ -38,5 +38,5 @@ def annotated_frames(documents: list[Document]) -> Frames:
         distinct,
         word,
         np.repeat(np.arange(len(sentences), dtype=np.int32), [len(s.words) for s in sentences]),
-        np.array([each.start for each in words]),
+        np.array([start for start, _, _, _ in words]),
     )

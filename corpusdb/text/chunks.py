@@ -39,7 +39,7 @@ class Chunks:
     def each(self, expression: pl.Expr) -> np.ndarray:
         """Evaluate an expression on the column `chunk`, and spread it over the text."""
         values = self.distinct.to_frame("chunk").select(expression).to_series().to_numpy()
-        return values[self.kind]
+        return values.take(self.kind)
 
 
 def clean(paragraphs: list[str]) -> pl.Series:
@@ -70,12 +70,12 @@ def to_chunks(paragraphs: list[str]) -> Chunks:
 def factorize(strings: pl.Series) -> tuple[pl.Series, Ints]:
     """The distinct strings, and each string's index among them."""
     categories = pl.Categories.random()
-    codes = strings.cast(pl.Categorical(categories)).to_physical().to_numpy()
+    codes = strings.cast(pl.Categorical(categories)).to_physical().to_numpy().astype(np.intp)
     # Threads may skip codes, so the used ones are numbered afresh.
     where = np.full(int(codes.max(initial=0)) + 1, -1)
     where[codes] = np.arange(len(codes))
     used = where >= 0
-    return strings.gather(where[used]), (np.cumsum(used, dtype=np.int32) - 1)[codes]
+    return strings.gather(where[used]), (np.cumsum(used) - 1).take(codes)
 
 
 def length(unit: str) -> pl.Expr:

@@ -65,7 +65,7 @@ def assemble(
             "document": document,
             "sentence": number[sentence],
             "position": ranges(np.ones_like(lengths), lengths).astype(np.int32),
-            "word": word,
+            "word": word.astype(np.int32),
             "start": start.astype(np.int32),
             "joined": adjacent(words["form"], word, sentence, start) if joined is None else joined,
         }

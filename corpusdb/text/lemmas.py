@@ -2,7 +2,7 @@
 
 import threading
 from functools import cache, lru_cache
-from importlib.metadata import PackageNotFoundError, version
+from importlib.metadata import version
 from itertools import chain
 
 from simplemma.strategies import DefaultStrategy
@@ -10,29 +10,12 @@ from simplemma.strategies.dictionaries import DefaultDictionaryFactory, Dictiona
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
 from corpusdb.caching import cached
-from corpusdb.errors import CorpusError
 from corpusdb.text.context import NOUN, VERB
 from corpusdb.text.language import Language, Rewrites
 from corpusdb.text.words import plain_spelling
 
-# Raise it with any change to the readers, text/ or its data that changes stored words.
-RULES_VERSION = 1
-
 _SIMPLEMMA_CODES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs", "sh": "hbs"}
 _LOADING = threading.Lock()
-
-
-@cache
-def lemmatizer_version(name: str | None) -> str:
-    """Such as `simplemma 2.0.0, rules 1`. Its first word says which lemmatiser to run."""
-    name = name or "simplemma"
-    try:
-        release = "" if name == "none" else f" {version(name)}"
-    except PackageNotFoundError:
-        raise CorpusError(
-            "spaCy is not installed. Install corpusdb with its `spacy` extra"
-        ) from None
-    return f"{name}{release}, rules {RULES_VERSION}"
 
 
 def has_lemmas(code: str) -> bool:
@@ -166,14 +149,3 @@ def lemmatizer(language: Language) -> Lemmatizer:
 
 
 _shared = cache(Lemmatizer)
-
-
-def check_lemmatizer(lemmatizer: str, code: str) -> None:
-    """That this process, which may be another machine's, has what the recipe names."""
-    name = lemmatizer.replace(",", " ").split()[0]
-    if name in ("simplemma", "spacy", "none") and lemmatizer != (own := lemmatizer_version(name)):
-        raise CorpusError(f"a worker has {own}, not {lemmatizer}. Give it the same packages")
-    if lemmatizer.startswith("spacy"):
-        from corpusdb.text.tagging import model_name
-
-        model_name(code)

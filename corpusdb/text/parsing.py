@@ -38,12 +38,12 @@ def to_frames(
     per_kind = np.bincount(table["chunk"].to_numpy(), minlength=len(chunks.distinct))
     per_chunk = per_kind[chunks.kind]
     row = ranges(starts(per_kind)[chunks.kind], per_chunk)
-    chunk = np.repeat(np.arange(len(opens), dtype=np.int32), per_chunk)
+    chunk = np.repeat(np.arange(len(opens)), per_chunk)
 
     # Punctuation alone makes no sentence.
     counts = np.add.reduceat(per_chunk, first)
     kept = counts > 0
-    sentence = np.repeat(np.arange(kept.sum(), dtype=np.int32), counts[kept])
+    sentence = np.repeat(np.arange(kept.sum()), counts[kept])
     paragraph = chunks.paragraph[first[kept]]
     document = owner[paragraph][sentence]
 

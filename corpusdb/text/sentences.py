@@ -115,22 +115,21 @@ def _classify(distinct: pl.Series, language: Language) -> pl.DataFrame:
         .cast(pl.Int8),
     )
     at = frame["ends"].arg_true()
-    endings = frame.filter("ends").select(_ending(language)).to_series()
+    endings = _endings(frame.filter("ends")["chunk"], language)
     return frame.with_columns(frame["ending"].scatter(at, endings.cast(pl.Int8)))
 
 
-def _ending(language: Language) -> pl.Expr:
+def _endings(chunks: pl.Series, language: Language) -> pl.Series:
     """For chunks that end in a stop or mark: how firmly."""
     chunk = pl.col("chunk")
-    last = chunk.str.extract(rf"([\p{{L}}\p{{M}}\p{{N}}&.'’]+)\.{_TAIL}").str.strip_chars_start(
-        "'’."
-    )
+    last = chunks.str.extract(rf"[\p{{L}}\p{{M}}\p{{N}}&.'’]+\.{_TAIL}", 0)
+    last = last.str.replace(r"\.[^.]*$", "").str.strip_chars_start("'’.")
     lowered = last.str.to_lowercase().str.replace(r"^\p{L}+['’]", "")
     is_title = lowered.is_in(list(language.titles))
     bare_stop = chunk.str.ends_with(".")
     is_initial = last.str.contains(r"^\p{L}$") & ~last.is_in(list(language.not_initials))
     is_ordinal = last.str.contains(r"^(?:\d{1,3}|[IVX]+)$") & language.ordinal_stop
-    return (
+    ending = (
         pl.when(chunk.str.contains(rf"[{_MARKS}]$"))
         .then(MARK)
         .when(chunk.str.contains(rf"[{_MARKS}]{_TAIL}"))
@@ -154,3 +153,4 @@ def _ending(language: Language) -> pl.Expr:
         .then(ABBREVIATION)
         .otherwise(STOP)
     )
+    return chunks.to_frame().select(ending).to_series()

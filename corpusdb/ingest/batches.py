@@ -1,0 +1,109 @@
+"""Sends files through the two stages of parsing, a batch at a time.
+
+Readers are Python and native parsers, so they get processes. The second stage is mostly Polars and
+NumPy, and shares its lemmas, so it gets threads. On a cluster both are one task.
+"""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from corpusdb.errors import CorpusError
+from corpusdb.ingest.plan import Job
+from corpusdb.ingest.reading import Raw, Reading, read_files
+from corpusdb.ingest.sources import digest
+from corpusdb.processes import Crashed, Processes
+from corpusdb.readers.formats import NATIVE
+from corpusdb.workers import Workers
+
+if TYPE_CHECKING:
+    from corpusdb.ingest.parse import Parsed
+
+BATCH_BYTES = 2_000_000
+# In bytes of plain text: what is worth a first process, and each further one.
+_FIRST_PROCESS = 1_500_000
+_NEXT_PROCESS = 30_000_000
+
+Batch = list[tuple[Job, bytes | CorpusError]]
+
+
+@contextmanager
+def parsing(jobs: list[Job], workers: Workers) -> Iterator[Iterator["Parsed"]]:
+    """Reading begins at once, while the second stage is still being imported."""
+    batches = ([_loaded(job) for job in batch] for batch in _batches(jobs))
+    effort = sum(map(_effort, jobs))
+    is_small = effort < _FIRST_PROCESS and not any(j.file.recipe["reader"] in NATIVE for j in jobs)
+    with ExitStack() as stack:
+        if workers.scheduler or is_small:
+            yield stack.enter_context(workers.map(parse_batch, batches))
+            return
+        readers = Workers(min(workers.cores, 1 + effort // _NEXT_PROCESS))
+        read = partial(_read_apart, processes := Processes())
+        readings = stack.enter_context(readers.map(read, batches))
+        stack.enter_context(processes)  # Ends first, so that no thread is left waiting for one.
+        from corpusdb.ingest.parse import parse
+
+        yield stack.enter_context(workers.map(parse, readings))
+
+
+def parse_batch(batch: Batch) -> "Parsed":
+    """Both stages in this process."""
+    from corpusdb.ingest.parse import parse
+
+    return parse(_paired(batch, read_files(_raw(batch))))
+
+
+def _read_apart(processes: Processes, batch: Batch) -> list[tuple[Job, Reading]]:
+    """After a crash each file is tried by itself, so that only the guilty one fails."""
+
+    def alone(file: Raw) -> Reading:
+        try:
+            return processes.call(read_files, [file])[0]
+        except Crashed:
+            return Reading(failure="it crashed its reader. Save it again, or in another format")
+
+    try:
+        return _paired(batch, processes.call(read_files, _raw(batch)))
+    except Crashed:
+        return _paired(batch, list(map(alone, _raw(batch))))
+
+
+def _raw(batch: Batch) -> list[Raw]:
+    return [(data, job.file.recipe) for job, data in batch]
+
+
+def _paired(batch: Batch, readings: list[Reading]) -> list[tuple[Job, Reading]]:
+    return [(job, reading) for (job, _), reading in zip(batch, readings, strict=True)]
+
+
+def _loaded(job: Job) -> tuple[Job, bytes | CorpusError]:
+    try:
+        data = job.source.read()
+    except CorpusError as error:
+        return job, error
+    # The file may have changed since the plan was made.
+    return replace(job, file=replace(job.file, digest=digest(data))), data
+
+
+def _effort(job: Job) -> int:
+    """Roughly how many bytes of plain text take as long to read."""
+    return 10_000 + job.size * (1 if job.file.recipe["reader"] == "plain" else 10)
+
+
+def _batches(jobs: list[Job]) -> Iterator[list[Job]]:
+    """Large files go first, so that no core is left with one at the end.
+
+    Small ones keep their order, so that an archive is opened once.
+    """
+    batch: list[Job] = []
+    size = 0
+    for job in sorted(jobs, key=lambda job: -(job.size // 100_000)):
+        batch.append(job)
+        size += job.size
+        if size >= BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
