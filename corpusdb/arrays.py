@@ -9,6 +9,8 @@ Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
 Flags = NDArray[np.bool_]
 
+MIXER = np.uint64(0x9E3779B97F4A7C15)  # Multiplying by it spreads numbers over 64 bits.
+
 
 def changes(values: NDArray[Any]) -> Flags:
     """True at the first element of each run of equal values."""
@@ -33,3 +35,8 @@ def renumber(labels: Ints, group: Ints) -> Ints:
     count = np.cumsum(changes(labels) | new_group, dtype=np.int32)
     first = np.flatnonzero(new_group)
     return count - np.repeat(count[first] - 1, np.diff(first, append=len(group)))
+
+
+def nth_largest(counts: Ints | Floats, place: int) -> int:
+    """Counted from 1; 0 if there is none."""
+    return int(np.partition(counts, -place)[-place]) if 0 < place <= len(counts) else 0

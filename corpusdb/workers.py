@@ -2,7 +2,8 @@
 
 import os
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import (
     FIRST_COMPLETED,
     CancelledError,
@@ -72,6 +73,22 @@ class Workers:
         else:
             with ThreadPoolExecutor(self.cores) as executor:
                 yield executor, self.cores
+
+
+def in_threads(work: Callable[[A], R], tasks: Sequence[A], threads: int) -> Iterator[R]:
+    """For work that is mostly NumPy or SQL. Results come in order, and only a few are made ahead."""
+    if min(threads, len(tasks)) < 2:
+        yield from map(work, tasks)
+        return
+    threads = min(threads, _MOST_THREADS)
+    with ThreadPoolExecutor(threads) as executor:
+        running: deque[Future[R]] = deque()
+        for task in tasks:
+            running.append(executor.submit(work, task))
+            if len(running) > 2 * threads:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
 
 
 def _checked(work: Callable[[A], R], task: A, version: str) -> R:

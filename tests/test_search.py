@@ -1,18 +1,19 @@
 import random
 import re
+from collections import Counter
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from corpusdb import Corpus, CorpusError, UsageError
-from corpusdb.analyses import hits
+from corpusdb.analyses import blocks, ngrams
 
 FORMS = ["man", "men", "Men", "old", "older", "the", "sea"]
 
 
-@pytest.fixture(scope="module")
-def generated(tmp_path_factory):
+@pytest.fixture(scope="module", params=[10_000, 150, 15], ids=["one block", "some", "cut"])
+def generated(tmp_path_factory, request):
     folder, rng = tmp_path_factory.mktemp("generated"), random.Random(0)
     for name in "abc":
         sentences = (
@@ -20,8 +21,12 @@ def generated(tmp_path_factory):
             for _ in range(25)
         )
         (folder / f"{name}.txt").write_text(".\n\n".join(sentences))
-    with Corpus(folder / "c.duckdb") as corpus:
-        corpus.ingest(folder, language="en")
+    with Corpus(folder / "c.duckdb") as corpus, pytest.MonkeyPatch.context() as patch:
+        patch.setattr(blocks, "BLOCK_WORDS", request.param)
+        patch.setattr(blocks, "HELD_WORDS", 200)
+        patch.setattr(blocks, "_MARGIN", 3)
+        for name in "bca":  # Stored in another order than they are searched in.
+            corpus.ingest(folder / f"{name}.txt", language="en")
         words = corpus.sql(
             "SELECT document, list((position, form, lemma) ORDER BY position) FROM occurrences "
             "GROUP BY document, sentence ORDER BY document, sentence"
@@ -67,7 +72,7 @@ def ends(items, words, at):
     return found
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(
     st.lists(st.tuples(TESTS, REPEATS), min_size=1, max_size=3).filter(
         lambda q: any(r[0] for _, r in q)
@@ -85,14 +90,12 @@ def test_search_equals_a_plain_matcher(generated, items):
                 expected.append(
                     (name, words[at][0], " ".join(w[1] for w in words[at : min(found)]))
                 )
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(hits, "_BATCH_HITS", 40)
-        assert corpus.search(query)["document", "position", "match"].rows() == expected
-        assert corpus.search(query, count=True)["hits"][0] == len(expected)
-        assert (
-            corpus.search(query, offset=20, limit=7)["document", "position", "match"].rows()
-            == expected[20:27]
-        )
+    assert corpus.search(query)["document", "position", "match"].rows() == expected
+    assert corpus.search(query, count=True)["hits"][0] == len(expected)
+    assert (
+        corpus.search(query, offset=20, limit=7)["document", "position", "match"].rows()
+        == expected[20:27]
+    )
 
 
 @pytest.mark.parametrize("side", ["left", "right"])
@@ -103,6 +106,50 @@ def test_sorting_and_paging(generated, side):
     keys = [re.findall(r"\w+", text.lower())[:: -1 if side == "left" else 1] for text in texts]
     assert keys == sorted(keys)
     assert corpus.search("man", sort=side, context=3, offset=30, limit=10).equals(rows[30:40])
+
+
+@pytest.mark.parametrize("window", [1, 3, None])
+@pytest.mark.parametrize("query", ["sea", "old man"])
+def test_collocates_equal_a_plain_count(generated, query, window):
+    corpus, sentences = generated
+    words = {(name, at): (lemma, n) for n, (name, s) in enumerate(sentences) for at, _, lemma in s}
+    hits = corpus.search(query)["document", "position"].rows()
+    inside = {(name, at + i) for name, at in hits for i in range(len(query.split()))}
+    near = {(name, at + i) for name, at in inside for i in range(-(window or 0), (window or 0) + 1)}
+    if window is None:
+        near = {place for place in words if words[place][1] in {words[hit][1] for hit in hits}}
+    expected = Counter(words[place][0] for place in near - inside if place in words)
+    found = corpus.collocates(query, window=window or 1, sentence=window is None)
+    assert dict(found["term", "frequency"].rows()) == expected != {}
+
+
+@pytest.mark.parametrize("size", [2, 5])
+@pytest.mark.parametrize("bits", [2, 20])
+def test_ngrams_equal_a_plain_count(generated, monkeypatch, size, bits):
+    """With few bits, many share a bucket."""
+    corpus, sentences = generated
+    monkeypatch.setattr(ngrams, "_MOST_BITS", bits)
+    monkeypatch.setattr(ngrams, "RUNS_AT_ONCE", 50)
+    runs = (
+        s[i : i + size] for name, s in sentences for i in range(len(s) - size + 1) if name != "c"
+    )
+    counts = Counter(" ".join(word[2] for word in run) for run in runs)
+    expected = sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))
+    for limit, floor in [(None, 1), (None, 2), (3, 1), (1000, 1), (0, 1)]:
+        found = corpus.frequencies(ngram=size, doc="[ab]", limit=limit, min_frequency=floor)
+        assert found["term", "frequency"].rows() == [e for e in expected if e[1] >= floor][:limit]
+
+
+def test_search_follows_the_corpus_as_it_changes(corpus, write):
+    """Compacting moves the stored rows without changing any document."""
+    with corpus:
+        assert corpus.search("gull").height == 2
+        corpus.remove("a")
+        lines = corpus.search("gull")
+        corpus.compact()
+        assert corpus.search("gull").equals(lines)
+        corpus.ingest(write("t/b.txt", "Éa, 東京 — a gull’s cry."), language="en")
+        assert corpus.search("gull", context=2).row(0)[3:] == ("東京 — a", "gull’s", "cry.")
 
 
 def test_a_sample_is_seeded(generated):

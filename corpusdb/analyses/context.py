@@ -1,98 +1,95 @@
 """The original text around hits."""
 
-import re
-from collections.abc import Iterator
-from functools import lru_cache
-
 import numpy as np
 import polars as pl
 
 from corpusdb.analyses.scope import Scope
-from corpusdb.arrays import Ints
+from corpusdb.analyses.sentences import sentence_texts
+from corpusdb.arrays import Ints, changes, ranges
+from corpusdb.workers import in_threads
 
-_LINES = 100_000  # At a time, which bounds memory.
+_LINES = 20_000  # At a time, which bounds memory.
+_PAGE_WORDS = 250
 _LONGEST_WORD = 40  # Characters to allow for each word of context.
 _SCHEMA = dict.fromkeys(["before", "match", "after"], pl.String)
+# Punctuation and common signs by their ranges, since \W would take long to compile.
+_MARKS = r"!-/:-@\[-^`{-~¡-©«-±´¶-¸»¿×÷،؛؟।॥\u2010-\u206f\u20a0-\u20cf\u2190-\u2e7f\u3001-\u303f！-／：-？"
 
 
 def context_lines(
     scope: Scope, hits: pl.DataFrame, words: int, sentences: int | None
 ) -> pl.DataFrame:
-    """With `sentences`, the hit's own and that many more on each side; else so many words."""
-    lines = [pl.DataFrame(schema=_SCHEMA)]
-    for batch in hits.iter_slices(_LINES):
+    """With `sentences`, the hit's own and that many more on each side; else so many words.
+
+    A hit has a `sentence` among the `sentences` of its `document_id`, and a `start` and `stop` in it.
+    """
+    # A page is fetched in one go. For more, most hits find enough words in a few sentences.
+    reach = words if hits.height * words <= _PAGE_WORDS else min(words, 1 + words // 6)
+
+    def cut(batch: pl.DataFrame) -> pl.DataFrame:
         if sentences is None:
-            rows = _in_words(scope, batch, words, min(words, 1 + words // 6))
+            lines = _in_words(scope, batch, words, reach)
         else:
-            rows = [(a.strip(), b, c.strip()) for a, b, c in _around(scope, batch, sentences, None)]
-        lines.append(pl.DataFrame(rows, _SCHEMA, orient="row"))
-    return pl.concat(lines)
+            lines = _around(scope, batch, sentences, 2**31)
+        return lines.with_columns(pl.col("before", "after").str.strip_chars())
+
+    batches = in_threads(cut, list(hits.iter_slices(_LINES)), scope.database.threads)
+    return pl.concat([pl.DataFrame(schema=_SCHEMA), *batches])
 
 
-def _in_words(
-    scope: Scope, hits: pl.DataFrame, words: int, reach: int
-) -> list[tuple[str, str, str]]:
-    """Most hits find enough words within `reach` sentences; the others look further."""
-    first_words = _first_words(words).match
-    rows, short = [], []
-    for index, (before, match, after) in enumerate(
-        _around(scope, hits, reach, (words + 1) * _LONGEST_WORD)
-    ):
-        left, right = first_words(before[::-1]), first_words(after)
-        if not (left and right):
-            short.append(index)
-        rows.append(
-            (
-                (left[0][::-1] if left else before).strip(),
-                match,
-                (right[0] if right else after).strip(),
-            )
-        )
-    if short and reach < words:
-        for index, row in zip(short, _in_words(scope, hits[short], words, words), strict=True):
-            rows[index] = row
-    return rows
+def _in_words(scope: Scope, hits: pl.DataFrame, words: int, reach: int) -> pl.DataFrame:
+    """Hits without enough words within `reach` sentences look further.
+
+    Loose punctuation is no word, and a hit keeps the marks that touch it.
+    """
+    letter, gap = rf"[^ {_MARKS}]", rf"[ {_MARKS}]*"
+    before = rf"(?:(?:^| )[^ ]*{letter}{gap}){{{words}}}[{_MARKS}]*$"
+    after = rf"^[{_MARKS}]*(?:{gap}{letter}[^ ]*(?: |$)){{{words}}}"
+    whole = _around(scope, hits, reach, (words + 1) * _LONGEST_WORD)
+    lines = whole.with_columns(
+        pl.col("before").str.extract(before, 0), pl.col("after").str.extract(after, 0)
+    )
+    short = (lines["before"].is_null() | lines["after"].is_null()).arg_true()
+    if short.is_empty():
+        return lines
+    if reach == words:
+        return pl.DataFrame([column.fill_null(whole[column.name]) for column in lines])
+    again = _in_words(scope, hits[short], words, words)
+    return pl.DataFrame([column.scatter(short, again[column.name]) for column in lines])
 
 
-@lru_cache
-def _first_words(count: int) -> re.Pattern[str]:
-    """Loose punctuation is no word, and a hit keeps the marks that touch it."""
-    return re.compile(rf"[^\s\w]*+(?:\W*+\S++){{{count}}}")
-
-
-def _around(
-    scope: Scope, hits: pl.DataFrame, reach: int, characters: int | None
-) -> Iterator[tuple[str, str, str]]:
+def _around(scope: Scope, hits: pl.DataFrame, reach: int, characters: int) -> pl.DataFrame:
     """The text before, of and after each hit, over `reach` more sentences on each side."""
-    keys = hits["document_id"].to_numpy().astype(np.int64) << 32 | hits["sentence"].to_numpy()
-    texts = _texts(scope, np.unique(np.unique(keys)[:, None] + np.arange(-reach, reach + 1)))
-    limit = characters or 2**31
-    last_key, earlier, own, later = 0, "", "", ""
-    for key, start, stop in zip(
-        keys.tolist(), hits["start"].to_list(), hits["stop"].to_list(), strict=True
-    ):
-        if key != last_key:
-            last_key, own = key, texts[key]
-            earlier = "".join(
-                f"{texts[k][-limit:]} " for k in range(key - reach, key) if k in texts
-            )
-            later = "".join(
-                f" {texts[k][:limit]}" for k in range(key + 1, key + reach + 1) if k in texts
-            )
-        before = own[start - limit : start] if start > limit else earlier + own[:start]
-        after = own[stop : stop + limit] if len(own) - stop > limit else own[stop:] + later
-        yield before[-limit:], own[start:stop], after[:limit]
+    document = hits["document_id"].to_numpy().astype(np.int64) << 32
+    key = document | hits["sentence"].to_numpy()
+    keys = _near(key, document | hits["sentences"].to_numpy(), reach)
+    texts = sentence_texts(scope, keys >> 32, keys & 0xFFFFFFFF)
+    # The sentences are laid end to end, with a space after each.
+    edges = np.append(0, np.cumsum(texts.str.len_chars().to_numpy().astype(np.int64) + 1))
+    own = edges[keys.searchsorted(key)]
+    start, stop = own + hits["start"].to_numpy(), own + hits["stop"].to_numpy()
+    first = edges[keys.searchsorted(key - reach)]
+    last = edges[keys.searchsorted(key + reach, "right")] - 1
+    stop = np.minimum(stop, edges[keys.searchsorted(key) + 1] - 1)
+    cuts = [np.maximum(first, start - characters), start, stop, np.minimum(last, stop + characters)]
+    text = texts.str.join(" ").cast(pl.Binary)
+    offsets = _in_bytes(text.item(), np.array(cuts))
+    whole = pl.lit(text.new_from_index(0, hits.height))
+    return pl.select(
+        whole.bin.slice(pl.lit(pl.Series(a)), pl.lit(pl.Series(b - a))).cast(pl.String).alias(name)
+        for name, a, b in zip(_SCHEMA, offsets, offsets[1:], strict=False)
+    )
 
 
-def _texts(scope: Scope, keys: Ints) -> dict[int, str]:
-    keys = keys[(keys & 0xFFFFFFFF) < 2**31]  # Not before a document's start.
-    documents, sentences = np.unique(keys >> 32).tolist(), np.unique(keys & 0xFFFFFFFF).tolist()
-    with scope.database.read() as session:
-        return dict(
-            session.rows(
-                "analyses/sentence_texts",
-                documents=documents,
-                sentences=sentences,
-                keys=keys.tolist(),
-            )
-        )
+def _in_bytes(text: bytes, characters: Ints) -> Ints:
+    """Cutting by characters would scan the text once for each cut."""
+    further = np.flatnonzero(np.frombuffer(text, np.int8) < -64)  # Not a character's first byte.
+    return characters + (further - np.arange(len(further))).searchsorted(characters, "right")
+
+
+def _near(key: Ints, last: Ints, reach: int) -> Ints:
+    """The keys of the sentences within reach, in order. `last` is that of each key's document."""
+    new = changes(key)
+    low = np.maximum(key[new] - reach, key[new] >> 32 << 32 | 1)
+    keys = np.sort(ranges(low, np.minimum(key[new] + reach, last[new]) - low + 1))
+    return keys[changes(keys)]

@@ -1,134 +1,152 @@
 """Finds where a query matches."""
 
 from collections.abc import Iterator
+from functools import cached_property, reduce
+from operator import iand
+from typing import NamedTuple
 
 import numpy as np
-import polars as pl
 
+from corpusdb.analyses.blocks import UNWANTED, Block, Blocks
 from corpusdb.analyses.lexicon import Lexicon
 from corpusdb.analyses.scope import Scope
+from corpusdb.arrays import Flags, Ints, changes
 from corpusdb.query.parsing import parse_query
 
-_BATCH_HITS = 1_500_000  # Candidate matches at a time.
-_SCHEMA = dict.fromkeys(
-    ["document_id", "sentence", "position", "length", "start", "stop"], pl.Int32
-)
+_WIDE = 2000  # A test that more words pass is not worth looking up by document.
+_COMMON = 100_000
+_FEW = 6  # Comparing with so many ids is quicker than looking each word up.
+
+
+class Found(NamedTuple):
+    """The hits of one block, in the text's order."""
+
+    number: int
+    block: Block
+    at: Ints
+    length: Ints
+
+    @property
+    def own(self) -> "Found":
+        """Without those in the margins."""
+        return self.only(slice(*self.at.searchsorted(self.block.own)))
+
+    def only(self, keep: Flags | slice) -> "Found":
+        return Found(self.number, self.block, self.at[keep], self.length[keep])
+
+
+class _Test:
+    """The words that pass one step of a pattern."""
+
+    def __init__(self, ids: Ints) -> None:
+        self.ids = ids
+        self.counts: Ints | None = None  # By document of the scope; unknown for a wide test.
+
+    @property
+    def total(self) -> float:
+        return np.inf if self.counts is None else int(self.counts.sum())
+
+    @cached_property
+    def _table(self) -> Flags:
+        table = np.zeros(self.ids.max(initial=0) + 2, dtype=bool)
+        table[self.ids] = True
+        return table
+
+    def passes(self, words: Ints) -> Flags:
+        if not 0 < len(self.ids) <= _FEW:
+            return self._table.take(words, mode="clip")
+        flags: Flags = words == self.ids[0]
+        for id_ in self.ids[1:]:
+            flags |= words == id_
+        return flags
 
 
 class Finder:
-    """Each pattern is anchored at its rarest word, and only those places are checked in full."""
-
     def __init__(self, scope: Scope, query: str) -> None:
-        self._scope = scope
         patterns = parse_query(query, scope.documents["language"].unique())
         lexicon = Lexicon.of(scope)
-        # Any word will do inside a match, but its two ends must exist in the sentence.
-        steps = [
-            (number, step, test)
-            for number, pattern in enumerate(patterns)
-            for step, test in enumerate(pattern)
-            if test is not None or step in (0, len(pattern) - 1)
-        ]
-        tests = {
-            test: index for index, test in enumerate(dict.fromkeys(test for *_, test in steps))
-        }
-        self._members = pl.concat(
-            [
-                lexicon.matching(test).with_columns(test=pl.lit(index, pl.Int32))
-                for test, index in tests.items()
-            ]
-        )
-        self._is_one_word = all(len(pattern) == 1 for pattern in patterns)
-        if self._is_one_word and len(tests) > 1:
-            self._members = self._members.unique("word_id").with_columns(test=pl.lit(0, pl.Int32))
-        self._words = self._members["word_id"].to_list()
-        with scope.database.read() as session:
-            counts = session.frame(
-                "analyses/test_counts", words=self._words, tests=self._members["test"].to_list()
-            )
-        documents = scope.index["document_id"].to_numpy()
-        by_id = np.zeros(
-            (len(tests), max(documents.max(), counts["document_id"].to_numpy().max(initial=0)) + 1),
-            np.int32,
-        )
-        by_id[counts["test"].to_numpy(), counts["document_id"].to_numpy()] = counts[
-            "frequency"
-        ].to_numpy()
-        frequency = by_id[:, documents]
-        self.candidates = frequency[0].astype(np.int64)  # In each document; exact for one word.
-        if self._is_one_word:
-            return
-        totals = frequency.sum(axis=1)
-        self.candidates[:] = 0
-        rows = []
-        for number, pattern in enumerate(patterns):
-            own = [(step, tests[test]) for each, step, test in steps if each == number]
-            anchor = min(own, key=lambda pair: totals[pair[1]])
-            self.candidates += frequency[anchor[1]] * frequency[[test for _, test in own]].all(
-                axis=0
-            )
-            rows += [(number, len(pattern), len(own), *pair, pair == anchor) for pair in own]
-        names = ["pattern", "length", "needed", "step", "test"]
-        self._steps = pl.DataFrame(
-            rows, dict.fromkeys(names, pl.Int32) | {"is_anchor": pl.Boolean}, orient="row"
-        )
+        used = dict.fromkeys(test for pattern in patterns for test in pattern if test)
+        tests = {test: _Test(lexicon.matching(test)) for test in used}
+        _count(scope, [test for test in tests.values() if len(test.ids) <= _WIDE])
+        # Each pattern's length, and its steps with the rarest first.
+        self._patterns: list[tuple[int, list[tuple[int, _Test]]]] = []
+        self._possible = np.zeros(len(scope.ids), dtype=bool)
+        for pattern in sorted(patterns, key=len):
+            steps = [(step, tests[test]) for step, test in enumerate(pattern) if test]
+            self._patterns.append((len(pattern), sorted(steps, key=lambda each: each[1].total)))
+            self._possible |= np.all([t.counts for _, t in steps if t.counts is not None], axis=0)
+        self.blocks = Blocks(scope)
 
-    def counts(self) -> pl.Series:
+    def counts(self) -> Ints:
         """The hits in each document of the scope."""
-        if self._is_one_word:
-            return pl.Series(self.candidates)
-        found = pl.concat([hits.group_by("document_id").len() for hits in self.batches()])
-        return self._scope.index["document_id"].replace_strict(
-            found["document_id"], found["len"].cast(pl.Int64), default=0
-        )
+        (length, steps), *others = self._patterns
+        if length == 1 and steps and not others and (known := steps[0][1].counts) is not None:
+            return known
+        counts = np.zeros(len(self._possible), dtype=np.int64)
+        for found in self.found():
+            np.add.at(counts, self.ranks(found.own), 1)
+        return counts
 
-    def batches(
-        self, enough: int | None = None, *, ordered: bool = False
-    ) -> Iterator[pl.DataFrame]:
-        """Hits of whole documents, which come in the scope's order, until there are enough.
+    def ranks(self, found: Found) -> Ints:
+        return self.blocks.ranks(found.number).take(found.block.document_at(found.at))
 
-        Columns: document_id, sentence, position, length, and the characters start and stop.
-        """
-        holding = np.flatnonzero(self.candidates)
-        ids, reach = np.array(self._scope.ids)[holding], np.cumsum(self.candidates[holding])
-        size = _BATCH_HITS if enough is None else min(enough, _BATCH_HITS)
-        first = found = 0
-        yield pl.DataFrame(schema=_SCHEMA)
-        while first < len(ids) and (enough is None or found < enough):
-            last = int(np.searchsorted(reach, (reach[first - 1] if first else 0) + size)) + 1
-            hits = self._find(ids[first:last].tolist())
-            if ordered:
-                rank = np.zeros(ids.max() + 1, dtype=np.int64)
-                rank[ids[first:last]] = np.arange(len(ids[first:last]))
-                key = rank[hits["document_id"].to_numpy()] << 32 | hits["position"].to_numpy()
-                hits = hits[np.argsort(key, kind="stable")]
-            yield hits
-            first, found, size = last, found + hits.height, min(8 * size, _BATCH_HITS)
+    def found(self, enough: int | None = None) -> Iterator[Found]:
+        """Block by block, until the first `enough` hits in the scope's order are among them."""
+        blocks = self.blocks.holding(self._possible)
+        if enough is None:
+            yield from self.blocks.each(self._search, [number for _, number in blocks])
+            return
+        counts = np.zeros(len(self._possible), dtype=np.int64)
+        previous = -1
+        for lowest, number in blocks:
+            # A long document's blocks come in their order, so its hits so far are its first.
+            if counts[: lowest + (lowest == previous)].sum() >= enough:
+                return
+            previous, found = lowest, self._search(number)
+            np.add.at(counts, self.ranks(found.own), 1)
+            yield found
 
-    def _find(self, documents: list[int]) -> pl.DataFrame:
-        with self._scope.database.read() as session:
-            if self._is_one_word:
-                return session.frame(
-                    "analyses/word_hits",
-                    words=self._words,
-                    sizes=self._members["size"].to_list(),
-                    documents=documents,
-                )
-            anchors = self._steps.filter("is_anchor").join(self._members, on="test")
-            wanted = self._steps.filter(~pl.col("is_anchor"))
-            members = self._members.filter(pl.col("test").is_in(wanted["test"].implode()))
-            hits = session.frame(
-                "analyses/pattern_hits",
-                anchors=anchors,
-                steps=wanted,
-                members=members,
-                documents=documents,
-            )
-        if self._steps["pattern"].max():
-            # As in CWB: the shortest match from each start, and of those that end alike the longest.
-            hits = hits.sort("length").unique(
-                ["document_id", "position"], keep="first", maintain_order=True
-            )
-            ends = pl.struct("document_id", pl.col("position") + pl.col("length"))
-            hits = hits.filter(ends.is_last_distinct())
-        return hits
+    def _search(self, number: int) -> Found:
+        block = self.blocks[number]
+        found = Found(number, block, *self._matches(block))
+        if self.blocks.ranks(number).max() == UNWANTED:
+            return found.only(self.ranks(found) != UNWANTED)
+        return found
+
+    def _matches(self, block: Block) -> tuple[Ints, Ints]:
+        places = [_places(block, *pattern) for pattern in self._patterns]
+        length = np.repeat([length for length, _ in self._patterns], list(map(len, places)))
+        if len(places) == 1:
+            return places[0], length
+        # As in CWB: the shortest match from each start, and of those that end alike the longest.
+        at, first = np.unique(np.concatenate(places), return_index=True)
+        length = length[first]
+        order = np.argsort(at + length, kind="stable")
+        kept = np.sort(order[changes((at + length)[order])])
+        return at[kept], length[kept]
+
+
+def _places(block: Block, length: int, steps: list[tuple[int, _Test]]) -> Ints:
+    """Where a pattern begins. After a rare word, only its own places are checked further."""
+    room = max(len(block.word) - length + 1, 0)
+    everywhere = 2 if steps and steps[0][1].total > _COMMON else 1
+    passed = [test.passes(block.word[step : step + room]) for step, test in steps[:everywhere]]
+    at = reduce(iand, passed).nonzero()[0] if passed else np.arange(room)
+    for step, test in steps[everywhere:]:
+        at = at[test.passes(block.word[step:].take(at))]
+    for step in range(1, length):
+        at = at[~block.opens[step:].take(at)]
+    return at
+
+
+def _count(scope: Scope, tests: list[_Test]) -> None:
+    if not tests:
+        return
+    with scope.database.read() as session:
+        words = [id_ for test in tests for id_ in test.ids.tolist()]
+        found = session.frame("analyses/word_counts", words=words or [0])
+    word, document, frequency = (column.to_numpy() for column in found)
+    ids = scope.index["document_id"].to_numpy()
+    for test in tests:
+        counts = np.bincount(document, frequency * test.passes(word), ids.max() + 1)
+        test.counts = counts[ids].astype(np.int64)

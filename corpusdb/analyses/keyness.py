@@ -35,8 +35,7 @@ def keyness(
     }
 
     def compute(whole: Scope) -> Tables:
-        rows = _compare(whole, options)
-        return {"keyness": rows.filter(part="target") if target else rows}
+        return {"keyness": _compare(whole, options, "target" if target else None)}
 
     return joint_result(scope, "keyness", key, compute)["keyness"]
 
@@ -54,7 +53,8 @@ def _two_sides(scope: Scope, target: str, reference: str | None) -> Scope:
     return scope.regrouped(labels).only(is_target | is_other)
 
 
-def _compare(scope: Scope, options: WordListOptions) -> pl.DataFrame:
+def _compare(scope: Scope, options: WordListOptions, only: str | None) -> pl.DataFrame:
+    """Each part against the rest, or `only` one."""
     documents = scope.index.with_columns(
         group=pl.col("part").rank("dense").fill_null(2**31 - 1).cast(pl.Int32)
     )
@@ -71,20 +71,20 @@ def _compare(scope: Scope, options: WordListOptions) -> pl.DataFrame:
         counts = session.frame(
             "analyses/keyness_counts", grouped=documents["document_id", "group", "words"]
         )
-    whole, everyone = int(parts["size"].sum()), documents.height
-    terms = (
-        Lexicon.of(scope)
-        .terms(scope, "lemma", options)
-        .filter(~pl.col("stopped"))
-        .unique("term_id")
-    )
+    whole = int(parts["size"].sum())
+    lexicon = Lexicon.of(scope)
+    terms = lexicon.words.filter(~lexicon.stopped(scope, options))
+    terms = terms.select(term_id="lemma_id", term="lemma").unique("term_id")
     totals = (
         counts.group_by("term_id")
         .agg(pl.col(_SUMS).sum().name.prefix("all_"))
         .filter(pl.col("all_frequency") >= options["min_frequency"])
-        .join(terms["term_id", "term"], on="term_id")
+        .join(terms, on="term_id")
     )
     floor = 0 if parts.height == 2 else _MISSED * whole / pl.col("size")
+    if only:
+        parts = parts.filter(part=only)
+        counts = counts.filter(group=parts["group"][0])
     common = totals.filter(
         pl.col("all_frequency") >= parts.select(pl.min_horizontal(floor).min()).item()
     )
@@ -101,6 +101,10 @@ def _compare(scope: Scope, options: WordListOptions) -> pl.DataFrame:
         .join(totals, on="term_id")
         .join(parts, on="group")
     )
+    return _ranked(_measured(rows, whole, documents.height))
+
+
+def _measured(rows: pl.DataFrame, whole: int, everyone: int) -> pl.DataFrame:
     a, shares, squares, total, all_shares, all_squares, size, count = (
         rows[name].to_numpy().astype(float)
         for name in [*_SUMS, *(f"all_{n}" for n in _SUMS), "size", "count"]
@@ -109,19 +113,30 @@ def _compare(scope: Scope, options: WordListOptions) -> pl.DataFrame:
     p = welch(
         np.array([shares, all_shares - shares]), np.array([squares, all_squares - squares]), sizes
     )
-    clear = (pl.col("q_value") < SIGNIFICANT) | pl.col("q_value").is_null()
+    # Rare words have the same few counts.
+    alike = pl.col("index").min().over("frequency", "all_frequency", "group")
+    first = rows.with_row_index().select(alike).to_series().to_numpy()
+    distinct = np.flatnonzero(first == np.arange(len(first)))
+    specific = np.empty(len(a))
+    specific[distinct] = specificity(a[distinct], total[distinct], size[distinct], whole)
     return (
         rows.select("group", "part", "term", "frequency", "documents")
         .with_columns(
             reference_frequency=total - a,
             log_ratio=log_ratio(a, total - a, size, whole - size),
             log_likelihood=log_likelihood(a, total - a, size, whole - size),
-            specificity=specificity(a, total, size, whole),
+            specificity=specific[first],
             p_value=np.where(sizes.min(axis=0) >= FEWEST_DOCUMENTS, p, np.nan),
             is_over=a * whole >= total * size,
         )
         .fill_nan(None)
-        .pipe(benjamini_hochberg, within="group")
+    )
+
+
+def _ranked(rows: pl.DataFrame) -> pl.DataFrame:
+    clear = (pl.col("q_value") < SIGNIFICANT) | pl.col("q_value").is_null()
+    return (
+        benjamini_hochberg(rows, within="group")
         .sort(
             "group",
             "is_over",

@@ -19,6 +19,7 @@ from corpusdb.store.results import DocumentRun
 
 SIGNIFICANT = 0.05
 BATCH_WORDS = 4_000_000
+_BATCHES_A_COMMIT = 4
 _FEWEST_LAGS = 5  # Three parameters need more points than that.
 
 
@@ -30,7 +31,8 @@ def keywords(scope: Scope, settings: KeywordOptions) -> pl.DataFrame:
     floor = min(MIN_SENTENCES, min_sentences)
     with scope.database.read() as session:
         missing = run.missing(session, scope.ids)
-    todo = scope.index.filter(pl.col("document_id").is_in(missing))
+    # In the stored order, so that a batch reads one stretch of the tables.
+    todo = scope.index.filter(pl.col("document_id").is_in(missing)).sort("document_id")
     batches = todo.group_by(
         pl.col("words").cast(pl.Int64).cum_sum() // BATCH_WORDS, maintain_order=True
     )
@@ -54,17 +56,26 @@ def keywords(scope: Scope, settings: KeywordOptions) -> pl.DataFrame:
                     timelines = load_timelines(session, each)
                 yield number, timelines.only(timelines.counts >= floor)
 
+    def save(batches: list[tuple[pl.DataFrame, list[Tables]]]) -> None:
+        ids = [id_ for batch, _ in batches for id_ in batch["document_id"]]
+        tables = _ranked([each for _, found in batches for each in found])
+        with scope.database.write() as session:
+            run.save(session, ids, tables)
+
     done, total = 0, int(todo["words"].cast(pl.Int64).sum())
     scope.progress("Finding keywords", done, total)
+    finished, saved = [], done
     with scope.workers.map(partial(_work, min_sentences, max_lag), tasks()) as results:
         for number, tables in results:
             batch, expected, found = pending[number]
             found.append(tables)
             if len(found) == expected:
                 del pending[number]
-                with scope.database.write() as session:
-                    run.save(session, batch["document_id"].to_list(), _ranked(found))
+                finished.append((batch, found))
                 done += int(batch["words"].sum())
+                if done == total or done - saved >= _BATCHES_A_COMMIT * BATCH_WORDS:
+                    save(finished)
+                    finished, saved = [], done
                 scope.progress("Finding keywords", done, total)
     return scope.stored("analyses/keywords", run)
 

@@ -8,7 +8,7 @@ import polars as pl
 
 from corpusdb.analyses.scope import Scope
 from corpusdb.analyses.stopwords import Stopwords
-from corpusdb.arrays import Floats, Ints
+from corpusdb.arrays import Flags, Floats, Ints
 from corpusdb.declarations import WordListOptions
 from corpusdb.errors import CorpusError
 from corpusdb.query.syntax import Match, Not, Test, Typed
@@ -18,16 +18,16 @@ from corpusdb.store.session import Session
 class Lexicon:
     def __init__(self, session: Session) -> None:
         self.words = session.frame("analyses/lexicon").rechunk()
-        self._totals: tuple[list[int], Floats] = [], np.empty(0)  # Of the last scope asked for.
+        self._rows: dict[str, Ints] = {}
+        self._totals: tuple[list[int], Ints] = [], np.empty(0, int)  # Of the last scope asked for.
 
     @staticmethod
     def of(scope: Scope) -> "Lexicon":
         return scope.database.remembered("lexicon", Lexicon)
 
-    def matching(self, test: Test | None) -> pl.DataFrame:
-        """The `word_id` and `size` of the words that pass."""
-        words = self.words["word_id", "size"]
-        return words if test is None else words.filter(self._passes(test))
+    def matching(self, test: Test) -> Ints:
+        """The ids of the words that pass."""
+        return self.words["word_id"].filter(self._passes(test)).to_numpy()
 
     def _passes(self, test: Test) -> pl.Series:
         words = self.words
@@ -47,47 +47,54 @@ class Lexicon:
             return ~self._passes(test.test)
         return reduce(and_ if test.every else or_, map(self._passes, test.tests))
 
-    @cached_property
-    def _lemma_row(self) -> Ints:
-        rows = (
-            self.words.with_row_index().select(pl.col("index").min().over("lemma_id")).to_series()
-        )
-        lookup = np.zeros(self.words["word_id"].to_numpy().max() + 1, dtype=np.int32)
-        lookup[self.words["word_id"].to_numpy()] = rows.to_numpy()
+    def by_id(self, values: pl.Series) -> Ints:
+        """A column of numbers as an array that word ids index. Unused ids, such as 0, give 0."""
+        ids, numbers = self.words["word_id"].to_numpy(), values.to_numpy()
+        lookup = np.zeros(ids.max() + 1, dtype=numbers.dtype)
+        lookup[ids] = numbers
         return lookup
 
-    def lemma_rows(self, word_ids: pl.Series) -> Ints:
-        """For each word, the one row of `words` that stands for its lemma."""
-        rows: Ints = self._lemma_row[word_ids.to_numpy()]
-        return rows
+    @cached_property
+    def sizes(self) -> Ints:
+        return self.by_id(self.words["size"])
 
-    def lemma_totals(self, scope: Scope) -> Floats:
-        """Each lemma's frequency in the scope, at its row."""
+    @cached_property
+    def alphabet(self) -> Ints:
+        """Each word's place in it. Accents count only between words that are otherwise alike."""
+        lower = self.words["lower"]
+        accented = (lower.str.len_bytes() > lower.str.len_chars()).arg_true()
+        bare = lower.gather(accented).str.normalize("NFD").str.replace_all(r"\p{M}", "")
+        return self.by_id((lower.clone().scatter(accented, bare) + " " + lower).rank("dense"))
+
+    def term_rows(self, unit: str) -> Ints:
+        """For each word id, the one row of `words` that stands for its lemma, or its form."""
+        if unit not in self._rows:
+            first = pl.col("index").min().over("lemma_id" if unit == "lemma" else "lower")
+            self._rows[unit] = self.by_id(self.words.with_row_index().select(first).to_series())
+        return self._rows[unit]
+
+    def totals(self, scope: Scope) -> Ints:
+        """Each word's frequency in the scope, by id."""
         ids, totals = self._totals
         if ids != scope.ids:
             with scope.database.read() as session:
                 found = session.frame("analyses/word_totals", documents=scope.ids)
-            rows, counts = self.lemma_rows(found["word_id"]), found["frequency"].to_numpy()
-            totals = np.bincount(rows, counts, self.words.height).astype(float)
+            totals = np.zeros(len(self.sizes), dtype=np.int64)
+            totals[found["word_id"].to_numpy()] = found["frequency"].to_numpy()
             self._totals = scope.ids, totals
         return totals
 
-    @cached_property
-    def _form_ids(self) -> pl.Series:
-        return self.words.select(pl.col("word_id").min().over("lower")).to_series()
+    def by_term(self, counts: Ints, unit: str = "lemma") -> Floats:
+        """Counts by word id, added up at the row of each word's term."""
+        return np.bincount(self.term_rows(unit), counts, self.words.height).astype(float)
 
-    def terms(self, scope: Scope, unit: str, options: WordListOptions) -> pl.DataFrame:
-        """For each `word_id`, its `term_id` and `term`, and whether the options leave it out."""
-        is_lemma = unit == "lemma"
-        stopped = pl.lit(False)
+    def stopped(self, scope: Scope, options: WordListOptions) -> Flags:
+        """The rows of `words` that the options leave out."""
+        lemmas = self.words["lemma"]
+        stopped = np.zeros(len(lemmas), dtype=bool)
         if options["content_words"] or options["stopwords"]:
             stop = Stopwords.load(options["stopwords"]).frame(scope.documents["language"].unique())
-            stopped = pl.col("lemma").is_in(stop["lemma"].implode())
+            stopped |= lemmas.is_in(stop["lemma"].implode()).to_numpy()
         if options["content_words"]:
-            stopped |= ~pl.col("lemma").str.contains(r"\p{L}")
-        return self.words.select(
-            "word_id",
-            term_id="lemma_id" if is_lemma else self._form_ids,
-            term="lemma" if is_lemma else "lower",
-            stopped=stopped,
-        )
+            stopped |= ~lemmas.str.contains(r"\p{L}").to_numpy()
+        return stopped

@@ -3,6 +3,7 @@
 import polars as pl
 
 from corpusdb.analyses.scope import Scope
+from corpusdb.analyses.sentences import sentence_texts
 
 _SENTENCES = pl.int_ranges("sentence", pl.col("last_sentence") + 1, dtype=pl.Int32)
 
@@ -14,8 +15,9 @@ def _with_ids(scope: Scope, passages: pl.DataFrame) -> pl.DataFrame:
 
 def _sentences(scope: Scope, passages: pl.DataFrame) -> pl.DataFrame:
     wanted = _with_ids(scope, passages).select("index", "document_id", sentence=_SENTENCES)
-    with scope.database.read() as session:
-        return session.frame("analyses/passage_texts", wanted=wanted.explode("sentence"))
+    index, document, sentence = wanted.explode("sentence")
+    texts = sentence_texts(scope, document.to_numpy(), sentence.to_numpy())
+    return pl.DataFrame([index, sentence, texts])
 
 
 def passage_texts(scope: Scope, passages: pl.DataFrame) -> pl.Series:

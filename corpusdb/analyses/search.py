@@ -1,15 +1,21 @@
 """Concordances."""
 
+from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import pairwise
+
 import numpy as np
 import polars as pl
 
 from corpusdb.analyses.context import context_lines
-from corpusdb.analyses.hits import Finder
+from corpusdb.analyses.hits import Finder, Found
 from corpusdb.analyses.lexicon import Lexicon
 from corpusdb.analyses.scope import Scope
+from corpusdb.arrays import Ints, changes
 from corpusdb.declarations import SearchOptions
 
 _SORT_WORDS = 3
+_PLACE = ["sentence", "position", "start", "stop"]
 
 
 def count_hits(scope: Scope, query: str) -> pl.DataFrame:
@@ -29,45 +35,78 @@ def count_hits(scope: Scope, query: str) -> pl.DataFrame:
 def search(scope: Scope, query: str, options: SearchOptions) -> pl.DataFrame:
     offset, limit = options["offset"], options["limit"]
     end = None if limit is None else offset + limit
-    finder = Finder(scope, query)
-    needs_all = options["sample"] or options["sort"] != "position"
-    hits = pl.concat(finder.batches(None if needs_all else end, ordered=True))
-    if (sample := options["sample"]) and sample < hits.height:
+    finder, lexicon = Finder(scope, query), Lexicon.of(scope)
+    sample, side = options["sample"], options["sort"]
+    needs_all = sample or side != "position"
+    found: Iterable[Found] = (each.own for each in finder.found(None if needs_all else end))
+    if side != "position" and end is not None and not sample:
+        found = _contenders(found, partial(_letters, lexicon, side, 0), end)
+    hits = _in_order(finder, found)
+    if sample and sample < len(hits):
         rng = np.random.default_rng(options["seed"])
-        hits = hits[np.sort(rng.choice(hits.height, sample, replace=False))]
-    if options["sort"] != "position":
-        hits = _sorted(scope, hits, options["sort"] == "right", end)
-    hits = hits.slice(offset, limit)
-    lines = context_lines(scope, hits, options["context"], options["sentences"])
-    return scope.labelled(hits["document_id"]).hstack(hits["sentence", "position"]).hstack(lines)
+        hits = hits[np.sort(rng.choice(len(hits), sample, replace=False))]
+    if side != "position":
+        keys = _of_each(finder, hits, partial(_sort_keys, lexicon, side), _SORT_WORDS)
+        hits = hits[np.lexsort(keys[::-1])]
+    hits = hits[offset:end]
+    documents = scope.index[hits[:, 0]]
+    columns = _of_each(finder, hits, partial(_places, lexicon), len(_PLACE)).astype(np.int32)
+    places = documents.hstack(pl.DataFrame(dict(zip(_PLACE, columns, strict=True))))
+    lines = context_lines(scope, places, options["context"], options["sentences"])
+    labels = ["part", "document"] if "part" in places else ["document"]
+    return places[[*labels, "sentence", "position"]].hstack(lines)
 
 
-def _sorted(scope: Scope, hits: pl.DataFrame, rightwards: bool, end: int | None) -> pl.DataFrame:
-    """By the nearest words in turn. After each, the hits that cannot reach the page are dropped."""
-    words = Lexicon.of(scope).words["word_id", "lower"]
-    hits = hits.with_columns(rank=pl.lit(0, pl.Int64))
-    for step in range(_SORT_WORDS if hits.height else 0):
-        place = pl.col("position") + (pl.col("length") + step if rightwards else -1 - step)
-        with scope.database.read() as session:
-            found = session.frame(
-                "analyses/neighbours",
-                places=hits.select("document_id", position=place).with_row_index(),
-            )
-        used = words.filter(pl.col("word_id").is_in(found["word_id"].unique().implode()))
-        # Accents count only between words that are otherwise alike.
-        bare = (
-            pl.col("lower").str.normalize("NFD").str.replace_all(r"\p{M}", "")
-            + " "
-            + pl.col("lower")
-        )
-        alphabet = np.zeros(words["word_id"].to_numpy().max() + 1, dtype=np.int64)
-        alphabet[used["word_id"].to_numpy()] = (
-            used.select(bare.rank("dense")).to_series().to_numpy()
-        )
-        key = hits["rank"].to_numpy() * (used.height + 1)
-        key[found["index"].to_numpy()] += alphabet[found["word_id"].to_numpy()]
-        hits = hits.with_columns(rank=key)
-        if end is not None and end < len(key):
-            hits = hits.filter(key <= np.partition(key, end)[end])
-        hits = hits.with_columns(pl.col("rank").rank("dense").cast(pl.Int64))
-    return hits.sort("rank", maintain_order=True)
+def _in_order(finder: Finder, found: Iterable[Found]) -> Ints:
+    """One row a hit: its document's rank, its block, its index there and its length."""
+    rows = [
+        np.array([finder.ranks(each), np.full(len(each.at), each.number), each.at, each.length]).T
+        for each in found
+    ]
+    hits = np.concatenate([np.empty((0, 4), np.int32), *rows], dtype=np.int32)
+    return hits[np.argsort(hits[:, 0], kind="stable")]
+
+
+def _of_each(finder: Finder, hits: Ints, measure: Callable[[Found], list[Ints]], rows: int) -> Ints:
+    """One row a measure and one column a hit. Each block is fetched once."""
+    order = np.argsort(hits[:, 1], kind="stable")
+    _, number, at, length = hits[order].T
+    bounds = [*np.flatnonzero(changes(number)).tolist(), len(hits)]
+    found = np.empty((rows, len(hits)), dtype=np.int64)
+    for a, b in pairwise(bounds):
+        block = finder.blocks[number[a]]
+        found[:, order[a:b]] = measure(Found(number[a], block, at[a:b], length[a:b]))
+    return found
+
+
+def _sort_keys(lexicon: Lexicon, side: str, found: Found) -> list[Ints]:
+    return [_letters(lexicon, side, step, found) for step in range(_SORT_WORDS)]
+
+
+def _letters(lexicon: Lexicon, side: str, step: int, found: Found) -> Ints:
+    """The place in the alphabet of a word beside each hit."""
+    distance = found.length + step if side == "right" else -1 - step
+    return lexicon.alphabet.take(found.block.word_near(found.at, distance))
+
+
+def _contenders(found: Iterable[Found], key: Callable[[Found], Ints], most: int) -> list[Found]:
+    """The hits that have one of the lowest keys, so that a page need not sort them all."""
+    lowest = np.full(most + 1, 2**32)
+    kept = []
+    for each in found:
+        keys = key(each)
+        if (low := keys <= lowest[most]).any():
+            kept.append((each.only(low), keys[low]))
+            lowest = np.partition(np.append(lowest, keys[low]), most)[: most + 1]
+    return [each.only(keys <= lowest[most]) for each, keys in kept]
+
+
+def _places(lexicon: Lexicon, found: Found) -> list[Ints]:
+    block, at, last = found.block, found.at, found.at + found.length - 1
+    document = block.document_at(at)
+    return [
+        block.sentences[block.sentence_at(at)],
+        at - block.edges[document] + block.first_position,
+        block.start[at],
+        block.start[last] + lexicon.sizes[block.word[last]],
+    ]

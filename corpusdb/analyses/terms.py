@@ -11,13 +11,12 @@ import polars as pl
 
 from corpusdb.analyses.joined import JoinedText
 from corpusdb.analyses.units import Units
-from corpusdb.arrays import Flags, Ints, changes, starts
+from corpusdb.arrays import MIXER, Flags, Ints, changes, starts
 from corpusdb.declarations import DiscoveryOptions
 
 LONGEST = 5  # Words in a phrase.
 # A word that leaves its phrase this seldom, like Sherlock, would only repeat that phrase.
 _BOUND = 0.9
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 @dataclass(frozen=True)
@@ -84,8 +83,8 @@ class _Reader:
         found = []
         for length in range(1, LONGEST + 1):
             last = at + length - 1
-            key = (key ^ (key >> np.uint64(29)) ^ (unit[last] + 1).astype(np.uint64)) * _MIXER
-            spelled = (spelled + spelling[last].astype(np.uint64)) * _MIXER
+            key = (key ^ (key >> np.uint64(29)) ^ (unit[last] + 1).astype(np.uint64)) * MIXER
+            spelled = (spelled + spelling[last].astype(np.uint64)) * MIXER
             focus = focus | is_focus[last]
             columns = {
                 "key": key,

@@ -1,6 +1,2 @@
--- One row a sentence whose key is in $keys. The first two conditions let the scan skip the others.
-SELECT CAST(document_id AS BIGINT) << 32 | sentence AS key, text
-FROM _store.sentences
-WHERE document_id IN (SELECT unnest($documents))
-    AND sentence IN (SELECT unnest($sentences))
-    AND key IN (SELECT unnest($keys));
+-- One row a sentence at a `row` of `wanted`. This is the quickest way to scattered rows.
+SELECT rowid AS row, document_id, sentence, text FROM _store.sentences WHERE rowid IN (FROM wanted);
