@@ -76,17 +76,14 @@ def row(work: str, ours: float, against: str = "", theirs: float = 0, target: fl
 
 
 def peak_memory(*arguments: object) -> tuple[float, float]:
-    """A process's seconds, and its peak resident memory in MB.
+    """A process's seconds, and the peak resident memory in MB of it and its children together.
 
     A small go-between starts it, since a child's peak would otherwise begin at our own size.
     """
-    go_between = (
-        "import resource, subprocess as s, sys, time; started = time.perf_counter();"
-        "s.run(sys.argv[1:], stdout=s.DEVNULL, check=True);"
-        "print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-    )
-    time_, kilobytes = execute(sys.executable, "-c", go_between, *arguments).split()
-    return float(time_), float(kilobytes) / 1024
+    time_, megabytes = execute(
+        sys.executable, Path(__file__).with_name("watch.py"), *arguments
+    ).split()
+    return float(time_), float(megabytes)
 
 
 def conc_python() -> str | None:

@@ -1,11 +1,16 @@
+import hashlib
 import sqlite3
+import subprocess
+import sys
 import threading
+import time
 
 import duckdb
 import pytest
 from helpers import column
 
 from corpusdb import Corpus, CorpusError, UsageError
+from corpusdb.store import schema
 
 
 @pytest.fixture
@@ -109,6 +114,30 @@ def test_a_lock_is_waited_for_and_then_reported(corpus, cli):
     assert "locked" in refused.stderr
     threading.Timer(1.5, holder.close).start()
     assert cli("documents").returncode == 0
+
+
+@pytest.mark.parametrize("ours", ["write", "read"])
+def test_another_corpusdb_is_waited_for_as_long_as_it_works(corpus, ours):
+    impatient = "from corpusdb.store import locking; locking.DEFAULT_WAIT = 1.5; print(flush=True)"
+    program = f"import corpusdb; {impatient}; corpusdb.Corpus().sql('SELECT 1', write=True)"
+    with corpus, getattr(corpus.database, ours)():
+        other = subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE)
+        other.stdout.readline()
+        time.sleep(3.5)
+        assert other.poll() is None
+    other.communicate(timeout=60)
+    assert other.returncode == 0
+    assert not list(corpus.path.parent.glob("*.busy"))
+
+
+def test_the_schema_is_that_of_its_version(corpus):
+    """Released files must keep opening: a change here needs a new version and a migration."""
+    columns = corpus.sql(
+        "SELECT table_name, column_name, data_type FROM duckdb_columns() "
+        "WHERE schema_name = '_store' ORDER BY table_name, column_index"
+    )
+    digest = hashlib.sha256(columns.write_csv().encode()).hexdigest()[:12]
+    assert {1: "dc97f446c79f"}[schema.VERSION] == digest
 
 
 @pytest.mark.parametrize("type_", ["DATE", "TIMESTAMP", "TIMESTAMPTZ"])

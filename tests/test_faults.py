@@ -23,7 +23,7 @@ PROGRAM = """
 from corpusdb.ingest import batches, commits
 from corpusdb.analyses import keywords
 from corpusdb.cli.app import main
-batches.BATCH_BYTES = commits.COMMIT_WORDS = keywords.BATCH_WORDS = 20_000
+batches.BATCH_BYTES = commits.COMMIT_ROWS = keywords.BATCH_WORDS = 20_000
 print(flush=True)
 main()
 """

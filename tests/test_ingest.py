@@ -206,6 +206,8 @@ def test_any_history_equals_a_fresh_build(steps):
         fresh = Corpus(Path(scratch, "fresh.duckdb"))
         fresh.ingest(root)
         assert_frame_equal(grown.keywords(), fresh.keywords())
+        assert_frame_equal(grown.search("* *", sort="left"), fresh.search("* *", sort="left"))
+        assert_frame_equal(grown.frequencies(ngram=2), fresh.frequencies(ngram=2))
         expected = everything(fresh)
         for view, rows in everything(grown).items():
             assert_frame_equal(rows, expected[view])

@@ -11,7 +11,7 @@ from corpusdb.arrays import Ints, changes, ranges, starts
 from corpusdb.errors import NotApplicable, listing
 from corpusdb.feedback import notice
 
-BATCH_WORDS = 2_000_000
+BATCH_WORDS = 1_500_000
 
 
 class JoinedText:

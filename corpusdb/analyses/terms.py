@@ -125,9 +125,12 @@ def find_terms(text: JoinedText, units: Units, options: DiscoveryOptions, paddin
 
     renumbered = np.full(pool.height, -1, dtype=np.int16)
     renumbered[kept] = np.arange(len(kept))
-    placed = pl.concat(places)
-    placed = placed.with_columns(term=renumbered[placed["term"].to_numpy()]).filter(
-        pl.col("term") >= 0
+    for index, found in enumerate(places):  # One at a time, so that they are never held twice.
+        found = found.with_columns(term=renumbered[found["term"].to_numpy()])
+        places[index] = found.filter(pl.col("term") >= 0)
+    term, position, sentence = (
+        np.concatenate([found.drop_in_place(name).to_numpy() for found in places])
+        for name in ("term", "position", "sentence")
     )
     # One spelling can have two lemmas, as `saw` has; then the lemmas tell the terms apart.
     shown = (
@@ -139,9 +142,9 @@ def find_terms(text: JoinedText, units: Units, options: DiscoveryOptions, paddin
     return Terms(
         labels.hstack(pool[kept].select("frequency", "is_focus")),
         [made_of[index] for index in kept],
-        placed["term"].to_numpy(),
-        placed["position"].to_numpy(),
-        placed["sentence"].to_numpy().astype(np.int32),
+        term,
+        position,
+        sentence.view(np.int32),
         reader.sentences_before,
     )
 

@@ -9,14 +9,14 @@ from corpusdb.store.database import Database
 from corpusdb.text.frames import concatenate
 
 # Each commit has a fixed cost, but what is not committed takes memory and is lost in a crash.
-COMMIT_WORDS = 4_000_000
+COMMIT_ROWS = 4_500_000
 COMMIT_SECONDS = 10
 
 
 def commit_all(database: Database, batches: Iterable[Parsed], exists: bool) -> Iterator[Parsed]:
     """Gives each batch as it comes. All are stored once the last has been given."""
     waiting: list[Parsed] = []
-    committed = time.monotonic()
+    rows, committed = 0, time.monotonic()
     for parsed in batches:
         yield parsed
         if not parsed.frames:
@@ -25,10 +25,11 @@ def commit_all(database: Database, batches: Iterable[Parsed], exists: bool) -> I
             database.create()
             exists = True
         waiting.append(parsed)
-        words = sum(each.frames.occurrences.height for each in waiting if each.frames)
-        if words >= COMMIT_WORDS or time.monotonic() - committed > COMMIT_SECONDS:
+        # Short documents have nearly as many counts as words, and those are dearer to store.
+        rows += parsed.frames.occurrences.height + 2 * parsed.frames.frequencies.height
+        if rows >= COMMIT_ROWS or time.monotonic() - committed > COMMIT_SECONDS:
             _commit(database, waiting)
-            waiting, committed = [], time.monotonic()
+            waiting, rows, committed = [], 0, time.monotonic()
     if waiting:
         _commit(database, waiting)
 

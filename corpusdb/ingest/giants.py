@@ -63,7 +63,7 @@ def ingest_giant(
             replace(outcome.entries[0], file=replace(job.file, digest=digest.hexdigest()))
         ]
         database.create()
-        with documents.changing(database) as session:
+        with documents.changing(database.frugal()) as session:
             documents.delete_files(session, list(job.replaces))
             documents.add(session, outcome.entries, stitched(spooled()))
     outcome.done = [job]

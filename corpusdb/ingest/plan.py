@@ -58,9 +58,11 @@ def make_plan(
         except CorpusError as error:
             plan.outcomes[str(path)] = ("failed", str(error))
 
+    paths = {str(path): path for path in digests}
+
     def still_holds(file: File) -> bool:
-        path = Path(file.path)
-        return (digests[path] if path in digests else _digest_of(path)) == file.digest
+        path = paths.get(file.path)
+        return (digests[path] if path else _digest_of(Path(file.path))) == file.digest
 
     # Where each stored file is now, if it has moved. Its old neighbours probably moved with it.
     origins = {
@@ -73,7 +75,7 @@ def make_plan(
     previous = {}
     for path in digests:
         old = origins.get(path) or at_path.get(str(path))
-        if not old and path.parent in old_folders:
+        if not old and old_folders and path.parent in old_folders:
             old = at_path.get(str(old_folders[path.parent] / path.name))
             old = (
                 old
@@ -92,13 +94,13 @@ def make_plan(
 
     for value, files in candidates.items():
         same = with_digest.get(value)
-        if same and Path(same.path) not in digests and still_holds(same):
+        if same and same.path not in paths and still_holds(same):
             files.append(same)
         original = min(files, key=_originality) if len(files) > 1 else files[0]
         for file in files:
-            path = Path(file.path)
             if file is same:
                 continue
+            path = paths[file.path]
             old = previous.get(path)
             outdated = [old.id] if old and old.digest not in wanted else []
             if file is not original:
@@ -150,7 +152,7 @@ def _describe(
         each["depth"] = max(each.get("depth", 0), found.sources[path].depth)
         if table and (path in named_rows or each.get("table") == str(table)):
             each |= {"table": str(table), "row": named_rows.get(path, {})}
-    sources = [replace(found.sources[path], depth=options[path]["depth"]) for path in digests]
+    sources = [Source(path, each["depth"]) for path, each in options.items()]
     files: dict[Path, File | CorpusError] = {}
     for path, row in tables.folder_rows(sources).items():
         try:

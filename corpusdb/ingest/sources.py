@@ -3,6 +3,7 @@
 import glob
 import hashlib
 import os
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -17,6 +18,7 @@ from corpusdb.readers.packages import check_size
 SUFFIXES = (*KINDS, ".zip")
 TABLE_NAMES = ("metadata.csv", "metadata.tsv", "metadata.xlsx")
 
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _OWN_REPORT = b'<meta name="generator" content="corpusdb'
 
 
@@ -36,7 +38,7 @@ class Source:
     def fingerprint(self) -> tuple[str, int]:
         """Its digest and size. A large file is not held in memory for that."""
         with suppress(OSError):  # Reading it gives the cause.
-            if self.is_bare and (size := self.path.stat().st_size) > 10_000_000:
+            if (size := self.path.stat().st_size) > 10_000_000 and self.is_bare:
                 check_size(size)
                 with self.path.open("rb") as file:
                     return hashlib.file_digest(file, "sha256").hexdigest(), size
@@ -131,7 +133,7 @@ def _absolute(path: Path) -> Path:
 
 def _add(found: Found, source: Source) -> None:
     path = source.path
-    if any("\ud800" <= char <= "\udfff" for char in str(path)):
+    if _SURROGATE.search(str(path)):
         readable = Path(os.fsencode(path).decode(errors="replace"))
         found.failures[readable] = "its path is not valid UTF-8. Rename it"
     elif not os.path.isfile(path) and os.path.lexists(path):
@@ -152,9 +154,9 @@ def _walk(root: Path, found: Found) -> Iterator[Source]:
             continue
         seen.add(real)
         folders[:] = sorted(filter(_is_visible, folders))
-        depth = len(Path(folder).parts) - len(root.parts)
+        depth = len((parent := Path(folder)).parts) - len(root.parts)
         for name in sorted(filter(_is_visible, files)):
-            yield Source(Path(folder, name), depth)
+            yield Source(parent / name, depth)
 
 
 def _is_visible(name: str) -> bool:

@@ -5,6 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import groupby
 from pathlib import Path
 
 from corpusdb.errors import CorpusError, listing
@@ -103,9 +104,11 @@ class Table:
 def folder_rows(sources: list[Source]) -> dict[Path, dict[str, str] | CorpusError]:
     """Each file's row in the tables of its folder and those above it; the nearest wins."""
     below: dict[Path, list[Path]] = defaultdict(list)
-    for source in sources:
-        for folder in source.path.parents[: source.depth + 1]:
-            below[folder].append(source.path)
+    neighbours = groupby(sources, key=lambda each: (each.path.parts[:-1], each.depth))
+    for (_, depth), group in neighbours:
+        paths = [source.path for source in group]
+        for folder in paths[0].parents[: depth + 1]:
+            below[folder] += paths
     rows: dict[Path, dict[str, str] | CorpusError] = {source.path: {} for source in sources}
     for folder in sorted(below, key=lambda each: len(each.parts)):
         for name in sorted(name for name in names_in(folder) if name.lower() in TABLE_NAMES):

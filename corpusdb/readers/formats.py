@@ -2,7 +2,7 @@
 
 import re
 from importlib import import_module
-from pathlib import PurePath
+from os.path import splitext
 from typing import Any
 
 from corpusdb.errors import CorpusError
@@ -31,7 +31,7 @@ NATIVE = ("html", "xml", "epub", "pdf", "docx", "markdown", "xlsx", "parquet")
 
 
 def kind_of(file_name: str) -> str | None:
-    return KINDS.get(PurePath(file_name.lower().removesuffix(".gz")).suffix)
+    return KINDS.get(splitext(file_name.lower().removesuffix(".gz"))[1])
 
 
 def read(data: bytes, recipe: dict[str, Any]) -> list[Document]:

@@ -21,6 +21,10 @@ if TYPE_CHECKING:
 
 DEFAULT_MEMORY = "1GB"  # For DuckDB, which moves to disk what does not fit.
 
+# DuckDB keeps all that it reads or writes until that is full. A long scan has no use for it, so the
+# file is reopened after so many rows; a long write gets less memory.
+_ROWS_A_READER = 25_000_000
+_FRUGAL_MEMORY = "500MB"
 # The second lets a scan skip ahead to the few hundred sentences of a page of hits.
 # With the third, a large commit goes straight into the file rather than through the log first.
 _SETTINGS = """
@@ -38,6 +42,7 @@ class _State:
 
     revision: str = ""
     epoch: str = ""
+    rows_read: int = 0
     values: dict[str, Any] = field(default_factory=dict)
 
 
@@ -73,6 +78,12 @@ class Database:
         pinned._is_pinned = True
         return pinned
 
+    def frugal(self) -> "Database":
+        """A handle for a long write. A limit that the user chose stands."""
+        frugal = copy(self)
+        frugal._memory = _FRUGAL_MEMORY if self._memory == DEFAULT_MEMORY else self._memory
+        return frugal
+
     def _require(self, epoch: str) -> None:
         if self._is_pinned:
             self._epoch = self._epoch or epoch
@@ -96,7 +107,10 @@ class Database:
         try:
             with self._explained(), self.lock.reading(self._prepare) as connection:
                 self._require(self._state.epoch)
-                yield Session(connection)
+                yield (session := Session(connection))
+            self._state.rows_read += session.rows_read
+            if self._state.rows_read > _ROWS_A_READER:
+                self.lock.release()
         except _Blank:
             raise self._missing() from None
 
@@ -161,6 +175,7 @@ class Database:
         if found[0] != self._state.revision:
             self._state.values = {}
         self._state.revision, self._state.epoch = found
+        self._state.rows_read = 0
         if self.last_settings:
             session.execute(self.last_settings)
 

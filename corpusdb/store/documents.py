@@ -101,7 +101,8 @@ def _append(session: Session, pieces: Iterable["Frames"], first_id: int) -> pl.D
     # A long document counts a word once in each of its pieces.
     by_word = pl.concat(frequencies).group_by("document_id", "word_id")
     merged = by_word.agg(pl.col("frequency").sum(), pl.col("first_position").min())
-    session.append("frequencies", merged.sort("document_id", "word_id"))
+    # By word, which packs tighter and lets a search skip most rows.
+    session.append("frequencies", merged.sort("word_id", "document_id"))
     return pl.concat(sizes)
 
 

@@ -2,6 +2,7 @@
 
 DuckDB lets one process write or several read. A writer that has to wait keeps a flag file fresh
 beside the database. Readers that see it finish what they are doing, close the file and wait.
+Whoever is long at work keeps another flag fresh, so that those who wait do not give up.
 """
 
 import os
@@ -40,6 +41,7 @@ class FileLock:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._flag = Path(f"{path}.waiting")
+        self._busy = Path(f"{path}.busy")
         self._state = threading.Condition()
         self._reader: Connection | None = None
         self._users = self._keepers = self._writers = 0
@@ -52,11 +54,16 @@ class FileLock:
             self._keepers += 1 if wanted else -1
             self._release_if(not self._keepers)
 
+    def release(self) -> None:
+        """Close the reader, unless it is in use."""
+        with self._state:
+            self._release_if(True)
+
     @contextmanager
     def reading(self, prepare: Callable[[Connection], None]) -> Iterator[Connection]:
         """`prepare` runs on a newly opened file. Reads must not be nested."""
         with self._state:
-            waiting = _Waiting(self._path)
+            waiting = _Waiting(self._path, self._busy)
             while True:
                 wanted = self._writers or self.is_flagged()
                 self._release_if(bool(wanted))
@@ -83,17 +90,27 @@ class FileLock:
         try:
             with self._writing:
                 connection = self._open_writer()
+                done = threading.Event()
+                beating = threading.Thread(target=self._beat, args=[done], daemon=True)
+                beating.start()
                 try:
                     yield connection
                 finally:
                     connection.close()
+                    done.set()
+                    beating.join()
         finally:
             with self._state:
                 self._writers -= 1
                 self._state.notify_all()
 
+    def _beat(self, done: threading.Event) -> None:
+        while not done.wait(_STALE / 2):
+            _raise(self._busy)
+        _lower(self._busy)
+
     def _open_writer(self) -> Connection:
-        waiting = _Waiting(self._path)
+        waiting = _Waiting(self._path, self._busy)
         try:
             while True:
                 with self._state:
@@ -101,12 +118,10 @@ class FileLock:
                     if not self._reader and (connection := self._connect(read_only=False)):
                         return connection
                 waiting.check()
-                with suppress(OSError):
-                    self._flag.touch()
+                _raise(self._flag)
                 time.sleep(_POLL)
         finally:
-            with suppress(OSError):
-                self._flag.unlink()
+            _lower(self._flag)
 
     def _open_reader(self, prepare: Callable[[Connection], None]) -> bool:
         if not (connection := self._connect(read_only=True)):
@@ -124,7 +139,9 @@ class FileLock:
     def _watch(self, connection: Connection) -> None:
         with self._state:
             while not self._state.wait_for(lambda: self._reader is not connection, 2 * _POLL):
-                self._release_if(time.monotonic() - self._last_used > _IDLE or self.is_flagged())
+                if (is_wanted := self.is_flagged()) and self._users:
+                    _raise(self._busy)
+                self._release_if(is_wanted or time.monotonic() - self._last_used > _IDLE)
 
     def _release_if(self, condition: bool) -> None:
         if condition and self._reader and not self._users:
@@ -134,10 +151,7 @@ class FileLock:
 
     def is_flagged(self) -> bool:
         """Whether a writer is waiting."""
-        try:
-            return abs(time.time() - self._flag.stat().st_mtime) < _STALE
-        except OSError:
-            return False
+        return _is_raised(self._flag)
 
     def _connect(self, *, read_only: bool) -> Connection | None:
         """None while the file is locked."""
@@ -161,22 +175,42 @@ class FileLock:
 file_lock = cache(FileLock)
 
 
+def _raise(flag: Path) -> None:
+    with suppress(OSError):
+        flag.touch()
+
+
+def _lower(flag: Path) -> None:
+    with suppress(OSError):
+        flag.unlink()
+
+
+def _is_raised(flag: Path) -> bool:
+    try:
+        return abs(time.time() - flag.stat().st_mtime) < _STALE
+    except OSError:
+        return False
+
+
 class _Waiting:
-    def __init__(self, path: Path) -> None:
-        self._path, self._started, self._told = path, time.monotonic(), False
+    def __init__(self, path: Path, busy: Path) -> None:
+        self._path, self._busy, self._told = path, busy, False
+        self._started = self._last_sign = time.monotonic()
 
     def check(self) -> None:
-        waited = time.monotonic() - self._started
-        value = os.environ.get("CORPUSDB_WAIT") or DEFAULT_WAIT
+        """A limit that the user set holds even while another corpusdb is at work."""
+        now, value = time.monotonic(), os.environ.get("CORPUSDB_WAIT")
+        if not value and _is_raised(self._busy):
+            self._last_sign = now
         try:
-            patience = float(value)
+            patience = float(value or DEFAULT_WAIT)
         except ValueError:
             raise UsageError(f"CORPUSDB_WAIT must be a number of seconds, not {value!r}.") from None
-        if waited >= patience:
+        if now - self._last_sign >= patience:
             raise Busy(
                 f"{self._path} is locked by another program or connection. Close that, "
                 "or set CORPUSDB_WAIT to the number of seconds to wait for it."
             )
-        if waited > 2 and not self._told:
+        if now - self._started > 2 and not self._told:
             notice(f"Waiting for another program to release {self._path.name}.")
             self._told = True

@@ -40,6 +40,7 @@ class Session:
 
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         self.connection = connection
+        self.rows_read = 0
 
     def frame(self, name: str, columns: Sequence[str] = (), /, **inputs: Any) -> "DataFrame":
         """All the statement's columns, or only some, which spares reading the others."""
@@ -47,7 +48,9 @@ class Session:
 
         with self._bound(inputs) as parameters:
             relation = self.connection.sql(statement(name), params=parameters)
-            return pl.DataFrame(relation.select(*columns) if columns else relation)
+            frame = pl.DataFrame(relation.select(*columns) if columns else relation)
+        self.rows_read += frame.height
+        return frame
 
     def rows(self, name: str, /, **inputs: Any) -> list[tuple[Any, ...]]:
         return self.execute(statement(name), **inputs)

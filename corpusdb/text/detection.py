@@ -24,7 +24,7 @@ def language_of(document: Document, declared: str | None) -> str:
             return language_code(declared)
     sample = _sample(document.paragraphs)
     words = re.findall(r"\w+", sample.lower())
-    if sum(word in _ENGLISH for word in words) >= 0.08 * len(words) and "the" in words:
+    if sum(map(_ENGLISH.__contains__, words)) >= 0.08 * len(words) and "the" in words:
         return "en"
     ranking = [(code, p) for code, p in _identifier().rank(sample) if code != "zxx"]
     if ranking[0][1] < 0.25 and sample.isascii():
