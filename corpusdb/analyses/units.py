@@ -10,7 +10,7 @@ from corpusdb.analyses.scope import Scope
 from corpusdb.analyses.stopwords import Stopwords
 from corpusdb.arrays import Flags, Ints
 from corpusdb.errors import NotApplicable, UsageError, suggestion
-from corpusdb.text.words import WORD, plain_spelling
+from corpusdb.text.words import plain_spelling, tokens_of
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ def typed(word: str) -> str:
 
 
 def one_word(focus: str) -> str:
-    words: list[str] = pl.Series([typed(focus)]).str.extract_all(WORD)[0].to_list()
+    words = tokens_of(typed(focus))
     if len(words) != 1:
         raise UsageError(
             f"--focus takes one word, and {focus!r} has {len(words)}. "

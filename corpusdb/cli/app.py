@@ -43,11 +43,13 @@ _OUTPUT = [
 ]
 
 
-def build_app() -> typer.Typer:
+def build_app(first_word: str = "") -> typer.Typer:
+    """If the first word names a command, the others are not built."""
     # Plain help: Rich's would take three times as long, and read [brackets] as markup.
     app = typer.Typer(rich_markup_mode=None, add_completion=False, no_args_is_help=True)
     app.callback()(_root)
-    for name, method in COMMANDS.items():
+    for name in [first_word] if first_word in COMMANDS else COMMANDS:
+        method = COMMANDS[name]
         summary, _, example = inspect.cleandoc(method.__doc__ or "").partition("\n\nExample: ")
         app.command(
             name,
@@ -167,7 +169,7 @@ def main() -> None:
 
 def _run() -> None:
     try:
-        typer.main.get_command(build_app())(prog_name="corpusdb")
+        typer.main.get_command(build_app(*sys.argv[1:2]))(prog_name="corpusdb")
     except CorpusError as error:
         console.say(f"Error: {error}")
         sys.exit(2 if isinstance(error, UsageError) else 1)

@@ -10,7 +10,7 @@ import polars as pl
 from corpusdb.errors import UsageError
 from corpusdb.query.syntax import Match, Pattern, Test, Typed, in_sequence, limited
 from corpusdb.text.language import language
-from corpusdb.text.words import WORD, plain_spelling, split_clitics
+from corpusdb.text.words import plain_spelling, split_clitics, tokens_of
 
 LONGEST_QUERY = 1000
 # Letters that stand in for * and ? while the query is cut into words as a text would be.
@@ -60,10 +60,8 @@ def _simple(query: str, languages: frozenset[str], *, exact: bool) -> list[Patte
 
 def _words(chunk: str, languages: frozenset[str], exact: bool) -> list[Pattern]:
     """A word with a clitic may be stored whole or in pieces, by the language of its document."""
-    is_plain = chunk.isascii() and chunk.isalpha()
-    tokens = [chunk] if is_plain else pl.Series([chunk]).str.extract_all(WORD)[0].to_list()
     parts = []
-    for token in tokens:
+    for token in tokens_of(chunk):
         cuts = [[token]]
         if not token.isalpha():
             cuts += [

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import duckdb
+
 from corpusdb.errors import CorpusError
 from corpusdb.store import fields
 from corpusdb.store.session import Session
@@ -26,12 +28,12 @@ def create(session: Session) -> None:
 
 def check(session: Session, path: Path) -> tuple[str, str] | None:
     """A corpus's revision and epoch, or None for a blank DuckDB file. Anything else is refused."""
-    [(ours, tables)] = session.rows("store/count_tables")
-    if not ours:
-        if tables:
-            raise foreign(path)
+    try:
+        [(version, release)] = session.execute("SELECT schema_version, release FROM _store.about")
+    except duckdb.CatalogException:
+        if session.rows("store/count_tables") != [(0,)]:
+            raise foreign(path) from None
         return None
-    [(version, release)] = session.execute("SELECT schema_version, release FROM _store.about")
     if version > VERSION:
         raise CorpusError(
             f"{path} was written by a newer corpusdb ({release}, schema {version}). This is "

@@ -12,7 +12,7 @@ from corpusdb.text.language import Language
 _IDEOGRAPH = r"\p{Han}\p{Hiragana}"
 _LETTER = rf"[\p{{L}}\p{{N}}--[{_IDEOGRAPH}]]"
 _RUN = rf"{_LETTER}[\p{{L}}\p{{M}}\p{{N}}\u200c\u200d--[{_IDEOGRAPH}]]*"
-WORD = "|".join(
+_WORD = "|".join(
     [
         r"(?:https?://|www\.)[!-~]*[A-Za-z0-9/]",
         r"[0-9]+(?:[.,:][0-9]+)+",
@@ -30,6 +30,13 @@ def plain_spelling(form: str) -> str:
     return form.translate(_PLAIN)
 
 
+def tokens_of(text: str) -> list[str]:
+    """Of something that the user typed. Clitics stay attached."""
+    if text.isascii() and text.isalpha():
+        return [text]
+    return list(pl.Series([text]).str.extract_all(_WORD)[0])
+
+
 def words_in(distinct: pl.Series, language: Language) -> pl.DataFrame:
     """One row a word, in order: its `chunk`'s index, its `start` there, and its `form`."""
     spaced = pl.col("spaced")
@@ -39,7 +46,7 @@ def words_in(distinct: pl.Series, language: Language) -> pl.DataFrame:
     chunk_start = pl.when(pl.col("chunk").is_first_distinct()).then(end - size).forward_fill()
     tokens = (
         distinct.str.strip_chars_start(LINE_START)
-        .str.extract_all(rf"[^\p{{L}}\p{{N}}]*(?:{WORD})")
+        .str.extract_all(rf"[^\p{{L}}\p{{N}}]*(?:{_WORD})")
         .to_frame("spaced")
         .with_row_index("chunk")
         .explode("spaced")

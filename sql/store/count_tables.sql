@@ -1,5 +1,5 @@
--- One row: whether the file has our marker table, and how many tables and views it has.
-SELECT count(*) FILTER (schema_name = '_store' AND table_name = 'about'), count(*)
+-- One row: how many tables and views the file has.
+SELECT count(*)
 FROM (
     SELECT schema_name, table_name FROM duckdb_tables()
     UNION ALL
