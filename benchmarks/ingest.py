@@ -1,7 +1,8 @@
-"""Whole-process ingest of the 12 books."""
+"""Whole-process ingest of the 12 books, and of ten times as much."""
 
 from pathlib import Path
 
+from benchmarks import corpora
 from benchmarks.harness import (
     PEERS,
     conc_python,
@@ -41,3 +42,11 @@ def run(scratch: Path) -> None:
         row("Ingest the 12 books", ours, "Conc", theirs, 10)
     again = seconds(lambda: corpusdb("ingest", books, "--db", database))
     row("The same, unchanged", again, "the first time", ours)
+    larger = corpora.books(scratch / "larger", 20_000_000)
+    ours = time_ingest(larger, database, 3)
+    if has_r():
+        theirs = seconds(lambda: r_script("ingest.R", larger, scratch / "tokens.rds"), 1)
+        row("Ingest 20M words", ours, "quanteda", theirs, 5)
+    if python:
+        command = [python, PEERS / "with_conc.py", "build", larger, scratch, "larger"]
+        row("Ingest 20M words", ours, "Conc", seconds(lambda: execute(*command), 1), 10)

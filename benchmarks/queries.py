@@ -32,11 +32,13 @@ def time_conc(books: Path, built: Path) -> dict[str, float]:
     for name, mask in [("all", "*.txt"), ("first", "[a-k]*.txt"), ("second", "[l-z]*.txt")]:
         if not (built / f"{name}.corpus").exists():
             execute(python, script, "build", books, built, name, mask)
-    jobs = {f"search {kind}": ["concordance", queries] for kind, queries in QUERIES.items()}
+    jobs = {"warm-up": ["concordance", ["a", "a"]]}
+    jobs |= {f"search {kind}": ["concordance", queries] for kind, queries in QUERIES.items()}
     jobs |= {
         f"collocates {kind}": ["collocates", QUERIES[kind]] for kind in ("rare word", "common word")
     }
     jobs |= {"keyness": ["keyness", [0] * 4], "trigrams": ["trigrams", [0] * 2]}
+    jobs |= {"frequencies": ["frequencies", [0] * 4]}
     done = subprocess.run(
         [python, script, "query", built],
         input=json.dumps(jobs),
@@ -64,6 +66,9 @@ def run(scratch: Path) -> None:
         row(work, ours, "Conc" if conc else "", conc.get(job, 0), 2)
 
     with Corpus(database) as corpus:
+        # Both tools bring the corpus's words into memory with their first sorted search.
+        first = seconds(lambda: corpus.search("a", limit=20, sort="right"), 1)
+        row("The first search of a process", first, "Conc" if conc else "", conc.get("first", 0))
         for kind, queries in QUERIES.items():
             # Conc always sorts by the right context, and quanteda always gives every line.
             page = warm(lambda q: corpus.search(q, limit=20), queries)
@@ -81,6 +86,9 @@ def run(scratch: Path) -> None:
         beside_conc("Keyness", warm(lambda t: corpus.keyness(target=t), spellings), "keyness")
         beside_conc(
             "Keyness, stored", warm(lambda t: corpus.keyness(target=t), [TARGET] * 4), "keyness"
+        )
+        beside_conc(
+            "Top words", warm(lambda _: corpus.frequencies(limit=20), [0] * 4), "frequencies"
         )
         beside_conc(
             "Top trigrams",

@@ -13,6 +13,8 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import Self, TypeVar
 
+from corpusdb.errors import CorpusError
+
 A = TypeVar("A")
 R = TypeVar("R")
 
@@ -29,15 +31,19 @@ class Processes:
     def __init__(self) -> None:
         self._idle: SimpleQueue[subprocess.Popen[bytes]] = SimpleQueue()
         self._started: list[subprocess.Popen[bytes]] = []
+        self._is_closed = False
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *error: object) -> None:
+        self._is_closed = True
         for process in self._started:
             _end(process)
 
     def call(self, work: Callable[[A], R], argument: A) -> R:
+        if self._is_closed:
+            raise Crashed
         try:
             process = self._idle.get_nowait()
         except Empty:
@@ -55,13 +61,17 @@ class Processes:
         return result
 
     def _start(self) -> subprocess.Popen[bytes]:
-        process = subprocess.Popen(
-            [sys.executable, "-c", _PROGRAM, *sys.path],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,  # Ctrl-C is ours to handle, and is no crash.
-        )
+        try:
+            process = subprocess.Popen(
+                [sys.executable, "-c", _PROGRAM, *sys.path],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                start_new_session=True,  # Ctrl-C is ours to handle, and is no crash.
+            )
+        except OSError as error:
+            raise CorpusError(
+                f"Cannot start a process: {error.strerror}. Lower --threads."
+            ) from None
         self._started.append(process)
         return process
 
@@ -77,8 +87,9 @@ def serve() -> None:
     gc.set_threshold(200_000)
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # What a library prints must not end up among the answers.
-    with suppress(EOFError):
+    with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):  # The parent is gone.
         while True:
             work, argument = pickle.load(sys.stdin.buffer)
             pickle.dump(work(argument), answers)
             answers.flush()
+    os._exit(0)

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import duckdb
@@ -190,10 +191,9 @@ def test_readers_end_with_a_killed_ingest(write):
     process.kill()
     finish(process)
     deadline = time.monotonic() + 30
-    with pytest.raises(psutil.NoSuchProcess):  # noqa: PT012
-        while time.monotonic() < deadline:
-            if readers[0].status() == psutil.STATUS_ZOMBIE:  # Until the system collects it.
-                raise psutil.NoSuchProcess(readers[0].pid)
+    with suppress(psutil.NoSuchProcess):
+        while readers[0].status() != psutil.STATUS_ZOMBIE:
+            assert time.monotonic() < deadline
             time.sleep(0.05)
 
 

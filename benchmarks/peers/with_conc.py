@@ -21,6 +21,7 @@ def query(out: str) -> None:
         "concordance": whole.concordance,
         "collocates": whole.collocates,
         "keyness": lambda _: first.keywords(),
+        "frequencies": lambda _: whole.frequencies(),
         "trigrams": lambda _: whole.ngram_frequencies(3),
     }
     times = {}
@@ -30,6 +31,7 @@ def query(out: str) -> None:
             started = time.perf_counter()
             methods[method](argument)
             taken.append(time.perf_counter() - started)
+        times.setdefault("first", taken[0])
         times[name] = median(taken[1:])
     print(json.dumps(times))
 

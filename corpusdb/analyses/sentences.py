@@ -23,7 +23,7 @@ class _Rows:
     def fetch(self, session: Session, documents: Ints, sentences: Ints) -> pl.Series | None:
         """None if the rows hold other sentences."""
         rows = self._first[documents] + sentences - 1
-        found = session.frame("analyses/sentence_texts", wanted=pl.DataFrame({"row": rows}))
+        found = session.frame("analyses/sentences_by_row", wanted=pl.DataFrame({"row": rows}))
         stored, document, sentence = (column.to_numpy() for column in found.drop("text"))
         if not len(stored):
             return None
@@ -40,8 +40,8 @@ def sentence_texts(scope: Scope, documents: Ints, sentences: Ints) -> pl.Series:
         return pl.Series("text", dtype=pl.String)
     rows = scope.database.remembered("sentence rows", _Rows)
     with scope.database.read() as session:
-        if (texts := rows.fetch(session, documents, sentences)) is None:
-            rows.find(session)
-            texts = rows.fetch(session, documents, sentences)
-    assert texts is not None
-    return texts
+        if (texts := rows.fetch(session, documents, sentences)) is not None:
+            return texts
+        rows.find(session)
+        wanted = pl.DataFrame({"document_id": documents, "sentence": sentences}).with_row_index()
+        return session.frame("analyses/sentences_by_number", wanted=wanted)["text"]

@@ -40,7 +40,7 @@ def add_uploads(app: FastAPI, service: Service) -> None:
     def store(received: Path, file: Path, name: str) -> dict[str, Any]:
         received.replace(file)
         try:
-            # A parser that crashes on a strange file must not take the server with it.
+            # In the server itself, an ingest would slow the pages and leave its memory behind.
             with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
                 return pool.submit(_ingest, database, file, name).result()
         except BrokenProcessPool:
