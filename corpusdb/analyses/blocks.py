@@ -4,7 +4,9 @@ A word's neighbour is then the next element, where SQL would need a join.
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import count
 from typing import TypeVar
 
 import numpy as np
@@ -17,7 +19,8 @@ from corpusdb.workers import in_threads
 R = TypeVar("R")
 
 BLOCK_WORDS = 250_000
-HELD_WORDS = 50_000_000  # At about seven bytes each. Further blocks are read each time.
+_SEARCHES_WITHOUT_INDEX = 2  # A single command seldom makes more.
+HELD_WORDS = 40_000_000  # At 7 to 12 bytes each. Further blocks are read each time.
 _LONG = 4  # A document of more blocks than this is cut between sentences.
 _MARGIN = 100  # Sentences on each side of such a cut, which cover the widest window.
 UNWANTED = 2**31 - 1
@@ -36,6 +39,22 @@ class Block:
     edges: Ints  # Where each document begins, and the last ends.
     first_position: int
     own: tuple[int, int]  # The indexes that are no margin.
+    searches: Iterator[int] = field(default_factory=count)
+
+    def places_of(self, ids: Ints) -> Ints | None:
+        """Unordered, and with those of some other words. None until an index is worth making."""
+        if next(self.searches) < _SEARCHES_WITHOUT_INDEX:
+            return None
+        places, bounds = self._index
+        buckets = {id_ & 0xFFFF for id_ in ids.tolist()}
+        return np.concatenate([places[bounds[b] : bounds[b + 1]] for b in buckets], dtype=np.intp)
+
+    @cached_property
+    def _index(self) -> tuple[Ints, Ints]:
+        """By the low half of each id, since NumPy sorts 16 bits five times as fast as 32."""
+        bucket = self.word.astype(np.uint16)
+        bounds = np.append(0, np.cumsum(np.bincount(bucket, minlength=1 << 16)))
+        return np.argsort(bucket, kind="stable").astype(np.int32), bounds.astype(np.int32)
 
     def document_at(self, at: Ints) -> Ints:
         return self.edges[1:].searchsorted(at, "right")

@@ -1,8 +1,7 @@
 """Finds where a query matches."""
 
 from collections.abc import Iterator
-from functools import cached_property, reduce
-from operator import iand
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +13,7 @@ from corpusdb.arrays import Flags, Ints, changes
 from corpusdb.query.parsing import parse_query
 
 _WIDE = 2000  # A test that more words pass is not worth looking up by document.
-_COMMON = 100_000
+_INDEXED = 50  # More words than this are found sooner by a scan.
 _FEW = 6  # Comparing with so many ids is quicker than looking each word up.
 
 
@@ -127,16 +126,21 @@ class Finder:
 
 
 def _places(block: Block, length: int, steps: list[tuple[int, _Test]]) -> Ints:
-    """Where a pattern begins. After a rare word, only its own places are checked further."""
+    """Where a pattern begins. Only the places of its rarest word are checked in full."""
     room = max(len(block.word) - length + 1, 0)
-    everywhere = 2 if steps and steps[0][1].total > _COMMON else 1
-    passed = [test.passes(block.word[step : step + room]) for step, test in steps[:everywhere]]
-    at = reduce(iand, passed).nonzero()[0] if passed else np.arange(room)
-    for step, test in steps[everywhere:]:
-        at = at[test.passes(block.word[step:].take(at))]
+    at: Ints = np.arange(0 if steps else room)
+    unchecked = steps
+    if steps:
+        step, rarest = steps[0]
+        if 0 < len(rarest.ids) <= _INDEXED and (places := block.places_of(rarest.ids)) is not None:
+            at = places[(places >= step) & (places < step + room)] - step
+        else:
+            at, unchecked = rarest.passes(block.word[step : step + room]).nonzero()[0], steps[1:]
+    for step, test in reversed(unchecked):
+        at = at.compress(test.passes(block.word[step:].take(at)))
     for step in range(1, length):
         at = at[~block.opens[step:].take(at)]
-    return at
+    return np.sort(at, kind="stable")
 
 
 def _count(scope: Scope, tests: list[_Test]) -> None:
