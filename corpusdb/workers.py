@@ -115,7 +115,7 @@ def _cluster(address: str) -> Iterator[tuple[Executor, int]]:
         try:
             client.wait_for_workers(1, timeout=_PATIENCE)
             yield client.get_executor(pure=False), sum(client.nthreads().values())
-        except (KilledWorker, OSError, CancelledError) as error:
+        except (KilledWorker, OSError, CancelledError, ImportError) as error:
             raise CorpusError(
                 f"The cluster at {address} failed: {error} What was stored is kept; "
                 "run the command again to go on."
