@@ -182,6 +182,20 @@ markdown_it.MarkdownIt.render = crashing
     assert corpus.documents()["name"].to_list() == ["a", "b", "c"]
 
 
+@pytest.mark.parametrize("oddity", ["talks", "cannot start"])
+def test_files_are_read_whatever_python_does_at_its_start(corpus, write, monkeypatch, oddity):
+    programs = {
+        "talks": "print('Hello', end='', flush=True)",
+        "cannot start": "import os; os._exit(1)",
+    }
+    write("site/sitecustomize.py", programs[oddity])
+    write("pickle.py", "open('imported', 'w')")
+    monkeypatch.setenv("PYTHONPATH", "site")
+    monkeypatch.setattr(sys, "path", ["", *sys.path, None])
+    assert corpus.ingest(write("a.md", "She drank the milk."))["status"].to_list() == ["added"]
+    assert not Path("imported").exists()
+
+
 def test_readers_end_with_a_killed_ingest(write):
     for number in range(6):
         write(f"t/{number}.md", story(20_000, {}, seed=number))

@@ -106,6 +106,7 @@ def test_sorting_and_paging(generated, side):
     keys = [re.findall(r"\w+", text.lower())[:: -1 if side == "left" else 1] for text in texts]
     assert keys == sorted(keys)
     assert corpus.search("man", sort=side, context=3, offset=30, limit=10).equals(rows[30:40])
+    assert corpus.search("man", sort=side, context=3, limit=10**12).equals(rows)
 
 
 @pytest.mark.parametrize("window", [1, 3, None])
@@ -148,8 +149,17 @@ def test_search_follows_the_corpus_as_it_changes(corpus, write):
         lines = corpus.search("gull")
         corpus.compact()
         assert corpus.search("gull").equals(lines)
-        corpus.ingest(write("t/b.txt", "Éa, 東京 — a gull’s cry."), language="en")
-        assert corpus.search("gull", context=2).row(0)[3:] == ("東京 — a", "gull’s", "cry.")
+        corpus.ingest(write("t/b.txt", "Éa, 東京 🌊 — a gull’s cry."), language="en")
+        assert corpus.search("gull", context=2).row(0)[3:] == ("東京 🌊 — a", "gull’s", "cry.")
+
+
+def test_search_does_not_depend_on_the_stored_order(corpus):
+    expected = corpus.search("* *", sort="right")
+    for table in ("_store.occurrences", "_store.sentences"):
+        corpus.sql(
+            f"CREATE OR REPLACE TABLE {table} AS FROM {table} t ORDER BY hash(t)", write=True
+        )
+    assert corpus.search("* *", sort="right").equals(expected)
 
 
 def test_a_sample_is_seeded(generated):

@@ -98,6 +98,9 @@ class _Shelf:
             first_sentence=first - _MARGIN,
             last_sentence=last + _MARGIN,
         )
+        breaks = np.count_nonzero(np.diff(found["position"].to_numpy()) != 1)
+        if breaks >= len(ids) or not found["document_id"].is_sorted():
+            found = found.sort("document_id", "position")
         word, sentence, start = (found[n].to_numpy() for n in ("word_id", "sentence", "start"))
         edges = np.append(starts(self.words[rows]), len(word))
         opens = np.append(changes(sentence), True)

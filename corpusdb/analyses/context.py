@@ -13,7 +13,10 @@ _PAGE_WORDS = 250
 _LONGEST_WORD = 40  # Characters to allow for each word of context.
 _SCHEMA = dict.fromkeys(["before", "match", "after"], pl.String)
 # Punctuation and common signs by their ranges, since \W would take long to compile.
-_MARKS = r"!-/:-@\[-^`{-~¡-©«-±´¶-¸»¿×÷،؛؟।॥\u2010-\u206f\u20a0-\u20cf\u2190-\u2e7f\u3001-\u303f！-／：-？"
+_MARKS = (
+    r"!-/:-@\[-^`{-~¡-©«-±´¶-¸»¿×÷،؛؟।॥\u200b-\u206f\u20a0-\u20cf\u2190-\u2bff\u2e00-\u2e7f"
+    r"\u3001-\u3004\u3008-\u3020\ufe00-\ufe0f！-／：-？\U0001f000-\U0001faff"
+)
 
 
 def context_lines(

@@ -91,14 +91,16 @@ def _letters(lexicon: Lexicon, side: str, step: int, found: Found) -> Ints:
 
 def _contenders(found: Iterable[Found], key: Callable[[Found], Ints], most: int) -> list[Found]:
     """The hits that have one of the lowest keys, so that a page need not sort them all."""
-    lowest = np.full(most + 1, 2**32)
-    kept = []
+    lowest: Ints = np.empty(0, dtype=np.uint32)
+    ceiling, kept = 2**32 - 1, []
     for each in found:
         keys = key(each)
-        if (low := keys <= lowest[most]).any():
+        if (low := keys <= ceiling).any():
             kept.append((each.only(low), keys[low]))
-            lowest = np.partition(np.append(lowest, keys[low]), most)[: most + 1]
-    return [each.only(keys <= lowest[most]) for each, keys in kept]
+            if len(lowest := np.concatenate([lowest, keys[low]])) > most:
+                lowest = np.partition(lowest, most)[: most + 1]
+                ceiling = lowest[most]
+    return [each.only(keys <= ceiling) for each, keys in kept]
 
 
 def _places(lexicon: Lexicon, found: Found) -> list[Ints]:

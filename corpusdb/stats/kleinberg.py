@@ -25,7 +25,7 @@ def find_bursts(positions: Ints, counts: Ints) -> Bursts:
     level = _levels(positions, counts)
     word = np.repeat(np.arange(len(counts)), counts)
     # level[i] belongs to the gap after position i, and is 0 after a word's last.
-    before = np.append(0, level[:-1])
+    before = np.roll(level, 1)
     found = [np.empty((3, 0), dtype=np.int64)]
     for height in range(1, int(level.max(initial=0)) + 1):
         rises = np.flatnonzero((before < height) & (level >= height))

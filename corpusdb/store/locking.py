@@ -47,6 +47,7 @@ class FileLock:
         self._users = self._keepers = self._writers = 0
         self._writing = threading.Lock()
         self._last_used = 0.0
+        self._was_in_the_way = False
 
     def keep(self, wanted: bool) -> None:
         """While anyone wants it, the reader stays open unless it is idle or in a writer's way."""
@@ -141,12 +142,16 @@ class FileLock:
             while not self._state.wait_for(lambda: self._reader is not connection, 2 * _POLL):
                 if (is_wanted := self.is_flagged()) and self._users:
                     _raise(self._busy)
+                    self._was_in_the_way = True
                 self._release_if(is_wanted or time.monotonic() - self._last_used > _IDLE)
 
     def _release_if(self, condition: bool) -> None:
         if condition and self._reader and not self._users:
             self._reader.close()
             self._reader = None
+            if self._was_in_the_way:
+                _lower(self._busy)
+                self._was_in_the_way = False
             self._state.notify_all()
 
     def is_flagged(self) -> bool:
