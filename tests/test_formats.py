@@ -173,8 +173,8 @@ CONLLU = """# newdoc id = a
 def test_conllu_keeps_its_own_annotation(corpus, write):
     text = "\n".join(x if x[:1] == "#" else x.replace(" ", "\t") for x in CONLLU.split("\n"))
     first, second = read("a.conllu", text)
-    assert [word[0] for word in first.sentences[0].words] == [2, 8, 8, 11, 18]
-    assert [word[0] for word in second.sentences[0].words] == [0, 2]
+    assert first.sentences[0].starts == [2, 8, 8, 11, 18]
+    assert second.sentences[0].starts == [0, 2]
     corpus.ingest(write("t.conllu", text))
     assert corpus.documents()["name", "words", "sentences"].rows() == [("t:a", 5, 1), ("t:b", 2, 1)]
     rows = corpus.sql("SELECT lemma, pos FROM occurrences ORDER BY document, position").rows()
@@ -188,7 +188,8 @@ def test_vertical_text_in_either_column_order(order):
     [document] = read("a.xml", f'<text title="A &amp; B" date="1850-01-02">\n{lines}\n</text>')
     [sentence] = document.sentences
     assert sentence.text == "Mills turn."
-    assert sentence.words == [(0, "Mills", "mill", "NNS"), (6, "turn", "turn", "VB")]
+    assert sentence.words == [("Mills", "mill", "NNS"), ("turn", "turn", "VB")]
+    assert sentence.starts == [0, 6]
     assert document.metadata == {"title": "A & B", "year": "1850", "date": "1850-01-02"}
 
 

@@ -21,7 +21,9 @@ from corpusdb.workers import Workers
 if TYPE_CHECKING:
     from corpusdb.ingest.parse import Parsed
 
-BATCH_BYTES = 2_000_000
+BATCH_BYTES = (
+    2_000_000  # Up to twice this in a long job, since a batch repeats the work on common words.
+)
 # In bytes of plain text: what is worth a first process, and each further one.
 _FIRST_PROCESS = 1_500_000
 _NEXT_PROCESS = 30_000_000
@@ -98,11 +100,12 @@ def _batches(jobs: list[Job]) -> Iterator[list[Job]]:
     Small ones keep their order, so that an archive is opened once.
     """
     batch: list[Job] = []
-    size = 0
+    size, total = 0, sum(job.size for job in jobs)
+    enough = min(max(BATCH_BYTES, total // 20), 2 * BATCH_BYTES)
     for job in sorted(jobs, key=lambda job: -(job.size // 100_000)):
         batch.append(job)
-        size += job.size
-        if size >= BATCH_BYTES:
+        size += job.size + 1000  # A short file takes far more memory than its size.
+        if size >= enough:
             yield batch
             batch, size = [], 0
     if batch:

@@ -3,14 +3,14 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-# Its start in its sentence's text, form, lemma and tag. A plain tuple, for there are millions.
-Word = tuple[int, str, str, str | None]
+Word = tuple[str, str, str | None]  # Form, lemma and tag.
 
 
 class Sentence(NamedTuple):
     paragraph: int  # Equal for the sentences of one paragraph.
     text: str
     words: list[Word]
+    starts: list[int]  # Of the words, in the text.
 
 
 @dataclass

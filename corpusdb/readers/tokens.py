@@ -1,6 +1,7 @@
 """Builds sentences and documents from the tokens of an annotated file."""
 
 import re
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ class Token(NamedTuple):
 
     surface: str
     space_after: bool
-    words: list[tuple[str, str, str | None]]  # Form, lemma and tag.
+    words: list[Word]
 
 
 def add_sentence(document: Document, paragraph: int, tokens: list[Token], text: str = "") -> None:
@@ -26,16 +27,24 @@ def add_sentence(document: Document, paragraph: int, tokens: list[Token], text: 
     if starts is None:
         text = "".join(token.surface + " " * token.space_after for token in tokens)
         starts, text = _align(text, tokens) or [], text.rstrip()
-    words: list[Word] = []
+    sentence = Sentence(paragraph, text, [], [])
     for token, start in zip(tokens, starts, strict=True):
         pieces = token.words
         spelled_out = len(pieces) > 1 and "".join(form for form, _, _ in pieces) == token.surface
-        for form, lemma, pos in pieces:
-            if pos != "PUNCT" and (form.isalpha() or _ALPHANUMERIC.search(form)):
-                words.append((start, form, lemma.lower(), pos))
-            start += len(form) * spelled_out
-    if words:
-        document.sentences.append(Sentence(paragraph, text, words))
+        for piece in pieces:
+            if word := _stored(piece):
+                sentence.words.append(word)
+                sentence.starts.append(start)
+            start += len(piece[0]) * spelled_out
+    if sentence.words:
+        document.sentences.append(sentence)
+
+
+@lru_cache(maxsize=100_000)
+def _stored(word: Word) -> Word | None:
+    """None for punctuation. The cache also makes equal words share their memory."""
+    form, lemma, pos = word
+    return (form, lemma.lower(), pos) if pos != "PUNCT" and _ALPHANUMERIC.search(form) else None
 
 
 def _align(text: str, tokens: list[Token]) -> list[int] | None:
@@ -63,7 +72,7 @@ def complete(documents: list[Document]) -> list[Document]:
         )
         by_paragraph = groupby(document.sentences, key=lambda sentence: sentence.paragraph)
         document.paragraphs = [" ".join(s.text for s in group) for _, group in by_paragraph]
-        if not any(lemma or pos for s in document.sentences for _, _, lemma, pos in s.words):
+        if not any(lemma or pos for s in document.sentences for _, lemma, pos in s.words):
             document.sentences = []  # Bare tokens are better read as any other text.
     for name in {name for fields in raw for name in fields} - _NO_FIELDS:
         cells = clean_column(name, [fields.get(name, "") for fields in raw])

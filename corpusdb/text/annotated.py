@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from corpusdb.arrays import changes
-from corpusdb.readers.document import Document
+from corpusdb.readers.document import Document, Word
 from corpusdb.text.frames import Frames, assemble, distinct_rows
 
 
@@ -16,13 +16,13 @@ def annotated_frames(documents: list[Document]) -> Frames:
         np.arange(len(documents), dtype=np.int32), [len(d.sentences) for d in documents]
     )
     opens = changes(home) | changes(np.array([sentence.paragraph for sentence in sentences]))
-    distinct, word = distinct_rows(
+    numbers: dict[Word, int] = {}
+    word = np.array([numbers.setdefault(each, len(numbers)) for each in words])
+    distinct, row = distinct_rows(
         pl.DataFrame(
-            {
-                "form": [form for _, form, _, _ in words],
-                "lemma": [lemma or form.lower() for _, form, lemma, _ in words],
-                "pos": pl.Series([pos for _, _, _, pos in words], dtype=pl.String),
-            }
+            [(form, lemma or form.lower(), pos) for form, lemma, pos in numbers],
+            dict.fromkeys(["form", "lemma", "pos"], pl.String),
+            orient="row",
         )
     )
     return assemble(
@@ -36,7 +36,7 @@ def annotated_frames(documents: list[Document]) -> Frames:
         {},
         home[opens],
         distinct,
-        word,
+        row[word],
         np.repeat(np.arange(len(sentences), dtype=np.int32), [len(s.words) for s in sentences]),
-        np.array([start for start, _, _, _ in words]),
+        np.array([start for sentence in sentences for start in sentence.starts]),
     )
