@@ -11,7 +11,7 @@ from benchmarks import corpora
 from benchmarks.harness import PEERS, conc_python, corpusdb, execute, has_r, r_script, row, seconds
 from corpusdb import Corpus
 
-# The first of each group only warms up. No query is repeated, so nothing comes from a cache.
+# The first of each group only warms up. No query is repeated, unless its row says so.
 QUERIES = {
     "rare word": ["oyster", "gryphon", "dodo", "harpsichord", "ambergris", "magnesia"],
     "common word": ["in", "and", "of", "the"],
@@ -87,14 +87,13 @@ def run(scratch: Path) -> None:
         beside_conc(
             "Keyness, stored", warm(lambda t: corpus.keyness(target=t), [TARGET] * 4), "keyness"
         )
-        beside_conc(
-            "Top words", warm(lambda _: corpus.frequencies(limit=20), [0] * 4), "frequencies"
-        )
-        beside_conc(
-            "Top trigrams",
-            warm(lambda _: corpus.frequencies(ngram=3, limit=20), [0, 0]),
-            "trigrams",
-        )
+        for work, size, limits, job in [
+            ("Top words", 1, [20, 21, 22, 23], "frequencies"),
+            ("Top words, remembered", 1, [20] * 4, "frequencies"),
+            ("Top trigrams", 3, [20, 21], "trigrams"),
+        ]:
+            taken = warm(lambda n, size=size: corpus.frequencies(ngram=size, limit=n), limits)
+            beside_conc(work, taken, job)
     for command in (
         ["search", "dodo"],
         ["search", "of the"],

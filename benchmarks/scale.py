@@ -64,10 +64,10 @@ def flags(options: dict[str, Any]) -> list[object]:
     return [each for pair in pairs for each in pair]
 
 
-def repeated(*works: Callable[[], object], slow: float = 0) -> list[list[float]]:
+def repeated(*works: Callable[[], object]) -> list[list[float]]:
     """Times taken in turn, so that the machine's drift touches all alike."""
-    if slow > 10:
-        return [[seconds(work, 1)] for work in works]
+    for work in works:
+        work()
     first = max(seconds(work, 1) for work in works)
     rounds = [
         [seconds(work, 1) for work in works] for _ in range(min(40, 1 + int(_BUDGET / first)))
@@ -94,7 +94,6 @@ def features(database: Path) -> None:
                 lambda n=name, o=options: client.get(
                     f"/api/{n}", params=o | {"limit": 20}
                 ).raise_for_status(),
-                slow=time_ if name == "frequencies" else 0,
             )
             label = " ".join([name, *map(str, flags(options) if name != "sql" else [])])
             within = "yes" if median(http) <= 1.5 * median(python) + 0.005 else "no"

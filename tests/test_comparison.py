@@ -1,4 +1,6 @@
 import random
+import subprocess
+import sys
 from collections import Counter
 from math import log2
 
@@ -47,6 +49,47 @@ def test_frequencies(fill):
         ("the fox", 1),
     ]
     assert corpus.frequencies(by="name", limit=1).row(0)[:3] == ("a", "fox", 2)
+
+
+def test_remembered_lists_follow_the_corpus_and_the_options(fill, write, monkeypatch):
+    corpus = fill(a="The fox ran. The fox hid.")
+    stop = write("stop.lst", "the")
+
+    def top(**options):
+        return corpus.frequencies(limit=1, **options).row(0)[:2]
+
+    assert top(stopwords=stop) == ("fox", 2)
+    stop.write_text("fox")
+    assert top(stopwords=stop) == ("the", 2)
+    corpus.collocates("fox").drop_in_place("term")
+    with monkeypatch.context() as patched:
+        patched.delattr("corpusdb.analyses.collocates._collocates")
+        assert set(corpus.collocates("fox")["term"]) == {"the", "run", "hide"}
+    fill(b="Owl, owl, owl.")
+    assert (top(), top(doc="a")) == (("owl", 3), ("fox", 2))
+    corpus.remove("b")
+    assert top() == ("fox", 2)
+
+
+@pytest.mark.parametrize("command", [["frequencies"], ["keyness", "--by", "name"]])
+def test_a_stop_list_may_be_a_pipe(fill, command):
+    fill(a="The fox ran.", b="The owl flew.")
+    done = subprocess.run(
+        [
+            sys.executable,
+            "-m",
+            "corpusdb",
+            *command,
+            "--stopwords",
+            "/dev/stdin",
+            "--format",
+            "csv",
+        ],
+        input="fox\n",
+        capture_output=True,
+        text=True,
+    )
+    assert ("owl" in done.stdout, "fox" in done.stdout) == (True, False), done.stderr
 
 
 @pytest.mark.parametrize("size", [2, 3, 6])

@@ -131,6 +131,7 @@ def test_ngrams_equal_a_plain_count(generated, monkeypatch, size, bits):
     corpus, sentences = generated
     monkeypatch.setattr(ngrams, "_MOST_BITS", bits)
     monkeypatch.setattr(ngrams, "RUNS_AT_ONCE", 50)
+    monkeypatch.setattr("corpusdb.analyses.lists.REMEMBERED_ROWS", -1)
     runs = (
         s[i : i + size] for name, s in sentences for i in range(len(s) - size + 1) if name != "c"
     )

@@ -4,9 +4,10 @@ import numpy as np
 import polars as pl
 
 from corpusdb.analyses.hits import Finder, Found
-from corpusdb.analyses.joint import by_part
 from corpusdb.analyses.lexicon import Lexicon
+from corpusdb.analyses.lists import by_part, recent
 from corpusdb.analyses.scope import Scope
+from corpusdb.analyses.stopwords import WordFilter
 from corpusdb.arrays import Floats, Ints, ranges
 from corpusdb.declarations import WordListOptions
 from corpusdb.stats.association import log_likelihood
@@ -16,8 +17,15 @@ def collocates(
     scope: Scope, query: str, window: int | None, sort: str, options: WordListOptions
 ) -> pl.DataFrame:
     """Without a window, a hit's whole sentence is taken."""
+    asked = query, window, sort, WordFilter.load(options)
+    return recent(scope, ("collocates", *asked), lambda: _collocates(scope, *asked))
+
+
+def _collocates(
+    scope: Scope, query: str, window: int | None, sort: str, unwanted: WordFilter
+) -> pl.DataFrame:
     lexicon = Lexicon.of(scope)
-    stopped = lexicon.stopped(scope, options)
+    stopped = lexicon.stopped(scope, unwanted)
 
     def count(part: Scope) -> pl.DataFrame:
         hits = 0
@@ -29,7 +37,7 @@ def collocates(
         near = lexicon.by_term(around - inside)
         # The hits' own words are no part of the table, so no cell can be negative.
         totals = lexicon.by_term(lexicon.totals(part) - inside)
-        kept = np.flatnonzero((near >= options["min_frequency"]) & ~stopped)
+        kept = np.flatnonzero((near >= unwanted.min_frequency) & ~stopped)
         terms = lexicon.words["lemma"].gather(kept)
         rows = _measures(terms, near[kept], totals[kept], hits, near.sum(), totals.sum())
         return rows.sort(sort, "term", descending=[True, False])

@@ -3,10 +3,11 @@
 import numpy as np
 import polars as pl
 
-from corpusdb.analyses.joint import by_part
 from corpusdb.analyses.lexicon import Lexicon
+from corpusdb.analyses.lists import by_part, recent
 from corpusdb.analyses.ngrams import Ngrams
 from corpusdb.analyses.scope import Scope
+from corpusdb.analyses.stopwords import WordFilter
 from corpusdb.arrays import Ints, nth_largest
 from corpusdb.declarations import WordListOptions
 
@@ -14,11 +15,18 @@ from corpusdb.declarations import WordListOptions
 def frequencies(
     scope: Scope, ngram: int, unit: str, limit: int | None, options: WordListOptions
 ) -> pl.DataFrame:
+    asked = ngram, unit, limit, WordFilter.load(options)
+    return recent(scope, ("frequencies", *asked), lambda: _frequencies(scope, *asked))
+
+
+def _frequencies(
+    scope: Scope, ngram: int, unit: str, limit: int | None, unwanted: WordFilter
+) -> pl.DataFrame:
     lexicon = Lexicon.of(scope)
-    counted = lexicon.by_id(pl.Series(~lexicon.stopped(scope, options)))
+    counted = lexicon.by_id(pl.Series(~lexicon.stopped(scope, unwanted)))
     terms = np.where(counted, lexicon.term_rows(unit).astype(np.int64), -1)
     names = lexicon.words["lemma" if unit == "lemma" else "lower"]
-    floor = options["min_frequency"]
+    floor = unwanted.min_frequency
 
     def count(part: Scope) -> pl.DataFrame:
         total = int(part.documents["words"].cast(pl.Int64).sum())

@@ -1,6 +1,5 @@
 """Runs an analysis of a whole selection: reuses a stored result, or computes and stores one."""
 
-import hashlib
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -23,11 +22,8 @@ def joint_result(
 ) -> Tables:
     """`compute` gives some or all of the analysis's tables, with `part` as text where it has one."""
     by = scope.selection.get("by")
-    identity = scope.index.select("document_id", "^part$").write_csv()
     grouping = {name: value for name in ("by", "order_by") if (value := scope.selection.get(name))}
-    run = results.JointRun(
-        analysis, {**options, **grouping}, hashlib.sha256(identity.encode()).hexdigest()
-    )
+    run = results.JointRun(analysis, {**options, **grouping}, scope.digest)
     with scope.database.read() as session:
         found = run.find(session)
         tables = run.load(session, found[0] if found else 0)
@@ -76,14 +72,3 @@ def each_part(compute: Callable[[Scope], Tables]) -> Callable[[Scope], Tables]:
         return {name: pl.concat(frames, how="diagonal_relaxed") for name, frames in found.items()}
 
     return compute_all
-
-
-def by_part(scope: Scope, compute: Callable[[Scope], pl.DataFrame]) -> pl.DataFrame:
-    """For results that are quick to compute, and so are not stored."""
-    if not scope.selection.get("by"):
-        return compute(scope)
-    type_ = scope.documents["part"].dtype
-    return pl.concat(
-        compute(part).select(pl.lit(value, type_).alias("part"), pl.all())
-        for value, part in scope.parts()
-    )

@@ -8,7 +8,7 @@ from corpusdb.analyses.keywords import SIGNIFICANT
 from corpusdb.analyses.lexicon import Lexicon
 from corpusdb.analyses.scope import Scope
 from corpusdb.analyses.significance import benjamini_hochberg
-from corpusdb.analyses.stopwords import Stopwords
+from corpusdb.analyses.stopwords import WordFilter
 from corpusdb.declarations import WordListOptions
 from corpusdb.errors import NotApplicable, UsageError
 from corpusdb.stats.association import log_likelihood, log_ratio, welch
@@ -27,15 +27,16 @@ def keyness(
         raise UsageError("Give either --by FIELD, or --target with or without --reference.")
     if target:
         scope = _two_sides(scope, target, reference)
+    unwanted = WordFilter.load(options)
     key = {
         **options,
-        "stopwords": Stopwords.load(options["stopwords"]).label,
+        "stopwords": unwanted.stopwords.label,
         "target": target,
         "reference": reference,
     }
 
     def compute(whole: Scope) -> Tables:
-        return {"keyness": _compare(whole, options, "target" if target else None)}
+        return {"keyness": _compare(whole, unwanted, "target" if target else None)}
 
     return joint_result(scope, "keyness", key, compute)["keyness"]
 
@@ -53,7 +54,7 @@ def _two_sides(scope: Scope, target: str, reference: str | None) -> Scope:
     return scope.regrouped(labels).only(is_target | is_other)
 
 
-def _compare(scope: Scope, options: WordListOptions, only: str | None) -> pl.DataFrame:
+def _compare(scope: Scope, unwanted: WordFilter, only: str | None) -> pl.DataFrame:
     """Each part against the rest, or `only` one."""
     documents = scope.index.with_columns(
         group=pl.col("part").rank("dense").fill_null(2**31 - 1).cast(pl.Int32)
@@ -73,12 +74,12 @@ def _compare(scope: Scope, options: WordListOptions, only: str | None) -> pl.Dat
         )
     whole = int(parts["size"].sum())
     lexicon = Lexicon.of(scope)
-    terms = lexicon.words.filter(~lexicon.stopped(scope, options))
+    terms = lexicon.words.filter(~lexicon.stopped(scope, unwanted))
     terms = terms.select(term_id="lemma_id", term="lemma").unique("term_id")
     totals = (
         counts.group_by("term_id")
         .agg(pl.col(_SUMS).sum().name.prefix("all_"))
-        .filter(pl.col("all_frequency") >= options["min_frequency"])
+        .filter(pl.col("all_frequency") >= unwanted.min_frequency)
         .join(terms, on="term_id")
     )
     floor = 0 if parts.height == 2 else _MISSED * whole / pl.col("size")

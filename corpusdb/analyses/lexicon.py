@@ -7,9 +7,8 @@ import numpy as np
 import polars as pl
 
 from corpusdb.analyses.scope import Scope
-from corpusdb.analyses.stopwords import Stopwords
+from corpusdb.analyses.stopwords import WordFilter
 from corpusdb.arrays import Flags, Floats, Ints
-from corpusdb.declarations import WordListOptions
 from corpusdb.errors import CorpusError
 from corpusdb.query.syntax import Match, Not, Test, Typed
 from corpusdb.store.session import Session
@@ -88,13 +87,13 @@ class Lexicon:
         """Counts by word id, added up at the row of each word's term."""
         return np.bincount(self.term_rows(unit), counts, self.words.height).astype(float)
 
-    def stopped(self, scope: Scope, options: WordListOptions) -> Flags:
-        """The rows of `words` that the options leave out."""
+    def stopped(self, scope: Scope, unwanted: WordFilter) -> Flags:
+        """The rows of `words` that the filter leaves out."""
         lemmas = self.words["lemma"]
         stopped = np.zeros(len(lemmas), dtype=bool)
-        if options["content_words"] or options["stopwords"]:
-            stop = Stopwords.load(options["stopwords"]).frame(scope.documents["language"].unique())
+        if unwanted.content_words or unwanted.stopwords.own:
+            stop = unwanted.stopwords.frame(scope.documents["language"].unique())
             stopped |= lemmas.is_in(stop["lemma"].implode()).to_numpy()
-        if options["content_words"]:
+        if unwanted.content_words:
             stopped |= ~lemmas.str.contains(r"\p{L}").to_numpy()
         return stopped

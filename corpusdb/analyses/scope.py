@@ -1,5 +1,6 @@
 """The documents that an analysis works on."""
 
+import hashlib
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self, cast
@@ -53,6 +54,12 @@ class Scope:
             "words",
             "sentences",
         )
+
+    @property
+    def digest(self) -> str:
+        """Identifies the documents, their order and their parts."""
+        identity = self.index.select("document_id", "^part$").write_csv()
+        return hashlib.sha256(identity.encode()).hexdigest()
 
     @property
     def order_field(self) -> str:

@@ -10,6 +10,7 @@ from typing import Self
 
 import polars as pl
 
+from corpusdb.declarations import WordListOptions
 from corpusdb.options import FilePath
 from corpusdb.text.language import language
 from corpusdb.text.words import plain_spelling
@@ -48,3 +49,17 @@ class Stopwords:
             for lemma in (language(code).function_words if self.own is None else self.own)
         ]
         return pl.DataFrame(rows, {"language": pl.String, "lemma": pl.String}, orient="row")
+
+
+@dataclass(frozen=True)
+class WordFilter:
+    """What a word list leaves out. The file is read once, since it may be a pipe."""
+
+    content_words: bool
+    stopwords: Stopwords
+    min_frequency: int
+
+    @classmethod
+    def load(cls, options: WordListOptions) -> Self:
+        stopwords = Stopwords.load(options["stopwords"])
+        return cls(options["content_words"], stopwords, options["min_frequency"])
