@@ -19,6 +19,8 @@ settings.load_profile("seeded")
 
 
 def pytest_sessionfinish(session):
+    if hasattr(session.config, "workerinput"):  # Only the controller sees every test.
+        return
     skipped = session.config.pluginmanager.get_plugin("terminalreporter").stats.get("skipped")
     if skipped and os.environ.get("CORPUSDB_TEST_NO_SKIPS"):
         print(f"\n{len(skipped)} tests skipped, and CORPUSDB_TEST_NO_SKIPS is set.")
