@@ -154,6 +154,9 @@ class Blocks:
         found = ((lowest[span[0]], number) for number, span in enumerate(self._shelf.spans))
         return sorted(each for each in found if each[0] != UNWANTED)
 
-    def each(self, work: Callable[[int], R], numbers: list[int]) -> Iterator[R]:
-        """Work on many blocks is shared among threads."""
-        return in_threads(work, numbers, self._database.threads if len(numbers) > 12 else 1)
+    def each(
+        self, work: Callable[[int], R], numbers: list[int], *, is_light: bool = False
+    ) -> Iterator[R]:
+        """Work on many blocks is shared among threads, unless they would only queue for Python."""
+        alone = len(numbers) <= 12 or (is_light and self._shelf.held.keys() >= set(numbers))
+        return in_threads(work, numbers, 1 if alone else self._database.threads)

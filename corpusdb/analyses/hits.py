@@ -39,6 +39,7 @@ class _Test:
 
     def __init__(self, ids: Ints) -> None:
         self.ids = ids
+        self.is_indexed = 0 < len(ids) <= _INDEXED
         self.counts: Ints | None = None  # By document of the scope; unknown for a wide test.
 
     @property
@@ -93,7 +94,8 @@ class Finder:
         """Block by block, until the first `enough` hits in the scope's order are among them."""
         blocks = self.blocks.holding(self._possible)
         if enough is None:
-            yield from self.blocks.each(self._search, [number for _, number in blocks])
+            is_light = all(steps and steps[0][1].is_indexed for _, steps in self._patterns)
+            yield from self.blocks.each(self._search, [n for _, n in blocks], is_light=is_light)
             return
         counts = np.zeros(len(self._possible), dtype=np.int64)
         previous = -1
@@ -132,7 +134,7 @@ def _places(block: Block, length: int, steps: list[tuple[int, _Test]]) -> Ints:
     unchecked = steps
     if steps:
         step, rarest = steps[0]
-        if 0 < len(rarest.ids) <= _INDEXED and (places := block.places_of(rarest.ids)) is not None:
+        if rarest.is_indexed and (places := block.places_of(rarest.ids)) is not None:
             at = places[(places >= step) & (places < step + room)] - step
         else:
             at, unchecked = rarest.passes(block.word[step : step + room]).nonzero()[0], steps[1:]
