@@ -7,7 +7,7 @@ import polars as pl
 
 from corpusdb.analyses.joined import JoinedText
 from corpusdb.analyses.scope import Scope
-from corpusdb.arrays import Ints
+from corpusdb.arrays import Ints, changes
 from corpusdb.stats.diversity import mattr, mtld, yule_k
 from corpusdb.store.results import DocumentRun
 
@@ -41,5 +41,8 @@ def _texts(scope: Scope) -> Iterator[Ints]:
 
 
 def _measure(text: Ints) -> tuple[int, float, float, float]:
-    frequencies = pl.Series(text).unique_counts().to_numpy()
-    return len(frequencies), mattr(text), mtld(text), yule_k(frequencies)
+    """Sorts the text in place, since a copy of a huge one would double its memory."""
+    in_order = mattr(text), mtld(text)
+    text.sort()
+    frequencies = np.diff(np.flatnonzero(changes(text)), append=len(text))
+    return len(frequencies), *in_order, yule_k(frequencies)
