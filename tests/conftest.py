@@ -67,9 +67,10 @@ def write(tmp_path):
 
 @pytest.fixture
 def cli():
-    def run(*arguments, **environment):
+    def run(*arguments, piped=None, **environment):
         done = subprocess.run(
             [sys.executable, "-m", "corpusdb", *map(str, arguments)],
+            input=piped,
             capture_output=True,
             encoding="utf-8",
             env=os.environ | environment,

@@ -1,6 +1,4 @@
 import random
-import subprocess
-import sys
 from collections import Counter
 from math import log2
 
@@ -72,23 +70,9 @@ def test_remembered_lists_follow_the_corpus_and_the_options(fill, write, monkeyp
 
 
 @pytest.mark.parametrize("command", [["frequencies"], ["keyness", "--by", "name"]])
-def test_a_stop_list_may_be_a_pipe(fill, command):
+def test_a_stop_list_may_be_a_pipe(fill, cli, command):
     fill(a="The fox ran.", b="The owl flew.")
-    done = subprocess.run(
-        [
-            sys.executable,
-            "-m",
-            "corpusdb",
-            *command,
-            "--stopwords",
-            "/dev/stdin",
-            "--format",
-            "csv",
-        ],
-        input="fox\n",
-        capture_output=True,
-        text=True,
-    )
+    done = cli(*command, "--stopwords", "/dev/stdin", "--format", "csv", piped="fox\n")
     assert ("owl" in done.stdout, "fox" in done.stdout) == (True, False), done.stderr
 
 
