@@ -10,7 +10,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal, Self, Unpack
 
 from corpusdb.declarations import (
+    CollocateOptions,
     DiscoveryOptions,
+    DistanceOptions,
+    KeynessOptions,
     KeywordOptions,
     Limit,
     Passages,
@@ -142,7 +145,7 @@ class Corpus:
 
         Example: corpusdb remove austen
         """
-        from corpusdb.store.documents import remove
+        from corpusdb.store.removal import remove
 
         return remove(self.database, as_list(names))
 
@@ -178,7 +181,7 @@ class Corpus:
         query: Query,
         *,
         count: Annotated[
-            bool, Option("Count the hits instead, raw and per million words.")
+            bool, Option("Count the hits instead, and name the forms among them.")
         ] = False,
         **options: Unpack[SearchOptions],
     ) -> "DataFrame":
@@ -215,65 +218,34 @@ class Corpus:
         )
 
     @command
-    def collocates(
-        self,
-        word: Query,
-        *,
-        window: Annotated[int, Option("Words on each side.", minimum=1, maximum=100)] = 5,
-        sentence: Annotated[bool, Option("Take the whole sentence instead.")] = False,
-        sort: Annotated[
-            Literal["log_dice", "mi", "log_likelihood", "frequency"], Option("What ranks them.")
-        ] = "log_dice",
-        **options: Unpack[WordListOptions],
-    ) -> "DataFrame":
+    def collocates(self, word: Query, **options: Unpack[CollocateOptions]) -> "DataFrame":
         """List the lemmas that keep company with a word or phrase.
 
         Example: corpusdb collocates whale --content-words
         """
         from corpusdb.analyses.collocates import collocates
 
-        span = None if sentence else window
-        return collocates(
-            self.scope(options), word, span, sort, completed(WordListOptions, options)
-        )
+        return collocates(self.scope(options), word, completed(CollocateOptions, options))
 
     @command
-    def keyness(
-        self,
-        *,
-        target: Annotated[str | None, Option("The documents to describe.", "SQL")] = None,
-        reference: Annotated[
-            str | None, Option("Those to compare them with. [default: the rest]", "SQL")
-        ] = None,
-        **options: Unpack[WordListOptions],
-    ) -> "DataFrame":
+    def keyness(self, **options: Unpack[KeynessOptions]) -> "DataFrame":
         """List the lemmas that set each part apart from the rest, or a target from a reference.
 
         Example: corpusdb keyness --by genre
         """
         from corpusdb.analyses.keyness import keyness
 
-        return keyness(self.scope(options), target, reference, completed(WordListOptions, options))
+        return keyness(self.scope(options), completed(KeynessOptions, options))
 
     @command
-    def distances(
-        self,
-        *,
-        measure: Annotated[
-            Literal["labbe", "burrows", "cosine"], Option("Labbé's distance, or a Delta.")
-        ] = "labbe",
-        words: Annotated[
-            int, Option("The commonest lemmas that a Delta uses.", minimum=2, maximum=10_000)
-        ] = 300,
-        **selection: Unpack[Selection],
-    ) -> "DataFrame":
+    def distances(self, **options: Unpack[DistanceOptions]) -> "DataFrame":
         """Measure how far the vocabularies of documents, or of parts, lie apart.
 
         Example: corpusdb distances --measure cosine
         """
         from corpusdb.analyses.distances import distances
 
-        return distances(self.scope(selection), measure, words)["distances"]
+        return distances(self.scope(options), completed(DistanceOptions, options))["distances"]
 
     @command
     def profile(self, **selection: Unpack[Selection]) -> "DataFrame":
@@ -298,7 +270,7 @@ class Corpus:
     @command
     def bursts(
         self,
-        word: Annotated[str, Option("A lemma, or any of its forms.", "WORD")],
+        word: Annotated[str, Option("A word or phrase, as for search.", "WORD")],
         **selection: Unpack[Selection],
     ) -> "DataFrame":
         """Find the stretches of text where a word is unusually dense.

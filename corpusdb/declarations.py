@@ -72,10 +72,43 @@ class DiscoveryOptions(Selection, total=False):
     stopwords: Stopwords
 
 
-class WordListOptions(Selection, total=False):
+class StopOptions(Selection, total=False):
     content_words: Annotated[bool, Option("Leave out stop words and numbers.", default=False)]
     stopwords: Annotated[FilePath | None, Option("Leave out the lemmas in this file.", "FILE")]
+
+
+class WordListOptions(StopOptions, total=False):
     min_frequency: Annotated[int, Option("Leave out rarer terms.", minimum=1, default=1)]
+
+
+class CollocateOptions(StopOptions, total=False):
+    window: Annotated[int, Option("Words on each side.", minimum=1, maximum=100, default=5)]
+    sentence: Annotated[bool, Option("Take the whole sentence instead.", default=False)]
+    sort: Annotated[
+        Literal["log_dice", "mi", "log_likelihood", "frequency"],
+        Option("What ranks them.", default="log_dice"),
+    ]
+    min_frequency: Annotated[
+        int | None, Option("Leave out rarer ones. [default: 5 with --sort mi, else 1]", minimum=1)
+    ]
+
+
+class KeynessOptions(WordListOptions, total=False):
+    target: Annotated[str | None, Option("The documents to describe.", "SQL")]
+    reference: Annotated[
+        str | None, Option("Those to compare them with. [default: the rest]", "SQL")
+    ]
+
+
+class DistanceOptions(Selection, total=False):
+    measure: Annotated[
+        Literal["labbe", "burrows", "cosine"],
+        Option("Labbé's distance, or a Delta.", default="labbe"),
+    ]
+    words: Annotated[
+        int,
+        Option("The commonest lemmas that a Delta uses.", minimum=2, maximum=10_000, default=300),
+    ]
 
 
 class SearchOptions(Selection, total=False):

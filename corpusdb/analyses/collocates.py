@@ -9,20 +9,19 @@ from corpusdb.analyses.lists import by_part, recent
 from corpusdb.analyses.scope import Scope
 from corpusdb.analyses.stopwords import WordFilter
 from corpusdb.arrays import Floats, Ints, ranges
-from corpusdb.declarations import WordListOptions
+from corpusdb.declarations import CollocateOptions
 from corpusdb.stats.association import log_likelihood
 
 
-def collocates(
-    scope: Scope, query: str, window: int | None, sort: str, options: WordListOptions
-) -> pl.DataFrame:
-    """Without a window, a hit's whole sentence is taken."""
-    asked = query, window, sort, WordFilter.load(options)
+def collocates(scope: Scope, query: str, options: CollocateOptions) -> pl.DataFrame:
+    window = None if options["sentence"] else options["window"]
+    floor = options["min_frequency"] or (5 if options["sort"] == "mi" else 1)
+    asked = query, window, options["sort"], WordFilter.load(options), floor
     return recent(scope, ("collocates", *asked), lambda: _collocates(scope, *asked))
 
 
 def _collocates(
-    scope: Scope, query: str, window: int | None, sort: str, unwanted: WordFilter
+    scope: Scope, query: str, window: int | None, sort: str, unwanted: WordFilter, floor: int
 ) -> pl.DataFrame:
     lexicon = Lexicon.of(scope)
     stopped = lexicon.stopped(scope, unwanted)
@@ -37,7 +36,7 @@ def _collocates(
         near = lexicon.by_term(around - inside)
         # The hits' own words are no part of the table, so no cell can be negative.
         totals = lexicon.by_term(lexicon.totals(part) - inside)
-        kept = np.flatnonzero((near >= unwanted.min_frequency) & ~stopped)
+        kept = np.flatnonzero((near >= floor) & ~stopped)
         terms = lexicon.words["lemma"].gather(kept)
         rows = _measures(terms, near[kept], totals[kept], hits, near.sum(), totals.sum())
         return rows.sort(sort, "term", descending=[True, False])

@@ -5,12 +5,14 @@ import polars as pl
 
 from corpusdb.analyses.joint import Tables, joint_result
 from corpusdb.analyses.scope import Scope
+from corpusdb.declarations import DistanceOptions
 from corpusdb.errors import NotApplicable
 
 MOST_PARTS = 2000
 
 
-def distances(scope: Scope, measure: str, words: int) -> Tables:
+def distances(scope: Scope, settings: DistanceOptions) -> Tables:
+    measure, words = settings["measure"], settings["words"]
     labels = scope.index["part" if "part" in scope.index else "document"]
     order = labels.unique().sort(nulls_last=True) if scope.selection.get("by") else labels
     fewest = 2 if measure == "labbe" else 3  # Of two texts, the z-scores are always opposite.

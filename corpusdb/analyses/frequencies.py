@@ -15,18 +15,17 @@ from corpusdb.declarations import WordListOptions
 def frequencies(
     scope: Scope, ngram: int, unit: str, limit: int | None, options: WordListOptions
 ) -> pl.DataFrame:
-    asked = ngram, unit, limit, WordFilter.load(options)
+    asked = ngram, unit, limit, WordFilter.load(options), options["min_frequency"]
     return recent(scope, ("frequencies", *asked), lambda: _frequencies(scope, *asked))
 
 
 def _frequencies(
-    scope: Scope, ngram: int, unit: str, limit: int | None, unwanted: WordFilter
+    scope: Scope, ngram: int, unit: str, limit: int | None, unwanted: WordFilter, floor: int
 ) -> pl.DataFrame:
     lexicon = Lexicon.of(scope)
     counted = lexicon.by_id(pl.Series(~lexicon.stopped(scope, unwanted)))
     terms = np.where(counted, lexicon.term_rows(unit).astype(np.int64), -1)
     names = lexicon.words["lemma" if unit == "lemma" else "lower"]
-    floor = unwanted.min_frequency
 
     def count(part: Scope) -> pl.DataFrame:
         total = int(part.documents["words"].cast(pl.Int64).sum())

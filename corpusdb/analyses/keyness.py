@@ -9,7 +9,7 @@ from corpusdb.analyses.lexicon import Lexicon
 from corpusdb.analyses.scope import Scope
 from corpusdb.analyses.significance import benjamini_hochberg
 from corpusdb.analyses.stopwords import WordFilter
-from corpusdb.declarations import WordListOptions
+from corpusdb.declarations import KeynessOptions
 from corpusdb.errors import NotApplicable, UsageError
 from corpusdb.stats.association import log_likelihood, log_ratio, welch
 from corpusdb.stats.specificity import specificity
@@ -20,23 +20,21 @@ _MISSED = 5  # Among many parts, an absent lemma is listed if this many were to 
 _SUMS = ["frequency", "shares", "squares"]
 
 
-def keyness(
-    scope: Scope, target: str | None, reference: str | None, options: WordListOptions
-) -> pl.DataFrame:
+def keyness(scope: Scope, options: KeynessOptions) -> pl.DataFrame:
+    target, reference = options["target"], options["reference"]
     if bool(target) == bool(scope.selection.get("by")) or (reference and not target):
         raise UsageError("Give either --by FIELD, or --target with or without --reference.")
     if target:
         scope = _two_sides(scope, target, reference)
     unwanted = WordFilter.load(options)
-    key = {
-        **options,
-        "stopwords": unwanted.stopwords.label,
-        "target": target,
-        "reference": reference,
-    }
+    key = {**options, "stopwords": unwanted.stopwords.label}
 
     def compute(whole: Scope) -> Tables:
-        return {"keyness": _compare(whole, unwanted, "target" if target else None)}
+        return {
+            "keyness": _compare(
+                whole, unwanted, options["min_frequency"], "target" if target else None
+            )
+        }
 
     return joint_result(scope, "keyness", key, compute)["keyness"]
 
@@ -54,7 +52,9 @@ def _two_sides(scope: Scope, target: str, reference: str | None) -> Scope:
     return scope.regrouped(labels).only(is_target | is_other)
 
 
-def _compare(scope: Scope, unwanted: WordFilter, only: str | None) -> pl.DataFrame:
+def _compare(
+    scope: Scope, unwanted: WordFilter, min_frequency: int, only: str | None
+) -> pl.DataFrame:
     """Each part against the rest, or `only` one."""
     documents = scope.index.with_columns(
         group=pl.col("part").rank("dense").fill_null(2**31 - 1).cast(pl.Int32)
@@ -68,18 +68,20 @@ def _compare(scope: Scope, unwanted: WordFilter, only: str | None) -> pl.DataFra
         raise NotApplicable(
             f"There is nothing to compare: all documents have one {scope.selection.get('by')}."
         )
+    lexicon = Lexicon.of(scope)
+    ignored = lexicon.ignored(scope, unwanted)
     with scope.database.read() as session:
         counts = session.frame(
-            "analyses/keyness_counts", grouped=documents["document_id", "group", "words"]
+            "analyses/keyness_counts",
+            grouped=documents["document_id", "language", "group", "words"],
+            ignored=ignored,
         )
     whole = int(parts["size"].sum())
-    lexicon = Lexicon.of(scope)
-    terms = lexicon.words.filter(~lexicon.stopped(scope, unwanted))
-    terms = terms.select(term_id="lemma_id", term="lemma").unique("term_id")
+    terms = lexicon.words.select(term_id="lemma_id", term="lemma").unique("term_id")
     totals = (
         counts.group_by("term_id")
         .agg(pl.col(_SUMS).sum().name.prefix("all_"))
-        .filter(pl.col("all_frequency") >= unwanted.min_frequency)
+        .filter(pl.col("all_frequency") >= min_frequency)
         .join(terms, on="term_id")
     )
     floor = 0 if parts.height == 2 else _MISSED * whole / pl.col("size")

@@ -12,6 +12,7 @@ from corpusdb.arrays import Flags, Floats, Ints
 from corpusdb.errors import CorpusError
 from corpusdb.query.syntax import Match, Not, Test, Typed
 from corpusdb.store.session import Session
+from corpusdb.text.numbers import is_number
 
 
 class Lexicon:
@@ -86,6 +87,20 @@ class Lexicon:
     def by_term(self, counts: Ints, unit: str = "lemma") -> Floats:
         """Counts by word id, added up at the row of each word's term."""
         return np.bincount(self.term_rows(unit), counts, self.words.height).astype(float)
+
+    def ignored(self, scope: Scope, unwanted: WordFilter) -> pl.DataFrame:
+        """One row a `language` of the scope and a `word_id` that is left out in its documents."""
+        languages = scope.documents["language"].unique()
+        uses_list = unwanted.content_words or unwanted.stopwords.own
+        stop = unwanted.stopwords.frame(languages if uses_list else [])
+        found = [stop.join(self.words, on="lemma")["language", "word_id"]]
+        if unwanted.content_words:
+            found.append(languages.to_frame().join(self._numbers, how="cross"))
+        return pl.concat(found)
+
+    @cached_property
+    def _numbers(self) -> pl.DataFrame:
+        return self.words.filter(is_number(pl.col("form"))).select("word_id")
 
     def stopped(self, scope: Scope, unwanted: WordFilter) -> Flags:
         """The rows of `words` that the filter leaves out."""

@@ -10,7 +10,7 @@ from typing import Self
 
 import polars as pl
 
-from corpusdb.declarations import WordListOptions
+from corpusdb.declarations import StopOptions
 from corpusdb.options import FilePath
 from corpusdb.text.language import language
 from corpusdb.text.words import plain_spelling
@@ -57,9 +57,7 @@ class WordFilter:
 
     content_words: bool
     stopwords: Stopwords
-    min_frequency: int
 
     @classmethod
-    def load(cls, options: WordListOptions) -> Self:
-        stopwords = Stopwords.load(options["stopwords"])
-        return cls(options["content_words"], stopwords, options["min_frequency"])
+    def load(cls, options: StopOptions) -> Self:
+        return cls(options["content_words"], Stopwords.load(options["stopwords"]))

@@ -104,7 +104,9 @@ def _sample(scope: Scope, most: int) -> Scope:
 def _distances(scope: Scope) -> list[Block]:
     JoinedText(scope).require_one_language()
     if len(scope.ids) == 2:
-        [distance] = distances(scope.whole(), "labbe", 300)["distances"]["distance"]
+        [distance] = distances(scope.whole(), {"measure": "labbe", "words": 300})["distances"][
+            "distance"
+        ]
         return [
             Text(
                 f"The two vocabularies lie {distance:.2f} apart, from 0 (the same) to 1 (no word in common)."
@@ -112,10 +114,12 @@ def _distances(scope: Scope) -> list[Block]:
         ]
     parts = pl.DataFrame([scope.documents["name"].alias("label"), colours(scope)])
     on_map, on_tree = _sample(scope, _MOST_POINTS), _sample(scope, _MOST_LEAVES)
-    mapped = distances(on_map.whole(), "cosine", 300)
-    nodes = (mapped if on_tree.ids == on_map.ids else distances(on_tree.whole(), "cosine", 300))[
-        "distance_tree"
-    ]
+    mapped = distances(on_map.whole(), {"measure": "cosine", "words": 300})
+    nodes = (
+        mapped
+        if on_tree.ids == on_map.ids
+        else distances(on_tree.whole(), {"measure": "cosine", "words": 300})
+    )["distance_tree"]
     points = mapped["distance_tree"].join(parts, on="label", maintain_order="left")[
         "label", "part", "x", "y"
     ]

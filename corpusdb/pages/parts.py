@@ -6,9 +6,9 @@ from corpusdb.analyses.joined import JoinedText
 from corpusdb.analyses.keyness import keyness
 from corpusdb.analyses.keywords import SIGNIFICANT
 from corpusdb.analyses.scope import Scope
-from corpusdb.declarations import WordListOptions
+from corpusdb.declarations import KeynessOptions
 from corpusdb.errors import NotApplicable, counted
-from corpusdb.options import FilePath
+from corpusdb.options import FilePath, completed
 from corpusdb.pages.layout import MOST_COLOURS, NO_VALUE, explained, in_words
 from corpusdb.render.blocks import Block, Chart, Section, Table, Text
 
@@ -78,8 +78,8 @@ def _key_words(scope: Scope, largest: list[str], stopwords: FilePath | None) -> 
     JoinedText(scope).require_one_language()
     if scope.documents["part"].n_unique() > _MOST_PARTS:
         raise NotApplicable(f"Key words are compared for up to {_MOST_PARTS} parts.")
-    options = WordListOptions(content_words=True, stopwords=stopwords, min_frequency=5)
-    found = keyness(scope, None, None, options).with_columns(
+    options = {"content_words": True, "stopwords": stopwords, "min_frequency": 5}
+    found = keyness(scope, completed(KeynessOptions, options)).with_columns(
         pl.col("part").cast(pl.String).fill_null(NO_VALUE)
     )
     # A sure but slight difference would tell a reader little.

@@ -8,8 +8,9 @@ from corpusdb.analyses.bursts import bursts, find_lemma
 from corpusdb.analyses.collocates import collocates
 from corpusdb.analyses.scope import Scope
 from corpusdb.analyses.search import count_hits
-from corpusdb.declarations import WordListOptions
+from corpusdb.declarations import CollocateOptions
 from corpusdb.errors import counted
+from corpusdb.options import completed
 from corpusdb.pages.keywords import burst_chart
 from corpusdb.render.blocks import Block, Chart, Table, Text
 
@@ -52,8 +53,8 @@ def word_blocks(scope: Scope, word: str, link: Callable[..., str]) -> list[Block
                 found, own.stored("analyses/section_starts"), own.documents["sentences"][0]
             )
             blocks.append(Chart(f"Its bursts in {name}", chart.caption, chart.spec, chart.data))
-    options = WordListOptions(content_words=True, stopwords=None, min_frequency=2)
-    near = collocates(whole, query, 5, "log_dice", options).head(_TOP)
+    options = completed(CollocateOptions, {"content_words": True, "min_frequency": 2})
+    near = collocates(whole, query, options).head(_TOP)
     table = near.select(
         "term", together="frequency", logDice="log_dice", MI="mi", **{"G²": "log_likelihood"}
     )

@@ -8,12 +8,10 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
-from corpusdb.errors import UsageError
 from corpusdb.store import fields, results, schema
 from corpusdb.store.database import Database
 from corpusdb.store.files import File
 from corpusdb.store.names import unique_names
-from corpusdb.store.selection import match_names
 from corpusdb.store.session import Session
 
 if TYPE_CHECKING:
@@ -122,20 +120,10 @@ def update_files(session: Session, files: list[File]) -> None:
 
 def delete_files(session: Session, file_ids: list[int]) -> None:
     if file_ids:
-        _delete(session, [row[0] for row in session.rows("store/file_documents", files=file_ids)])
+        delete(session, [row[0] for row in session.rows("store/file_documents", files=file_ids)])
 
 
-def remove(database: Database, patterns: list[str]) -> pl.DataFrame:
-    if not patterns:
-        raise UsageError("Name the documents to remove. `corpusdb documents` lists them.")
-    with changing(database) as session:
-        stored = session.frame("store/document_paths")
-        doomed = stored.filter(pl.col("name").is_in(match_names(patterns, stored["name"])))
-        _delete(session, doomed["id"].to_list())
-    return doomed.select(document="name", source="path").sort("document")
-
-
-def _delete(session: Session, ids: list[int]) -> None:
+def delete(session: Session, ids: list[int]) -> None:
     results.forget_documents(session, ids)
     session.rows("store/spoil_recipes", documents=ids)
     for table in _DOCUMENT_TABLES:

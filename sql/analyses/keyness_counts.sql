@@ -10,7 +10,8 @@ FROM (
     SELECT f.document_id, w.lemma_id AS term_id, CAST(sum(f.frequency) AS INTEGER) AS frequency
     FROM _store.frequencies AS f
     JOIN _store.words AS w ON w.id = f.word_id
-    WHERE f.document_id IN (SELECT document_id FROM grouped)
+    JOIN grouped AS g USING (document_id)
+    ANTI JOIN ignored AS i ON i.language = g.language AND i.word_id = f.word_id
     GROUP BY ALL
 )
 JOIN grouped USING (document_id)
