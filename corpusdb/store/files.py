@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from corpusdb.store.database import Database
@@ -23,3 +24,10 @@ def stored_files(database: Database) -> list[File]:
     with database.read() as session:
         rows = session.execute("SELECT path, digest, settings, id FROM _store.files")
     return [File(path, digest, **json.loads(text), id=id_) for path, digest, text, id_ in rows]
+
+
+def source_paths(database: Database) -> set[Path]:
+    """The absolute paths of all remembered texts, copies and metadata tables."""
+    files = stored_files(database)
+    tables = {file.options["table"] for file in files if "table" in file.options}
+    return set(map(Path, tables | {file.path for file in files}))
