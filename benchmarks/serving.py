@@ -20,11 +20,16 @@ def serving(database: Path, *options: object) -> Iterator[httpx.Client]:
         reader = threading.Thread(target=log.extend, args=[server.stderr])
         try:
             banner = server.stderr.readline()
-            port = re.search(r":(\d+)/", banner)
+            port = re.search(r":(\d+)/\?token=(\S+)", banner)
             assert port, banner + server.stderr.read()
             reader.start()
+            # Only Linux recognises the server's owner.
+            needs_token = sys.platform != "linux"
             with httpx.Client(
-                base_url=f"http://127.0.0.1:{port[1]}", timeout=120, trust_env=False
+                base_url=f"http://127.0.0.1:{port[1]}",
+                headers={"Authorization": f"Bearer {port[2]}"} if needs_token else {},
+                timeout=120,
+                trust_env=False,
             ) as client:
                 yield client
         finally:

@@ -4,8 +4,9 @@ Methods import what they need when called, so that `--help` and small queries st
 """
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from copy import copy
+from glob import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal, Self, Unpack
 
@@ -89,9 +90,29 @@ class Corpus:
         from corpusdb.ingest.run import ingest
         from corpusdb.workers import Workers
 
-        return ingest(
+        rows = ingest(
             self.database, paths, metadata, given, prune, self._progress, Workers(*self._workers)
         )
+        if prune:
+            from corpusdb.store.removal import erase, finish_erasing
+
+            (erase if "removed" in rows["status"] else finish_erasing)(self.database)
+        return rows
+
+    def _check_output(
+        self, output: FilePath | None, options: Mapping[str, object], format_: str | None = None
+    ) -> None:
+        """Before the work, refuse an output that would destroy something or mislead by its name."""
+        from corpusdb.render.files import check_output, check_suffix
+        from corpusdb.store.outputs import protect
+
+        if output is None:
+            return
+        protect(self.database, output, options)
+        if format_ != "folder":
+            check_output(output)
+        if format_:
+            check_suffix(output, format_)
 
     def preview(self, query: str | None, file: FilePath | None, most: int) -> "Preview":
         """The first rows of `sql`, for showing."""
@@ -141,13 +162,15 @@ class Corpus:
     def remove(
         self, *names: Annotated[Strings, Option("Documents; * matches.", "NAME...")]
     ) -> "DataFrame":
-        """Remove documents and every result that rests on them. Their files are not touched.
+        """Remove documents and every result that rests on them. Your files are not touched.
 
         Example: corpusdb remove austen
         """
-        from corpusdb.store.removal import remove
+        from corpusdb.store.removal import notice_returns, remove
 
-        return remove(self.database, as_list(names))
+        removed = remove(self.database, as_list(names))
+        notice_returns(removed)
+        return removed
 
     @command
     def documents(self, **selection: Unpack[Selection]) -> "DataFrame":
@@ -297,6 +320,7 @@ class Corpus:
         from corpusdb.analyses.growth import growth
         from corpusdb.pages import chart_files, vocabulary
 
+        self._check_output(chart, selection)
         tables = growth(scope := self.scope(selection), step)
         if chart:
             chart_files.write_charts(chart, scope, tables, vocabulary.growth_charts)
@@ -318,6 +342,7 @@ class Corpus:
         from corpusdb.analyses.growth import diversity
         from corpusdb.pages import chart_files, vocabulary
 
+        self._check_output(chart, selection)
         tables = diversity(scope := self.scope(selection), window, step)
         if chart:
             chart_files.write_charts(chart, scope, tables, vocabulary.diversity_charts)
@@ -342,6 +367,7 @@ class Corpus:
         from corpusdb.analyses import segments as analysis
         from corpusdb.pages import chart_files, vocabulary
 
+        self._check_output(chart, {"series": series, **options})
         settings = completed(SegmentOptions, options)
         if series is None:
             tables = analysis.segments(scope := self.scope(options), settings)
@@ -432,6 +458,11 @@ class Corpus:
         """
         from corpusdb.pages.discovery import write_graphs
 
+        self._check_output(output, options)
+        if options.get("by"):  # Each part has a file, named with its number and value.
+            path = Path(output).expanduser()
+            for file in path.parent.glob(f"{escape(path.stem)}-[0-9]*-*{path.suffix}"):
+                self._check_output(file, options)
         scope = self.scope(options)
         return write_graphs(scope, completed(DiscoveryOptions, options), nodes, output)
 
@@ -455,7 +486,12 @@ class Corpus:
         Example: corpusdb report --by genre --output books.html
         """
         from corpusdb.pages.report import Report
+        from corpusdb.render.files import check_folder
 
+        if pages:
+            self._check_output(check_folder(Path(output).expanduser()), options, "folder")
+        else:
+            self._check_output(output, options, "html")
         report = Report(
             self.scope(options), title, as_list(also_by), completed(KeywordOptions, options)
         )
@@ -476,6 +512,7 @@ class Corpus:
         from corpusdb.render.files import check_folder, write_folder
         from corpusdb.store.upkeep import export
 
+        self._check_output(output, selection, "folder")
         folder = check_folder(Path(output).expanduser())
         narrowed = selection.get("doc") or selection.get("where")
         names = self.scope(selection).documents["name"] if narrowed else None
@@ -489,7 +526,7 @@ class Corpus:
 
         Example: corpusdb compact
         """
-        from corpusdb.store.upkeep import compact
+        from corpusdb.store.compaction import compact
 
         return compact(self.database)
 
@@ -504,6 +541,7 @@ class Corpus:
         """
         from corpusdb.demo import demo
 
+        self._check_output(output, {}, "html")
         return demo(self, output)
 
     @command
@@ -511,11 +549,11 @@ class Corpus:
         self,
         *,
         host: Annotated[
-            str, Option("Any other than loopback needs a token.", "ADDRESS")
+            str, Option("On any other than loopback, everyone needs the token.", "ADDRESS")
         ] = "127.0.0.1",
         port: Annotated[int, Option("0 takes any free one.", minimum=0, maximum=65535)] = 8765,
         token: Annotated[
-            str | None, Option("[default: $CORPUSDB_TOKEN, else made up where needed]", "SECRET")
+            str | None, Option("[default: $CORPUSDB_TOKEN, else made up]", "SECRET")
         ] = None,
         allow_host: Annotated[
             Strings | None, Option("A further name of this server.", "NAME")

@@ -30,7 +30,7 @@ def test_a_session(cli, write):
     assert len(shown.stdout.splitlines()) == 42
     assert "560 more rows" in shown.stderr
     assert len(cli("sql", "FROM sentences", "--format", "csv").stdout.splitlines()) == 601
-    assert cli("remove", "tale").stderr == "Removed tale.\n"
+    assert cli("remove", "tale").stderr.endswith("Removed tale.\n")
     assert cli("documents", "--format", "json").stdout == "[]\n"
 
 
@@ -40,6 +40,9 @@ def test_a_session(cli, write):
         (["sql", "SELEC 1"], 1, "syntax error"),
         (["documents", "--db", "none.duckdb"], 1, "no corpus"),
         (["documents", "--output", "corpus.duckdb", "--format", "csv"], 1, "database"),
+        (["documents", "--output", "a.txt"], 1, "a source of the corpus"),
+        (["documents", "--output", "d.json", "--format", "csv"], 2, "is CSV, not .json"),
+        (["sql", "--file", "q.txt", "--output", "q.txt"], 1, "this command reads"),
         (["keywords", "--stopwords", "none.txt"], 1, "Cannot read none.txt"),
         (["keywords", "--max-lag", "1"], 2, "at least 5"),
         (["ingest", "a.txt", "--language", "Elvish"], 2, "not a language"),
@@ -49,6 +52,7 @@ def test_a_session(cli, write):
 )
 def test_errors(cli, corpus, write, arguments, status, message):
     corpus.ingest(write("a.txt", "The fox."))
+    write("q.txt", "SELECT 1")
     done = cli(*arguments)
     assert (done.returncode, done.stdout) == (status, "")
     assert message in done.stderr

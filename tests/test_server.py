@@ -94,6 +94,8 @@ def test_paging(client, path):
         "/api/documents?by=nope",
         "/api/documents?limit=100001",
         "/api/segments?alpha=nan",
+        "/api/search?query=wolf&query=road",
+        "/search?query=wolf&query=road",
         "/api/nope",
         "/static/../pyproject.toml",
     ],
@@ -219,6 +221,11 @@ def test_other_addresses_need_a_token_and_do_not_write(host):
     assert Access.decide(host, None, [], True, False, 1).writable
 
 
+def test_a_proxy_does_not_pass_for_the_owner(client):
+    assert client.get("/api/documents").is_success
+    assert client.get("/api/documents", headers={"X-Forwarded-For": "127.0.0.1"}).status_code == 401
+
+
 def test_the_token(stored):
     with serving(stored.path, "--allow-host", "corpus.example", "--token", "sesame") as client:
         for path in ("/", "/api/documents", "/openapi.json", "/api/documents?token=wrong"):
@@ -231,6 +238,7 @@ def test_the_token(stored):
             == "/search?query=wolf"
         )
         assert client.get("/").is_success
+        assert "sesame" not in str(dict(client.cookies))
         assert client.post("/api/upload?name=a.txt", content="The fox.").status_code == 403
         assert client.delete("/api/documents?name=tale0").status_code == 403
 

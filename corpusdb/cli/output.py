@@ -6,9 +6,11 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
+from typer.main import get_current_context  # type: ignore[attr-defined]
+
 from corpusdb.cli.console import say
 from corpusdb.errors import UsageError, counted
-from corpusdb.render.files import check_output, replacing
+from corpusdb.render.files import check_output, check_suffix, replacing
 
 if TYPE_CHECKING:
     from polars import DataFrame
@@ -25,10 +27,13 @@ class Rows:
         self.total: int | None = None  # Of the rows, if the command gave only the first.
         self._path = Path(output).expanduser() if output and output != "-" else None
         self._limit = limit
+        self._options = get_current_context().params
         suffix = self._path.suffix.lower().lstrip(".") if self._path else "txt"
         if not format_ and suffix not in ("csv", "json", "parquet", "txt", ""):
             raise UsageError(f"Cannot tell a format from {output}. Add --format, or use .csv.")
         self._format = format_ or (suffix if suffix not in ("txt", "") else "table")
+        if self._path:
+            check_suffix(self._path, self._format)
 
     def wanted(self, *, grouped: bool) -> int | None:
         """How many rows to ask of a command that can stop early. One more shows that it did."""
@@ -41,7 +46,11 @@ class Rows:
 
     def check(self, database: Path) -> None:
         if self._path:
+            from corpusdb.store.database import Database
+            from corpusdb.store.outputs import protect
+
             check_output(self._path, database)
+            protect(Database(database), self._path, self._options)
         elif self._format == "parquet" and sys.stdout.isatty():
             raise UsageError("Parquet is not text. Add --output FILE.")
 

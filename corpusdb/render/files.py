@@ -7,11 +7,32 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
-from corpusdb.errors import CorpusError
+from corpusdb.errors import CorpusError, UsageError
 from corpusdb.options import FilePath
 
 if TYPE_CHECKING:
     from polars import DataFrame
+
+_TRUE_SUFFIXES = {
+    "table": (".txt",),
+    "csv": (".csv", ".txt"),
+    "json": (".json", ".txt"),
+    "parquet": (".parquet",),
+    "html": (".html", ".htm"),
+    "folder": (),
+}
+# Extensions that people and programs take for a format. Others, such as .2024, promise nothing.
+_KNOWN_SUFFIXES = {
+    f".{each}"
+    for group in (
+        "txt md rst tex rtf pdf doc docx odt epub html htm xhtml xml tei ppt pptx odp",
+        "csv tsv tab json jsonl ndjson yaml yml xls xlsx ods parquet arrow feather",
+        "db sqlite sql rds rdata sav dta pkl py r ipynb js",
+        "svg png jpg jpeg gif webp tif tiff bmp eps ps dot gv graphml gexf",
+        "zip gz tgz bz2 xz zst tar 7z",
+    )
+    for each in group.split()
+}
 
 
 def check_output(output: FilePath, database: Path | None = None) -> Path:
@@ -58,6 +79,17 @@ def write_files(contents: dict[Path, bytes]) -> "DataFrame":
         with replacing(path) as file:
             file.write(data)
     return DataFrame({"file": list(map(str, contents)), "bytes": list(map(len, contents.values()))})
+
+
+def check_suffix(output: FilePath, format_: str) -> None:
+    """Refuse a name whose extension promises another format than the one that is written."""
+    suffix = Path(output).suffix.lower()
+    if suffix in _KNOWN_SUFFIXES and suffix not in _TRUE_SUFFIXES[format_]:
+        kind = {"folder": "a folder", "table": "plain text"}.get(format_, format_.upper())
+        fitting = "".join(_TRUE_SUFFIXES[format_][:1]) or "no extension"
+        raise UsageError(
+            f"Cannot write {output}: the output is {kind}, not {suffix}. Give it a name with {fitting}."
+        )
 
 
 _MARKER = ".corpusdb"

@@ -2,7 +2,7 @@
 
 import inspect
 import json
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Container
 from typing import Any, Literal, cast
 
 from anyio import CapacityLimiter, to_thread
@@ -63,6 +63,7 @@ def _endpoint(
     known = {
         parameter.name: parameter for parameter in [*public_parameters(name).values(), *_PAGING]
     }
+    repeatable = {key for key, parameter in known.items() if parameter.repeatable}
 
     def answer(request: Request, values: dict[str, Any]) -> Response:
         limit, offset, format_ = (values.pop(parameter.name) for parameter in _PAGING)
@@ -90,6 +91,7 @@ def _endpoint(
             raise UsageError(
                 f"/api/{name} has no option {given}.{suggestion(given, known)} It has {', '.join(known)}."
             )
+        refuse_repeats(request, repeatable)
         return await to_thread.run_sync(answer, request, values, limiter=lane)
 
     first = inspect.Parameter("request", _KEYWORD, annotation=Request)
@@ -97,6 +99,16 @@ def _endpoint(
         [first, *map(_for_fastapi, known.values())]
     )
     return endpoint
+
+
+def refuse_repeats(request: Request, repeatable: Container[str] = ()) -> None:
+    """Refuse different values for a parameter that takes one, since all but one would be ignored."""
+    first: dict[str, str] = {}
+    for name, value in request.query_params.multi_items():
+        if name not in repeatable and first.setdefault(name, value) != value:
+            raise UsageError(
+                f"{name} takes one value, and is given as {first[name]!r} and {value!r}. Keep one."
+            )
 
 
 def _for_fastapi(parameter: Parameter) -> inspect.Parameter:

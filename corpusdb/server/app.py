@@ -1,7 +1,10 @@
 """Puts the server together and runs it."""
 
 import socket
-from contextlib import closing, suppress
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 
 import uvicorn
 from fastapi import FastAPI, Request
@@ -63,17 +66,37 @@ def serve(corpus: Corpus, host: str, port: int, access: Access, limits: Limits) 
             if ":" in host
             else host
         )
-        token = f"?token={access.token}" if access.token else ""
-        with closing(service.sandbox), closing(Jobs()) as jobs, suppress(KeyboardInterrupt):
+        with (
+            closing(service.sandbox),
+            _awaiting_requests(),
+            closing(Jobs()) as jobs,
+            suppress(KeyboardInterrupt),
+        ):
             # No access log: it would hold tokens, and what each visitor looked for.
             config = uvicorn.Config(
                 create_app(service, jobs),
                 log_level="warning",
                 access_log=False,
+                proxy_headers=False,  # The guards need the real peer, not one that a header names.
                 h11_max_incomplete_event_size=250_000,  # Room for the longest SQL in an address.
                 timeout_graceful_shutdown=3,
             )
-            notice(
-                f"Serving {corpus.path.name} at http://{name}:{listener.getsockname()[1]}/{token}"
-            )
+            address = f"http://{name}:{listener.getsockname()[1]}/?token={access.token}"
+            notice(f"Serving {corpus.path.name} at {address}")
+            if {access.token, f"--token={access.token}"} & set(sys.argv):
+                notice(
+                    "Other users can see --token in the process list. Set CORPUSDB_TOKEN instead."
+                )
             uvicorn.Server(config).run([listener])
+
+
+@contextmanager
+def _awaiting_requests() -> Iterator[None]:
+    """Wait for the threads that answer requests. Python aborts if it ends while one is in DuckDB."""
+    earlier = set(threading.enumerate())
+    try:
+        yield
+    finally:
+        for thread in set(threading.enumerate()) - earlier:
+            if thread.name.startswith("AnyIO worker"):
+                thread.join()

@@ -7,14 +7,14 @@ import secrets
 import socket
 from dataclasses import dataclass
 from typing import Self
-from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
-from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from corpusdb.errors import UsageError
+from corpusdb.server.logins import authenticate
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; connect-src 'self'; "
@@ -39,7 +39,8 @@ def _is_loopback(host: str) -> bool:
 @dataclass(frozen=True)
 class Access:
     is_public: bool
-    token: str | None
+    token: str
+    trusts_owner: bool  # Whether the user who started the server needs no token on this machine.
     names: frozenset[str]
     writable: bool
     upload_bytes: int
@@ -56,18 +57,14 @@ class Access:
     ) -> Self:
         # A further name means a proxy in front, and so visitors from elsewhere.
         is_public = not _is_loopback(host) or bool(names)
-        token = (
-            token
-            or os.environ.get("CORPUSDB_TOKEN")
-            or (secrets.token_urlsafe(24) if is_public else None)
-        )
-        if token and not re.fullmatch(r"[\w.~-]+", token, re.ASCII):
+        chosen = token or os.environ.get("CORPUSDB_TOKEN")
+        token = chosen or secrets.token_urlsafe(24)
+        if not re.fullmatch(r"[\w.~-]+", token, re.ASCII):
             raise UsageError("--token may have only letters, digits and the signs . ~ _ -")
         own = [host, socket.gethostname()] if is_public else []
         known = frozenset(name.lower() for name in [*own, *names])
-        return cls(
-            is_public, token, known, (write or not is_public) and not read_only, megabytes * 10**6
-        )
+        writable = (write or not is_public) and not read_only
+        return cls(is_public, token, not (is_public or chosen), known, writable, megabytes * 10**6)
 
     def knows(self, host: str) -> bool:
         """A foreign name that resolves to us would let its pages read ours. An address cannot."""
@@ -102,35 +99,12 @@ class Guards:
         foreign = headers.get("sec-fetch-site") in ("cross-site", "same-site") and not followed_link
         if foreign or headers.get("origin", f"://{host}").lower().partition("://")[2] != host:
             return _refusal(403, "Requests from other sites are refused.")
-        if self._access.token and (
-            answer := self._authenticate(request, f"corpusdb-{named[3] or 80}")
-        ):
+        cookie = f"corpusdb-{named[3] or 80}"
+        if answer := authenticate(request, self._access.token, self._access.trusts_owner, cookie):
             return answer
         if not is_reading and not self._access.writable:
             return _refusal(403, "Writing is off. Start the server with --write.")
         return None
-
-    def _authenticate(self, request: Request, cookie: str) -> Response | None:
-        def is_right(offered: str) -> bool:
-            return secrets.compare_digest(offered.encode(), str(self._access.token).encode())
-
-        path = request.scope["path"]
-        if is_right(request.query_params.get("token", "")):
-            if path.startswith("/api/") or not re.fullmatch(r"/[a-z]*", path):
-                return None
-            # A cookie takes over, so that the token stays out of addresses that get shared.
-            rest = urlsplit(str(request.url.remove_query_params("token"))).query
-            response = RedirectResponse(f"{path}?{rest}" if rest else path, 303)
-            response.set_cookie(cookie, str(self._access.token), httponly=True, samesite="lax")
-            return response
-        bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
-        if is_right(bearer) or is_right(request.cookies.get(cookie, "")):
-            return None
-        return _refusal(
-            401,
-            "A token is needed: open the address that the server printed, "
-            "or send Authorization: Bearer TOKEN.",
-        )
 
 
 def _refusal(status: int, message: str) -> Response:

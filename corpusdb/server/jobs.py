@@ -20,8 +20,11 @@ class Job:
     done: int = 0
     total: int = 0
     asked: float = 0
+    is_abandoned: bool = False
 
     def report(self, task: str, done: int, total: int) -> None:
+        if self.is_abandoned:
+            raise Busy("The server is stopping.")
         self.task, self.done, self.total = task, done, total
 
 
@@ -52,5 +55,8 @@ class Jobs:
             self._jobs.pop(key, None)
 
     def close(self) -> None:
+        """Stop the jobs at their next report of progress, and wait for that."""
+        for job in list(self._jobs.values()):
+            job.is_abandoned = True
         for pool in self._pools.values():
-            pool.shutdown(wait=False, cancel_futures=True)
+            pool.shutdown(cancel_futures=True)

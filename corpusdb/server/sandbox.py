@@ -149,7 +149,8 @@ def _work(pipe: Connection, path: Path, megabytes: int) -> None:
     threading.Thread(target=_end_with_parent, daemon=True).start()
     if hasattr(os, "nice"):
         os.nice(5)  # A runaway query should not slow the pages.
-    database = Database(path, memory=f"{megabytes * 6 // 10}MB")
+    # With more threads, the order of rows would differ from one page to the next.
+    database = Database(path, threads=1, memory=f"{megabytes * 6 // 10}MB")
     database.last_settings = _LOCKDOWN
     database.lock.keep(True)
     with suppress(EOFError):

@@ -12,7 +12,7 @@ from corpusdb import resources
 from corpusdb.errors import CorpusError, retried
 from corpusdb.feedback import Progress, collecting, no_progress
 from corpusdb.render import charts, html
-from corpusdb.server.api import MAX_ROWS
+from corpusdb.server.api import MAX_ROWS, refuse_repeats
 from corpusdb.server.jobs import Jobs
 from corpusdb.server.service import Service
 from corpusdb.server.views import VIEWS, View, Visit, url
@@ -99,6 +99,7 @@ def _endpoint(
         return render(view.template, visit, notices=notices, **choices)
 
     async def endpoint(request: Request) -> Response:
+        refuse_repeats(request, {"doc"})
         key, is_poll = f"{path}?{request.url.query}", "x-progress" in request.headers
         job = jobs.start(
             key,

@@ -16,7 +16,10 @@ from corpusdb.corpus import Corpus
 from corpusdb.errors import CorpusError
 from corpusdb.feedback import collecting
 from corpusdb.ingest.sources import SUFFIXES
+from corpusdb.server.api import refuse_repeats
+from corpusdb.server.naming import ingest_upload
 from corpusdb.server.service import Service
+from corpusdb.store.uploaded import upload_folder, upload_of
 
 _BODY = {
     "requestBody": {
@@ -26,33 +29,29 @@ _BODY = {
 
 
 def add_uploads(app: FastAPI, service: Service) -> None:
-    database = service.corpus.path
-    folder = Path(f"{database.resolve()}.uploads")
+    database = service.corpus.database
+    folder = upload_folder(database)
     in_turn = CapacityLimiter(1)
 
-    def tidy(files: list[Path]) -> None:
-        """An upload is kept as long as a document comes from it."""
-        sources = service.corpus.documents()["source"]
-        for file in files:
-            if not sources.str.starts_with(str(file)).any():
-                file.unlink(missing_ok=True)
-
     def store(received: Path, file: Path, name: str) -> dict[str, Any]:
+        received.with_name(file.name).touch()  # Tells `remove` that the file is no leftover.
         received.replace(file)
         try:
             # In the server itself, an ingest would slow the pages and leave its memory behind.
             with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-                return pool.submit(_ingest, database, file, name).result()
+                return pool.submit(_ingest, database.path, file, name).result()
         except BrokenProcessPool:
             raise CorpusError(f"{name} could not be read: its reader crashed.") from None
         finally:
-            tidy([file])
+            if file.name not in map(upload_of, service.corpus.documents()["source"].unique()):
+                file.unlink(missing_ok=True)
 
     @app.post("/api/upload", summary="Add a file, sent as the request's body.", openapi_extra=_BODY)
     async def upload(
         request: Request, name: Annotated[str, Query(max_length=250)]
     ) -> dict[str, Any]:
-        # The name only labels the document. The file is named after its content.
+        refuse_repeats(request)
+        # The name only labels the document. The file is named by a digest of name and content.
         name = re.sub(r"[\x00-\x1f\x7f]", "", re.split(r"[/\\]", name)[-1]).strip(". ") or "upload"
         endings = (each + packed for each in SUFFIXES for packed in ("", ".gz"))
         suffix = next((each for each in endings if name.lower().endswith(each)), ".txt")
@@ -65,7 +64,7 @@ def add_uploads(app: FastAPI, service: Service) -> None:
         try:
             folder.mkdir(exist_ok=True)
             with tempfile.TemporaryDirectory(dir=folder, prefix=".") as scratch:
-                received, digest = Path(scratch, "part"), hashlib.sha256()
+                received, digest = Path(scratch, "part"), hashlib.sha256(f"{name}/".encode())
                 with received.open("wb") as opened:
                     async for chunk in request.stream():
                         if opened.tell() + len(chunk) > limit:
@@ -81,19 +80,18 @@ def add_uploads(app: FastAPI, service: Service) -> None:
         # An exact name only: a pattern would be one slip from emptying the corpus.
         if name not in service.corpus.documents()["name"]:
             raise HTTPException(404, f"No document is named {name!r}.")
-        removed = service.corpus.remove(name)
-        source = Path(removed["source"][0])
-        tidy([file for file in (source, *source.parents) if file.parent == folder])
-        return {"rows": removed.to_dicts()}
+        with collecting() as notices:
+            return {"rows": service.corpus.remove(name).to_dicts(), "notices": notices}
 
     @app.delete("/api/documents", summary="Remove a document and its results.")
-    async def remove(name: str) -> dict[str, Any]:
+    async def remove(request: Request, name: str) -> dict[str, Any]:
+        refuse_repeats(request)
         return await to_thread.run_sync(drop, name, limiter=in_turn)
 
 
 def _ingest(database: Path, file: Path, name: str) -> dict[str, Any]:
     with collecting() as notices:
-        rows = Corpus(database).ingest_as(file, name)
+        rows = ingest_upload(Corpus(database), file, name)
     if set(rows["status"]) == {"failed"}:
         raise CorpusError(f"{name}: {rows['note'][0]}.")
     return {

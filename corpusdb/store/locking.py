@@ -9,7 +9,7 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
@@ -48,12 +48,17 @@ class FileLock:
         self._writing = threading.Lock()
         self._last_used = 0.0
         self._was_in_the_way = False
+        self._watcher: threading.Thread | None = None
+        self._watchers: list[threading.Thread] = []  # Also earlier ones, which may be ending.
 
     def keep(self, wanted: bool) -> None:
         """While anyone wants it, the reader stays open unless it is idle or in a writer's way."""
         with self._state:
             self._keepers += 1 if wanted else -1
             self._release_if(not self._keepers)
+            ending = [each for each in self._watchers if each is not self._watcher]
+        for thread in ending:
+            thread.join()
 
     def release(self) -> None:
         """Close the reader, unless it is in use."""
@@ -82,24 +87,24 @@ class FileLock:
             with self._state:
                 self._users -= 1
                 self._last_used = time.monotonic()
-                self._release_if(not self._keepers or self._writers > 0)
+                self._release_if(not (self._keepers and self._watcher) or self._writers > 0)
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         with self._state:
             self._writers += 1
         try:
-            with self._writing:
-                connection = self._open_writer()
+            with (
+                self._writing,
+                ExitStack() as heartbeat,
+                closing(self._open_writer()) as connection,
+            ):
                 done = threading.Event()
                 beating = threading.Thread(target=self._beat, args=[done], daemon=True)
+                heartbeat.callback(lambda: beating.join() if beating.is_alive() else None)
+                heartbeat.callback(done.set)
                 beating.start()
-                try:
-                    yield connection
-                finally:
-                    connection.close()
-                    done.set()
-                    beating.join()
+                yield connection
         finally:
             with self._state:
                 self._writers -= 1
@@ -133,26 +138,38 @@ class FileLock:
             connection.close()
             raise
         self._reader = connection
-        if self._keepers:
-            threading.Thread(target=self._watch, args=[connection], daemon=True).start()
+        if self._keepers and threading.main_thread().is_alive():
+            # Not a daemon: Python would kill that inside DuckDB as it exits, and abort.
+            self._watcher = threading.Thread(target=self._watch)
+            self._watcher.start()
+            self._watchers = [*filter(threading.Thread.is_alive, self._watchers), self._watcher]
         return True
 
-    def _watch(self, connection: Connection) -> None:
+    def _watch(self) -> None:
+        """Close the reader when it is idle or in a writer's way, or when the program ends."""
+        this = threading.current_thread()
         with self._state:
-            while not self._state.wait_for(lambda: self._reader is not connection, 2 * _POLL):
+            while not self._state.wait_for(lambda: self._watcher is not this, 2 * _POLL):
                 if (is_wanted := self.is_flagged()) and self._users:
                     _raise(self._busy)
                     self._was_in_the_way = True
-                self._release_if(is_wanted or time.monotonic() - self._last_used > _IDLE)
+                if is_ending := not threading.main_thread().is_alive():
+                    self._watcher = None
+                is_idle = time.monotonic() - self._last_used > _IDLE
+                self._release_if(is_wanted or is_idle or is_ending)
 
     def _release_if(self, condition: bool) -> None:
         if condition and self._reader and not self._users:
             self._reader.close()
-            self._reader = None
+            self._reader = self._watcher = None
             if self._was_in_the_way:
                 _lower(self._busy)
                 self._was_in_the_way = False
             self._state.notify_all()
+
+    def ask_readers_to_leave(self, wanted: bool) -> None:
+        """Make other processes close the file. The request lapses after a second."""
+        (_raise if wanted else _lower)(self._flag)
 
     def is_flagged(self) -> bool:
         """Whether a writer is waiting."""
@@ -163,8 +180,9 @@ class FileLock:
         # Readers in several processes must not spill into one folder.
         config = _CONFIG | {"temp_directory": f"{self._path}.{os.getpid()}.tmp"}
         try:
+            before = _inode(self._path)
             # Without the prefix, DuckDB would also accept a CSV or SQLite file.
-            return duckdb.connect(f"duckdb:{self._path}", read_only=read_only, config=config)
+            connection = duckdb.connect(f"duckdb:{self._path}", read_only=read_only, config=config)
         except duckdb.Error as error:
             in_this_process = duckdb.ConnectionException | duckdb.ResourceInUseException
             phrases = ("Could not set lock", "used by another process", "already open in")
@@ -175,9 +193,22 @@ class FileLock:
             raise CorpusError(
                 f"Cannot open {self._path}: {error}. Check it, or use --db."
             ) from None
+        if before not in (
+            None,
+            _inode(self._path),
+        ):  # Compacted meanwhile: we may hold the old file.
+            connection.close()
+            return None
+        return connection
 
 
 file_lock = cache(FileLock)
+
+
+def _inode(path: Path) -> int | None:
+    with suppress(OSError):
+        return path.stat().st_ino
+    return None
 
 
 def _raise(flag: Path) -> None:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +13,7 @@ from corpusdb.errors import CorpusError, UsageError
 from corpusdb.options import FilePath
 from corpusdb.store import schema
 from corpusdb.store.database import Database
+from corpusdb.store.paging import in_one_order
 from corpusdb.store.session import Session, quoted
 
 if TYPE_CHECKING:
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 
 # Types that Polars cannot hold, or cannot write in every format.
 _AS_TEXT = ("INTERVAL", "UNION", "VARIANT", "BIT", "BLOB", "BIGNUM", "TIME WITH", "GEOMETRY")
+# Statements that change only tables whose schema they spell out.
+_NAME_THEIR_TABLES = {"SELECT", "INSERT", "UPDATE", "DELETE", "CREATE", "ALTER", "DROP"}
 
 
 @dataclass(frozen=True)
@@ -35,17 +38,47 @@ def run_query(
     database: Database, query: str | None, file: FilePath | None, write: bool
 ) -> "DataFrame":
     query = _text(query, file)
-    with database.write() if write else database.read() as session:
-        if write:
-            schema.new_epoch(session)
-        return rows_of(session, query)
+    if not write:
+        with database.read() as session:
+            return rows_of(session, query)
+    from corpusdb.store import results
+
+    with database.write() as session:
+        schema.new_epoch(session)
+        # A stored result is found by the documents and parts that its conditions selected, so the
+        # user's own tables and macros cannot make it stale.
+        if not _may_reach_private_tables(session, query):
+            return rows_of(session, query)
+        [(name,)] = session.execute("SELECT current_database()")
+        before = _checksums(session, name)
+        rows = rows_of(session, query)
+        if _checksums(session, name) != before:
+            results.forget_all(session, name)
+        return rows
+
+
+def _may_reach_private_tables(session: Session, query: str) -> bool:
+    """False only where it is certain, which spares reading the whole corpus twice."""
+    with suppress(duckdb.Error):
+        kinds = {each.type.name for each in session.connection.extract_statements(query)}
+        return "_store" in query.lower() or not kinds <= _NAME_THEIR_TABLES
+    return True
+
+
+def _checksums(session: Session, database: str) -> dict[str, object]:
+    """For each private table, a value that changes with its rows."""
+    query = "SELECT count(*), sum(hash(t)) FROM {}._store.{} AS t"
+    return {
+        table: session.execute(query.format(quoted(database), quoted(table)))
+        for table, _ in session.rows("store/private_tables", database=database)
+    }
 
 
 def rows_of(session: Session, query: str, page: tuple[int, int] | None = None) -> "DataFrame":
-    """`page` is a limit and an offset."""
+    """`page` is a limit and an offset, and needs a session with one thread."""
     import polars as pl
 
-    with _result(session, query, pl.exceptions.PolarsError) as relation:
+    with _result(session, query, pl.exceptions.PolarsError, paged=bool(page)) as relation:
         rows = pl.DataFrame(relation.limit(*page) if page else relation)
     for column in rows.select(pl.col(pl.Date, pl.Datetime, pl.Datetime(time_zone="*"))):
         if column.dt.year().null_count() > column.null_count():
@@ -87,11 +120,11 @@ def _text(query: str | None, file: FilePath | None) -> str:
 
 @contextmanager
 def _result(
-    session: Session, query: str, *errors: type[Exception]
+    session: Session, query: str, *errors: type[Exception], paged: bool = False
 ) -> Iterator[duckdb.DuckDBPyRelation]:
     expected: tuple[type[Exception], ...] = (duckdb.Error, *errors)
     try:
-        relation = session.connection.sql(query)
+        relation = in_one_order(session, query) if paged else session.connection.sql(query)
         if relation is None:
             raise UsageError("The query is empty. Try: SELECT * FROM documents")
         yield _portable(relation)

@@ -8,7 +8,7 @@ from typing import Any
 import polars as pl
 
 from corpusdb.store import schema
-from corpusdb.store.session import Session
+from corpusdb.store.session import Session, quoted
 from corpusdb.version import __version__
 
 # Every row of these tables belongs to one run and one document.
@@ -117,3 +117,10 @@ def forget_documents(session: Session, documents: list[int]) -> None:
     for table in _TABLES:
         session.delete(table, "document_id", documents)
     session.rows("store/delete_empty_runs")
+
+
+def forget_all(session: Session, database: str) -> None:
+    """Delete every stored result. `database` is DuckDB's name for the file."""
+    for table, holds_results in session.rows("store/private_tables", database=database):
+        if holds_results:
+            session.execute(f"DELETE FROM {quoted(database)}._store.{quoted(table)}")

@@ -1,8 +1,5 @@
-"""Compacts the database, and exports its views."""
+"""Exports the database's views."""
 
-import shutil
-import time
-from contextlib import suppress
 from pathlib import Path
 
 import polars as pl
@@ -10,39 +7,6 @@ import polars as pl
 from corpusdb.errors import CorpusError, suggestion
 from corpusdb.store.database import Database
 from corpusdb.store.session import literal, quoted
-
-
-def compact(database: Database) -> pl.DataFrame:
-    """Copies everything into a new file, which takes the old one's place only when it is whole."""
-    path = database.path.resolve()
-    draft = Path(f"{path}.compacting")
-    with database.alone() as session:
-        try:
-            _discard(draft)  # Of a run that was killed.
-            session.execute("CHECKPOINT")
-            before = path.stat().st_size
-            [(name,)] = session.execute("SELECT current_database()")
-            session.execute(f"ATTACH {literal(str(draft))} AS _compacted (TYPE duckdb)")
-            shutil.copymode(path, draft)
-            session.execute(
-                f"COPY FROM DATABASE {quoted(name)} TO _compacted; CHECKPOINT _compacted"
-            )
-            draft.replace(path)
-            # Both files stay locked a moment, for anyone who opened the old one just now.
-            time.sleep(0.2)
-        except OSError as error:
-            raise CorpusError(
-                f"Cannot compact {path}: {error.strerror}. It is unchanged."
-            ) from None
-        finally:
-            _discard(draft)
-    return pl.DataFrame({"file": [str(path)], "before": [before], "after": [path.stat().st_size]})
-
-
-def _discard(draft: Path) -> None:
-    for file in (draft, Path(f"{draft}.wal")):
-        with suppress(FileNotFoundError):
-            file.unlink()
 
 
 def export(database: Database, folder: Path, views: list[str], names: pl.Series | None) -> None:

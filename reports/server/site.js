@@ -44,8 +44,10 @@ for (const remover of document.querySelectorAll("[data-remove]")) {
   remover.addEventListener("click", async () => {
     if (!confirm(`Remove ${remover.dataset.remove} and its results from the corpus?`)) return;
     const response = await fetch(`/api/documents?name=${encodeURIComponent(remover.dataset.remove)}`, { method: "DELETE" });
-    if (response.ok) location.reload();
-    else remover.replaceWith((await response.json()).error);
+    const { error, notices = [] } = await response.json();
+    if (error) remover.replaceWith(error);
+    else if (notices.length) remover.replaceWith(`Removed. ${notices.join(" ")}`);
+    else location.reload();
   });
 }
 

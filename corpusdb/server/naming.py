@@ -1,0 +1,60 @@
+"""Ingests an upload under names that no document has yet, so that the others keep theirs."""
+
+from dataclasses import replace
+from itertools import chain, count
+from pathlib import Path
+
+import polars as pl
+
+from corpusdb.corpus import Corpus
+from corpusdb.store import documents
+from corpusdb.store.files import File, stored_files
+from corpusdb.store.names import stem
+from corpusdb.store.uploaded import upload_of
+
+
+def ingest_upload(corpus: Corpus, file: Path, name: str) -> pl.DataFrame:
+    """Ingest `file`, which was uploaded as `name`. Returns the rows of `ingest`."""
+    before = stored_files(corpus.database)
+    others = [each for each in before if upload_of(each.path) != file.name]
+    earlier = [_label(each) for each in before if each.path == str(file)]
+    rows = corpus.ingest_as(file, earlier[0] if earlier else _free(name, _taken(others)))
+    _settle_names(corpus, file, before)
+    return rows
+
+
+def _settle_names(corpus: Corpus, file: Path, before: list[File]) -> None:
+    """Name what shows only on reading: an archive's members, and texts that were stored already."""
+    after = stored_files(corpus.database)
+    own = [each for each in after if upload_of(each.path) == file.name]
+    others = [each for each in after if upload_of(each.path) != file.name]
+    paths, taken = {each.path for each in after}, _taken(others)
+    in_use = taken | _taken(own)
+    # A stored text that now comes from this upload keeps its name.
+    kept = {each.digest: _label(each) for each in before if each.path not in paths}
+    renamed = []
+    for each in own:
+        label = kept.get(each.digest, _label(each))
+        if each.digest not in kept and stem(label) in taken:
+            in_use.add(stem(label := _free(label, in_use)))
+        if label != _label(each):
+            renamed.append(replace(each, options=each.options | {"name": label}))
+    if renamed:
+        with documents.changing(corpus.database) as session:
+            documents.update_files(session, renamed)
+
+
+def _label(file: File) -> str:
+    """The file name after which its documents are named."""
+    return file.options.get("name") or Path(file.path).name
+
+
+def _taken(files: list[File]) -> set[str]:
+    return {stem(_label(each)) for each in files}
+
+
+def _free(name: str, taken: set[str]) -> str:
+    """The name itself or, if its stem is taken, the first free one like `notes (2).txt`."""
+    base = stem(name)
+    stems = chain([base], (f"{base} ({number})" for number in count(2)))
+    return next(each for each in stems if each not in taken) + name.removeprefix(base)
