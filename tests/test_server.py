@@ -313,7 +313,7 @@ def test_a_visit_from_the_start(data, tmp_path, visit):
 
 
 def test_a_slow_page_shows_progress(client, visit):
-    slow = "SELECT sleep_ms(1900) AS slept, 'finished' AS state"
+    slow = "SELECT sleep_ms(1700) AS slept, 'finished' AS state"
     blocker = ThreadPoolExecutor(4)
     for _ in range(4):  # They take every worker, so the page has to queue as well.
         blocker.submit(sql, client, slow)

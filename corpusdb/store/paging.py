@@ -25,8 +25,8 @@ def in_one_order(session: Session, query: str) -> DuckDBPyRelation | None:
         columns = ", ".join(str(number) for number in range(1, len(relation.columns) + 1))
         with suppress(duckdb.ParserException, duckdb.BinderException):
             return session.connection.sql(f"{_code(query)}\n, {columns}")
-    # Numbering the rows as they stream by keeps the limit out of the query's own plan.
-    return relation.query("_paged", "FROM _paged QUALIFY row_number() OVER () > 0")
+    # This keeps DuckDB from merging the page's limit with a sort inside the query.
+    return relation.query("_paged", "FROM _paged OFFSET 0")
 
 
 def _final_sort_keys(session: Session, query: str) -> list[str]:
