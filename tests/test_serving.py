@@ -108,10 +108,13 @@ def test_documents_keep_their_names_when_uploads_come(corpus, write):
 
 
 def test_an_upload_goes_with_any_of_its_documents(corpus):
+    corpus.database.create()
+    corpus.path.chmod(0o600)
     with serving(corpus.path) as client:
         for _ in range(2):
             client.post("/api/upload?name=t.csv", content="text\nA red fox.\nAn owl.\nA grey wolf.")
     assert corpus.documents()["name"].to_list() == ["t:1", "t:2", "t:3"]
+    assert Path("corpus.duckdb.uploads").stat().st_mode & 0o777 == 0o700
     corpus.remove("t:2")
     assert not list(Path("corpus.duckdb.uploads").iterdir())
     assert corpus.documents()["name"].to_list() == ["t:1", "t:3"]

@@ -62,7 +62,9 @@ def add_uploads(app: FastAPI, service: Service) -> None:
         if int(request.headers.get("content-length", 0)) > limit:
             raise too_large
         try:
-            folder.mkdir(exist_ok=True)
+            # Whoever may not read the database may not read its uploads either.
+            mode = database.path.stat().st_mode & 0o666
+            folder.mkdir(mode | (mode & 0o444) >> 2 | 0o700, exist_ok=True)
             with tempfile.TemporaryDirectory(dir=folder, prefix=".") as scratch:
                 received, digest = Path(scratch, "part"), hashlib.sha256(f"{name}/".encode())
                 with received.open("wb") as opened:
