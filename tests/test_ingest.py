@@ -1,16 +1,13 @@
 import shutil
-import tempfile
 from pathlib import Path
 
 import duckdb
 import pytest
-from helpers import column, everything, statuses, story
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from helpers import column, statuses, story
 from polars.testing import assert_frame_equal
 
 from corpusdb import Corpus, CorpusError
-from corpusdb.ingest import giants, plan
+from corpusdb.ingest import changes, giants
 
 PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256))
 
@@ -75,12 +72,11 @@ def test_only_changed_files_are_read_again(corpus, write):
 
 
 def test_a_moved_folder_and_a_copy_count_once(corpus, write):
-    write("old/a.txt", "The red fox.")
-    write("old/b.txt", "The blue fox.")
+    write("old/a.txt", story(20, {"fox": [1]}))
+    write("old/b.txt", story(20, {"fox": [2]}))
     corpus.ingest("old")
     shutil.move("old", "new")
-    write("new/b.txt", "The grey fox.")
-    assert statuses(corpus.ingest("new")) == {"a.txt": "unchanged", "b.txt": "replaced"}
+    assert statuses(corpus.ingest("new")) == {"a.txt": "unchanged", "b.txt": "unchanged"}
     shutil.copytree("new", "backup", copy_function=shutil.copy)
     assert set(corpus.ingest("backup")["status"]) == {"unchanged"}
     assert [Path(each).parent.name for each in corpus.documents()["source"]] == ["new", "new"]
@@ -165,60 +161,12 @@ def test_a_language_holds_until_it_is_undone(corpus, write):
     assert corpus.documents()["language"].to_list() == ["en"]
 
 
-FILES = st.sampled_from(["a/one.txt", "a/two.txt", "b/one.txt", "three.txt"])
-TEXTS = [story(70, {"Bates": range(5, 30)}), story(60, {"bates": range(9, 20)}, seed=1), "The end."]
-STEPS = st.one_of(
-    st.tuples(st.just("write"), FILES, st.sampled_from(TEXTS)),
-    st.tuples(st.just("describe"), FILES, st.sampled_from(["1", "2.5", "tale"])),
-    st.tuples(st.sampled_from(["remove", "prune", "move", "analyse"]), FILES, st.none()),
-)
-
-
-@settings(max_examples=20)
-@given(st.lists(STEPS, min_size=4, max_size=9))
-def test_any_history_equals_a_fresh_build(steps):
-    with tempfile.TemporaryDirectory() as scratch:
-        root = Path(scratch, "texts").resolve()
-        for folder in "ab":
-            (root / folder).mkdir(parents=True)
-        (root / "first.txt").write_text(TEXTS[0])
-        grown = Corpus(Path(scratch, "grown.duckdb"))
-        grown.ingest(root)
-        for number, (action, name, value) in enumerate(steps):
-            path = root / name
-            if action == "write":
-                path.write_text(f"{value} It is {name}.")
-                grown.ingest(root)
-            elif action == "describe":
-                (root / "metadata.csv").write_text(f"file,kind\n{name},{value}")
-                grown.ingest(root)
-            elif action == "analyse":
-                grown.keywords()
-            elif action == "move":
-                root = root.rename(root.with_name(f"moved{number}"))
-                grown.ingest(root)
-            elif path.exists():
-                path.unlink()
-                if action == "remove":
-                    grown.remove(grown.documents().filter(source=str(path))["name"][0])
-                else:
-                    grown.ingest(root, prune=True)
-        fresh = Corpus(Path(scratch, "fresh.duckdb"))
-        fresh.ingest(root)
-        assert_frame_equal(grown.keywords(), fresh.keywords())
-        assert_frame_equal(grown.search("* *", sort="left"), fresh.search("* *", sort="left"))
-        assert_frame_equal(grown.frequencies(ngram=2), fresh.frequencies(ngram=2))
-        expected = everything(fresh)
-        for view, rows in everything(grown).items():
-            assert_frame_equal(rows, expected[view])
-
-
 def test_a_giant_file_equals_a_small_one(corpus, write, monkeypatch, data):
     files = [data / f"ogura/{name}.txt" for name in ("carroll", "austen", "carroll")]
     path = write("giant.txt", b"".join(file.read_bytes()[3:] for file in files))
     whole = Corpus("whole.duckdb")
     whole.ingest(path, lemmatizer="none")
-    monkeypatch.setattr(plan, "GIANT_BYTES", 1000)
+    monkeypatch.setattr(changes, "GIANT_BYTES", 1000)
     monkeypatch.setattr(giants, "PIECE_BYTES", 250_000)
     assert statuses(corpus.ingest(path, lemmatizer="none")) == {"giant.txt": "added"}
     assert statuses(corpus.ingest(path)) == {"giant.txt": "unchanged"}

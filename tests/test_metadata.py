@@ -104,3 +104,58 @@ def test_a_point_that_may_mark_thousands_gets_a_notice(corpus, write, caplog):
     corpus.ingest("t")
     assert corpus.documents()["pages"].to_list() == [1.234]
     assert "1.234 is read as a decimal" in caplog.text
+
+
+def test_a_second_table_adds_its_fields(corpus, folder, write):
+    corpus.ingest(folder, metadata=(first := write("m.csv", "file,party,title\nb,Whig,Bee")))
+    first.unlink()
+    corpus.ingest(folder, metadata=write("n.csv", "file,decade,title\nb,1850,Bea"))
+    corpus.ingest(folder)
+    assert corpus.documents(doc="b")["party", "decade", "title"].row(0) == ("Whig", 1850, "Bea")
+
+
+def test_a_table_is_read_again_for_the_folder_that_it_was_given_for(corpus, folder, write):
+    corpus.ingest(folder, metadata=write("m.csv", "file,genre,shelf\nb,tale,A1"))
+    write("m.csv", "file,genre\nb,poem\n007,play\nc,essay")
+    write("t/deep/c.txt", "The new one.")
+    write("unrelated/b.txt", "The stranger.")
+    for _ in range(2):
+        corpus.ingest(".")
+        assert dict(corpus.documents()["name", "genre"].rows()) == {
+            "007": "play",
+            "c": "essay",
+            "t/b": "poem",
+            "unrelated/b": None,
+        }
+    assert "shelf" not in corpus.documents()
+    write("m.csv", "file,year\nb,1790s")
+    assert set(corpus.ingest(folder)["status"]) == {"failed"}
+
+
+@pytest.mark.parametrize("table", ["d/metadata.csv", "d/m.csv", "elsewhere/m.csv"])
+def test_the_exact_path_wins(corpus, write, table):
+    write("d/ch1.txt", "Front.\nBody.")
+    write("d/other/ch1.txt", "Start.\nEnd.")
+    write(table, "file,author,first_line\nch1.txt,Vale,2")
+    corpus.ingest("d", metadata=None if table == "d/metadata.csv" else table)
+    corpus.ingest("d/other/ch1.txt")
+    rows = corpus.documents()["name", "author", "words"].rows()
+    assert rows == [("d/ch1", "Vale", 1), ("other/ch1", None, 2)]
+
+
+def test_an_ambiguous_row_is_an_error(corpus, write):
+    write("d/a/ch1.txt", "The one.")
+    write("d/b/ch1.txt", "The other.")
+    with pytest.raises(CorpusError, match=r"row 2 \(ch1.txt\) fits .*a/ch1.txt, .*b/ch1.txt"):
+        corpus.ingest("d", metadata=write("m.csv", "file,author\nch1.txt,Vale"))
+    corpus.ingest("d", metadata=write("m.csv", "file,author\nch1.txt,Vale\nb/ch1.txt,Moss"))
+    assert corpus.documents()["author"].to_list() == ["Vale", "Moss"]
+
+
+@pytest.mark.parametrize("paths", [["d/**/*.txt"], ["d/*"], ["d/a.txt", "d/sub/b.txt"]])
+def test_a_glob_finds_the_tables_of_its_folder(corpus, write, paths):
+    write("d/a.txt", "The one.")
+    write("d/sub/b.txt", "The other.")
+    write("d/metadata.csv", "file,year\na.txt,1800\nsub/b.txt,1900")
+    corpus.ingest(paths)
+    assert corpus.documents()["year"].to_list() == [1800, 1900]

@@ -27,9 +27,11 @@ def _ingested(rows: "DataFrame") -> None:
         f"{_short(f)} is {n}" for f, _, n, *_ in rows.iter_rows() if n.startswith("a copy")
     ]:
         say(f"Counted once: {listing(copies, 3)}.")
+    if removed := [_short(file) for file in rows.filter(status="removed")["file"]]:
+        say(f"Removed: {listing(removed)}.")
     read = rows.filter(rows["documents"].is_not_null())
     if notes := [f"{_short(file)}: {note}" for file, note in read["file", "note"].rows() if note]:
-        say(f"Note: {listing(notes, 3)}.")
+        say(f"Note: {listing(notes)}.")
     _left_out(read.filter(read["words_left_out"] > 0))
     counts = Counter(rows["status"])
     parts = [f"{counts[each]:,} {each}" for each in ("added", "replaced", "unchanged", "failed")]

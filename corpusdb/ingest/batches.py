@@ -11,7 +11,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from corpusdb.errors import CorpusError
-from corpusdb.ingest.plan import Job
+from corpusdb.ingest.changes import Job
 from corpusdb.ingest.reading import Raw, Reading, read_files
 from corpusdb.ingest.sources import digest
 from corpusdb.processes import Crashed, Processes

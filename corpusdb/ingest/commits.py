@@ -13,7 +13,9 @@ COMMIT_ROWS = 4_500_000
 COMMIT_SECONDS = 10
 
 
-def commit_all(database: Database, batches: Iterable[Parsed], exists: bool) -> Iterator[Parsed]:
+def commit_all(
+    database: Database, batches: Iterable[Parsed], exists: bool, receipt: documents.Receipt
+) -> Iterator[Parsed]:
     """Gives each batch as it comes. All are stored once the last has been given."""
     waiting: list[Parsed] = []
     rows, committed = 0, time.monotonic()
@@ -28,15 +30,14 @@ def commit_all(database: Database, batches: Iterable[Parsed], exists: bool) -> I
         # Short documents have nearly as many counts as words, and those are dearer to store.
         rows += parsed.frames.occurrences.height + 2 * parsed.frames.frequencies.height
         if rows >= COMMIT_ROWS or time.monotonic() - committed > COMMIT_SECONDS:
-            _commit(database, waiting)
+            _commit(database, waiting, receipt)
             waiting, rows, committed = [], 0, time.monotonic()
     if waiting:
-        _commit(database, waiting)
+        _commit(database, waiting, receipt)
 
 
-def _commit(database: Database, batches: list[Parsed]) -> None:
+def _commit(database: Database, batches: list[Parsed], receipt: documents.Receipt) -> None:
     merged = concatenate([batch.frames for batch in batches if batch.frames])
-    replaced = [id_ for batch in batches for job in batch.done for id_ in job.replaces]
+    entries = [entry for batch in batches for entry in batch.entries]
     with documents.changing(database) as session:
-        documents.delete_files(session, replaced)
-        documents.add(session, [entry for batch in batches for entry in batch.entries], [merged])
+        documents.add(session, entries, [merged], receipt)

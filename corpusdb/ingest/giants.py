@@ -10,9 +10,9 @@ from tempfile import TemporaryDirectory
 
 from corpusdb.errors import CorpusError
 from corpusdb.ingest.batches import parse_batch
+from corpusdb.ingest.changes import Job
 from corpusdb.ingest.parse import NO_WORDS, Parsed
 from corpusdb.ingest.pieces import stitched
-from corpusdb.ingest.plan import Job
 from corpusdb.store import documents
 from corpusdb.store.database import Database
 from corpusdb.text.frames import Frames
@@ -23,7 +23,11 @@ _MARGIN = 30_000  # More than the length of Project Gutenberg's licence.
 
 
 def ingest_giant(
-    database: Database, job: Job, workers: Workers, advance: Callable[[int], None]
+    database: Database,
+    job: Job,
+    workers: Workers,
+    advance: Callable[[int], None],
+    receipt: documents.Receipt,
 ) -> Parsed:
     """The result has no frames, since they are stored."""
     path, digest = job.file.path, hashlib.sha256()
@@ -37,7 +41,7 @@ def ingest_giant(
                 Path(spool, f"{number:06}").write_bytes(pickle.dumps(parsed.frames))
                 outcome.entries = outcome.entries or parsed.entries
                 outcome.left_out[path].update(parsed.left_out[path])
-            elif parsed.failures[path] != NO_WORDS:
+            elif path not in parsed.emptied:
                 raise CorpusError(parsed.failures[path])
 
         def spooled() -> Iterator[Frames]:
@@ -64,8 +68,7 @@ def ingest_giant(
         ]
         database.create()
         with documents.changing(database.frugal()) as session:
-            documents.delete_files(session, list(job.replaces))
-            documents.add(session, outcome.entries, stitched(spooled()))
+            documents.add(session, outcome.entries, stitched(spooled()), receipt)
     outcome.done = [job]
     return outcome
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 
 from corpusdb.errors import CorpusError, counted
+from corpusdb.ingest.changes import Job
 from corpusdb.ingest.pieces import Parser, in_pieces
-from corpusdb.ingest.plan import Job
 from corpusdb.ingest.reading import Reading
 from corpusdb.readers import formats
 from corpusdb.readers.document import Document
@@ -33,6 +33,7 @@ class Parsed:
     entries: list[Entry]
     done: list[Job]
     failures: dict[str, str] = field(default_factory=dict)
+    emptied: set[str] = field(default_factory=set)  # The failures that were read, and hold no word.
     notes: dict[str, str] = field(default_factory=dict)
     left_out: dict[str, Counter[str]] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
@@ -65,6 +66,8 @@ def _described(file: File, reading: Reading, parsed: Parsed) -> list[tuple[Entry
     recipe, everything = file.recipe, reading.documents
     documents = list(filter(has_words, everything))
     if not documents:
+        if reading.is_blank or not reading.failure:
+            parsed.emptied.add(file.path)
         raise CorpusError(reading.failure or NO_WORDS)
 
     @cache

@@ -17,6 +17,7 @@ class Reading:
     documents: list[Document] = field(default_factory=list)
     failure: str = ""
     notices: list[str] = field(default_factory=list)
+    is_blank: bool = False  # Whether it failed for holding only white space or a byte-order mark.
 
 
 def read_files(files: list[Raw]) -> list[Reading]:
@@ -30,4 +31,5 @@ def _read(data: bytes | CorpusError, recipe: dict[str, Any]) -> Reading:
         try:
             return Reading(formats.read(data, recipe), notices=notices)
         except CorpusError as error:
-            return Reading(failure=str(error), notices=notices)
+            is_blank = not data.strip(b" \t\r\n\xef\xbb\xbf\xff\xfe")
+            return Reading(failure=str(error), notices=notices, is_blank=is_blank)

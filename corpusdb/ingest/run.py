@@ -1,18 +1,19 @@
 """Runs an ingest: makes a plan, carries it out, and says what became of each file."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from corpusdb.errors import CorpusError, UsageError, listing
 from corpusdb.feedback import Progress, notice
 from corpusdb.ingest import archives, sources
 from corpusdb.ingest.batches import parsing
-from corpusdb.ingest.plan import Job, Plan, make_plan
+from corpusdb.ingest.changes import Job, Plan
+from corpusdb.ingest.plan import make_plan
 from corpusdb.options import FilePath
 from corpusdb.store.database import Database
-from corpusdb.store.files import File, stored_files
+from corpusdb.store.files import File, absolute, remembered_files
 from corpusdb.text.language import language_code
 from corpusdb.workers import Workers
 
@@ -21,8 +22,15 @@ if TYPE_CHECKING:  # Imports come late, so that files are being read meanwhile.
 
     from corpusdb.ingest.parse import Parsed
 
-# A file's status, note, documents, what was left out of it, and how many words that was.
-Outcome = tuple[str, str, int | None, str | None, int | None]
+
+class Outcome(NamedTuple):
+    """What became of a file. The last three are known only if it was read in this run."""
+
+    status: str
+    note: str
+    documents: int | None = None
+    left_out: str | None = None
+    words_left_out: int | None = None
 
 
 @archives.kept_open()
@@ -43,34 +51,62 @@ def ingest(
         given["language"] = (
             None if given["language"] == "auto" else language_code(given["language"])
         )
-    table = Path(metadata).expanduser().absolute() if metadata else None
-    stored = stored_files(database)
-    tables = {Path(name) for name in {table, *(f.options.get("table") for f in stored)} if name}
+    table = absolute(Path(metadata).expanduser()) if metadata else None
+    stored = remembered_files(database)
+    tables = {Path(name) for name in {table, *(t for file in stored for t in file.tables)} if name}
     plan = make_plan(sources.find(paths, database.path, tables), stored, table, given, prune)
     if not plan.outcomes and not plan.jobs:
         raise CorpusError(
             f"There are no texts in {listing(paths)}. "
             f"Folders are searched for files that end in {', '.join(sources.SUFFIXES)}."
         )
-    if plan.updates or plan.deletions:
-        from corpusdb.store import documents
-
-        with documents.changing(database) as session:
-            documents.delete_files(session, plan.deletions)
-            documents.update_files(session, plan.updates)
-
-    outcomes: dict[str, Outcome] = {
-        path: (*outcome, None, None, None) for path, outcome in plan.outcomes.items()
-    }
+    _apply(database, plan)
+    outcomes = {path: Outcome(*outcome) for path, outcome in plan.outcomes.items()}
     if plan.jobs:
-        outcomes |= _store(database, plan.jobs, bool(stored), progress, workers)
+        emptied = _store(database, plan.jobs, bool(stored), progress, workers, outcomes)
+        _apply(database, _follow_up(plan, emptied, prune, outcomes))
     _notice_mixed_lemmatizers(stored, plan)
     return _summary(outcomes)
 
 
+def _apply(database: Database, plan: Plan) -> None:
+    """Make the changes that need no parsing, in one transaction."""
+    if plan.updates or plan.deletions or plan.copies:
+        from corpusdb.store import documents
+
+        with documents.changing(database) as session:
+            documents.update_files(session, plan.updates)
+            documents.forget_files(session, plan.deletions)
+            documents.add_copies(session, plan.copies)
+
+
+def _follow_up(plan: Plan, emptied: set[str], prune: bool, outcomes: dict[str, Outcome]) -> Plan:
+    """The changes that depend on how parsing went. Their outcomes are added to the others."""
+    after = Plan()
+    for original, copies in plan.later_copies.items():
+        if (outcome := outcomes.get(original)) and outcome.status == "failed":
+            outcomes |= {copy.path: outcome for copy in copies if copy.path in outcomes}
+        else:
+            after.copies += copies
+    for path in (job.file.path for job in plan.jobs if job.replaces and job.file.path in emptied):
+        cause = outcomes[path].note
+        if prune:
+            after.deletions.append(path)
+            outcomes[path] = Outcome("removed", cause)
+        else:
+            outcomes[path] = Outcome("failed", f"{cause}. Its old text stays until --prune")
+    return after
+
+
 def _store(
-    database: Database, jobs: list[Job], exists: bool, progress: Progress, workers: Workers
-) -> dict[str, Outcome]:
+    database: Database,
+    jobs: list[Job],
+    exists: bool,
+    progress: Progress,
+    workers: Workers,
+    outcomes: dict[str, Outcome],
+) -> set[str]:
+    """Parse and store files, and add their outcomes. Return the paths of those with no word."""
     giants = {job.file.path: job for job in jobs if job.is_giant}
     sizes = {job.file.path: job.size for job in jobs}
     done, total = 0, sum(sizes.values())
@@ -81,35 +117,52 @@ def _store(
         progress("Reading", done, total)
 
     advance(0)
-    outcomes: dict[str, Outcome] = {}
+    emptied: set[str] = set()
     languages: set[str] = set()
     with parsing([job for job in jobs if job.file.path not in giants], workers) as batches:
         from corpusdb.ingest.commits import commit_all
         from corpusdb.ingest.giants import ingest_giant
         from corpusdb.ingest.parse import FROM_FILE
+        from corpusdb.store.documents import Receipt
         from corpusdb.text.detection import language_notices
 
-        whole = (ingest_giant(database, job, workers, advance) for job in giants.values())
-        for parsed in chain(commit_all(database, batches, exists), whole):
+        receipt = Receipt()
+        whole = (ingest_giant(database, job, workers, advance, receipt) for job in giants.values())
+        for parsed in chain(commit_all(database, batches, exists, receipt), whole):
             for message in parsed.notices:
                 notice(message)
             languages |= {each.language for each in parsed.entries if each.lemmatizer != FROM_FILE}
+            emptied |= parsed.emptied
             found = _outcomes(parsed)
             outcomes |= found
             advance(sum(sizes[path] for path in found if path not in giants))
     language_notices(languages)
-    return outcomes
+    outcomes |= dict.fromkeys(receipt.already_stored, Outcome("unchanged", ""))
+    _note_returns(database, receipt.returned, outcomes)
+    return emptied
+
+
+def _note_returns(database: Database, returned: set[int], outcomes: dict[str, Outcome]) -> None:
+    """Name the documents that the user had removed, and that are now back."""
+    if not returned:
+        return
+    names = defaultdict(list)
+    with database.read() as session:
+        for id_, name, path, *_ in sorted(session.rows("store/document_paths")):
+            if id_ in returned and path in outcomes:
+                names[path].append(name)
+    for path, back in names.items():
+        notes = [f"brought back {listing(back)}, which you had removed", outcomes[path].note]
+        outcomes[path] = outcomes[path]._replace(note="; ".join(filter(None, notes)))
 
 
 def _outcomes(parsed: "Parsed") -> dict[str, Outcome]:
-    found: dict[str, Outcome] = {
-        path: ("failed", why, None, None, None) for path, why in parsed.failures.items()
-    }
+    found = {path: Outcome("failed", why) for path, why in parsed.failures.items()}
     counts = Counter(entry.file.path for entry in parsed.entries)
     for job in parsed.done:
         path = job.file.path
         left_out = parsed.left_out[path]
-        found[path] = (
+        found[path] = Outcome(
             "replaced" if job.replaces else "added",
             parsed.notes.get(path, ""),
             counts[path],
@@ -129,8 +182,10 @@ def _summary(outcomes: dict[str, Outcome]) -> "DataFrame":
 
 
 def _notice_mixed_lemmatizers(stored: list[File], plan: Plan) -> None:
-    gone = {*plan.deletions, *(id_ for job in plan.jobs for id_ in job.replaces)}
-    files = [file for file in stored if file.id not in gone] + [job.file for job in plan.jobs]
+    texts = {file.id: file for file in [*stored, *plan.updates] if file.id}.values()
+    gone = {*plan.deletions, *(copy.path for copy in plan.copies)}
+    gone |= {job.file.path for job in plan.jobs}
+    files = [file for file in texts if file.path not in gone] + [job.file for job in plan.jobs]
     if len(used := sorted({file.recipe["lemmatizer"] for file in files})) > 1:
         notice(
             f"The corpus mixes lemmatisers: {'; '.join(used)}. "

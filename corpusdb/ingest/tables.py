@@ -3,14 +3,14 @@
 import os
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Container
+from functools import cache, cached_property
 from itertools import groupby
 from pathlib import Path
 
 from corpusdb.errors import CorpusError, listing
 from corpusdb.feedback import notice
-from corpusdb.ingest.archives import names_in
+from corpusdb.ingest.archives import is_gone, names_in
 from corpusdb.ingest.sources import TABLE_NAMES, Source
 from corpusdb.metadata import stored_name
 from corpusdb.readers.formats import kind_of
@@ -38,11 +38,17 @@ def _spellings(path: Path) -> list[str]:
 
 
 class Table:
-    """One row a file. `files` are those that the table may describe."""
+    """One row a file.
 
-    def __init__(self, path: Path, files: Iterable[Path]) -> None:
+    `files` are those that the table may describe, each with the folder that the user named for it.
+    Those in `settled` got a row in earlier runs, and may go on sharing it.
+    """
+
+    def __init__(self, path: Path, files: dict[Path, Path], settled: Container[Path] = ()) -> None:
         self.path = path
+        self._roots, self._settled = files, settled
         self._spellings = {file: _spellings(file) for file in files}
+        self._names_in = cache(_text_names)
         try:
             grid = read_grid(Source(path).read(), kind_of(path.name), _LIKELY_KEYS.__contains__)
             key = self._key_column(grid)
@@ -78,27 +84,67 @@ class Table:
         names = [name for name in grid.columns if name != key or key not in _LIKELY_KEYS]
         columns = {stored_name(name): grid.cleaned(name) for name in names}
         by_key: dict[str, list[tuple[int, dict[str, str]]]] = defaultdict(list)
-        strays = []
+        as_typed, strays = {}, []
         for index, (number, cell) in enumerate(
             zip(grid.row_numbers, grid.columns[key], strict=True)
         ):
             row = {name: cells[index] for name, cells in columns.items() if cells[index]}
             by_key[_key(cell)].append((number, row))
+            as_typed[_key(cell)] = cell.strip().replace("\\", "/")
             if _key(cell) not in self._known and not os.path.exists(self.path.parent / cell):
                 strays.append(f"{cell.strip() or 'no name'} (row {number})")
         if strays:
             notice(f"{self.path.name}: no file matches {listing(strays)}.")
-        rows = {}
+        claims = defaultdict(list)
         for file, spellings in self._spellings.items():
-            if matches := next((by_key[each] for each in spellings if each in by_key), None):
-                (first, row), *others = matches
-                for number, other in others:
-                    if other != row:
-                        raise CorpusError(
-                            f"rows {first} and {number} both describe {file.name}. Keep one"
-                        )
-                rows[file] = row
+            if spelling := next((each for each in spellings if each in by_key), None):
+                claims[spelling].append(file)
+        rows: dict[Path, dict[str, str]] = {}
+        for spelling, files in claims.items():
+            (first, row), *others = by_key[spelling]
+            for number, other in others:
+                if other != row:
+                    raise CorpusError(
+                        f"rows {first} and {number} both describe {files[0].name}. Keep one"
+                    )
+            meant = self._meant(as_typed[spelling], files)
+            if len(meant) > 1 and not all(file in self._settled for file in meant):
+                raise CorpusError(
+                    f"row {first} ({as_typed[spelling]}) fits {listing(meant, 3)}. "
+                    "Give the file's folder and extension in it"
+                )
+            rows |= dict.fromkeys(meant, row)
         return rows
+
+    def _meant(self, cell: str, files: list[Path]) -> list[Path]:
+        """Of the files that a row fits, those that it names most exactly."""
+        folder, _, name = cell.rpartition("/")
+        # A folder's table may mean a file beside it that is not being ingested now.
+        if self.path.name.lower() in TABLE_NAMES:
+            exact, names = self._names_in(self.path.parent, folder)
+            is_elsewhere = all(_key(str(file.parent)) != exact for file in files)
+            if is_elsewhere and _key(name) in names and self._roots[files[0]] == self.path.parent:
+                return []
+        if len(files) == 1:
+            return files
+
+        def inexactness(file: Path) -> tuple[bool, ...]:
+            return (
+                is_gone(file),
+                file.parent != self.path.parent / folder,
+                file.parent != self._roots[file] / folder,
+                name not in (file.name, stem(file.name)),
+            )
+
+        ranks = {file: inexactness(file) for file in files}
+        best = min(ranks.values())
+        return [file for file in files if ranks[file] == best]
+
+
+def _text_names(base: Path, relative: str) -> tuple[str, set[str]]:
+    """The key of a folder, and those of the texts in it."""
+    names = [_key(name) for name in names_in(base / relative) if kind_of(name)]
+    return _key(str(base / relative)), {*names, *map(stem, names)}
 
 
 def folder_rows(sources: list[Source]) -> dict[Path, dict[str, str] | CorpusError]:
@@ -113,7 +159,9 @@ def folder_rows(sources: list[Source]) -> dict[Path, dict[str, str] | CorpusErro
     for folder in sorted(below, key=lambda each: len(each.parts)):
         for name in sorted(name for name in names_in(folder) if name.lower() in TABLE_NAMES):
             try:
-                for file, row in Table(folder / name, below[folder]).rows.items():
+                for file, row in Table(
+                    folder / name, dict.fromkeys(below[folder], folder)
+                ).rows.items():
                     if isinstance(known := rows[file], dict):
                         known.update(row)
             except CorpusError as error:

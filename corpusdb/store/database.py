@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from copy import copy
 from dataclasses import dataclass, field
 from functools import cache
@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 import duckdb
 
 from corpusdb.errors import Changed, CorpusError, UsageError
-from corpusdb.store import schema
+from corpusdb.store import migrations, schema
 from corpusdb.store.locking import Connection, FileLock, file_lock
 from corpusdb.store.session import Session
 
@@ -43,6 +43,7 @@ class _State:
     revision: str = ""
     epoch: str = ""
     rows_read: int = 0
+    is_move_unrecorded: bool = False  # The file was moved, and could not be written.
     values: dict[str, Any] = field(default_factory=dict)
 
 
@@ -59,6 +60,13 @@ class Guard(Protocol):
 
 class _Blank(Exception):
     """A DuckDB file with nothing in it."""
+
+
+class _Outdated(Exception):
+    """A corpus that must be migrated, or has moved, before it is read."""
+
+    def __init__(self, about: schema.About) -> None:
+        self.about = about
 
 
 class Database:
@@ -95,7 +103,7 @@ class Database:
         if self._is_absent():
             return False
         try:
-            with self._explained(), self.lock.reading(self._prepare):
+            with self._reading():
                 return True
         except _Blank:
             return False
@@ -105,7 +113,7 @@ class Database:
         if self._is_absent():
             raise self._missing()
         try:
-            with self._explained(), self.lock.reading(self._prepare) as connection:
+            with self._reading() as connection:
                 self._require(self._state.epoch)
                 yield (session := Session(connection))
             self._state.rows_read += session.rows_read
@@ -113,6 +121,52 @@ class Database:
                 self.lock.release()
         except _Blank:
             raise self._missing() from None
+
+    @contextmanager
+    def _reading(self) -> Iterator[Connection]:
+        with self._explained(), ExitStack() as stack:
+            connection = None
+            while connection is None:
+                try:
+                    connection = stack.enter_context(self.lock.reading(self._prepare))
+                except _Outdated as outdated:
+                    self._update_for_reading(outdated.about)
+            yield connection
+
+    def _update_for_reading(self, about: schema.About) -> None:
+        """A moved file that cannot be written is read with its old paths; an old one is not read."""
+        is_old = about.schema_version < schema.VERSION
+        if is_old and not all(os.access(p, os.W_OK) for p in (self.path, self._location.parent)):
+            raise CorpusError(
+                f"{self.path} was written by an earlier corpusdb and must be upgraded once, but it "
+                "or its folder is read-only. Make them writable, or copy the file to a folder of "
+                "your own, and run any command on it, such as `corpusdb documents`."
+            )
+        try:
+            with self.alone():
+                pass
+        except CorpusError:
+            if is_old:
+                raise
+            self._state.is_move_unrecorded = True
+
+    @property
+    def _location(self) -> Path:
+        return self.path.resolve()
+
+    def _has_moved(self, about: schema.About) -> bool:
+        return about.location is None or about.location.parent != self._location.parent
+
+    def _update(self, session: Session, about: schema.About) -> None:
+        """Migrate an old file and follow a move, in one transaction."""
+        from corpusdb.store import location
+
+        session.execute("BEGIN")
+        if about.schema_version < schema.VERSION:
+            migrations.migrate(session, about.schema_version)
+        location.follow(session, about.location, self._location)
+        schema.revise(session)
+        session.execute("COMMIT")
 
     def remembered(self, key: str, compute: Callable[[Session], T]) -> T:
         """A value that depends on the documents alone, computed once while they stand."""
@@ -138,9 +192,11 @@ class Database:
             raise self._missing()
         with self._explained(), self.lock.writing() as connection:
             session = self._configured(connection)
-            if not (found := schema.check(session, self.path)):
+            if not (about := schema.check(session, self.path)):
                 raise self._missing()
-            self._require(found[1])
+            self._require(about.epoch)
+            if about.schema_version < schema.VERSION or self._has_moved(about):
+                self._update(session, about)
             yield session
 
     def create(self) -> None:
@@ -148,14 +204,14 @@ class Database:
         if not self._is_absent():
             with self._explained(), self.lock.writing() as connection:
                 if not schema.check(session := Session(connection), self.path):
-                    schema.create(session)
+                    schema.create(session, self._location)
             return
         path = self.path.resolve()
         draft = Path(f"{path}.{os.urandom(4).hex()}.new")
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             with self._explained(), FileLock(draft).writing() as connection:
-                schema.create(Session(connection))
+                schema.create(Session(connection), path)
             if path.exists() and self._is_absent():
                 path.unlink()  # An empty file, as mktemp leaves one.
             _publish(draft, path)
@@ -170,11 +226,14 @@ class Database:
 
     def _prepare(self, connection: Connection) -> None:
         session = self._configured(connection)
-        if not (found := schema.check(session, self.path)):
+        if not (about := schema.check(session, self.path)):
             raise _Blank
-        if found[0] != self._state.revision:
+        must_follow = self._has_moved(about) and not self._state.is_move_unrecorded
+        if about.schema_version < schema.VERSION or must_follow:
+            raise _Outdated(about)
+        if about.revision != self._state.revision:
             self._state.values = {}
-        self._state.revision, self._state.epoch = found
+        self._state.revision, self._state.epoch = about.revision, about.epoch
         self._state.rows_read = 0
         if self.last_settings:
             session.execute(self.last_settings)

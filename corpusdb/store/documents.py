@@ -1,20 +1,20 @@
 """Adds, moves and removes stored files and their documents."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 import polars as pl
 
-from corpusdb.store import fields, results, schema
-from corpusdb.store.database import Database
+from corpusdb.store import fields, removed, results, schema
 from corpusdb.store.files import File
 from corpusdb.store.names import unique_names
 from corpusdb.store.session import Session
 
 if TYPE_CHECKING:
+    from corpusdb.store.database import Database
     from corpusdb.text.frames import Frames
 
 _DOCUMENT_TABLES = ("sections", "sentences", "occurrences", "frequencies")
@@ -32,38 +32,52 @@ class Entry:
     metadata: dict[str, str]
 
 
+@dataclass
+class Receipt:
+    """What `add` found out while storing."""
+
+    already_stored: set[str] = field(default_factory=set)  # Paths that another ingest got to first.
+    returned: set[int] = field(default_factory=set)  # Documents that the user had removed.
+
+
 @contextmanager
-def changing(database: Database) -> Iterator[Session]:
+def changing(database: "Database") -> Iterator[Session]:
     """A transaction on documents, after which names and typed fields are brought up to date."""
     with database.write() as session:
         yield session
-        rows = session.rows("store/document_paths")
-        names = unique_names([(label, part) for *_, label, part in rows])
-        renamed = [(row[0], new) for row, new in zip(rows, names, strict=True) if row[1] != new]
-        if renamed:
-            named = [
-                row[0] for row, new in zip(rows, names, strict=True) if row[1] not in (None, new)
-            ]
-            results.forget_joint_results(session, named)
-            session.rows(
-                "store/rename", renamed=pl.DataFrame(renamed, ["id", "name"], orient="row")
-            )
-        fields.define_documents_view(session)
-        schema.revise(session)
+        refresh(session)
 
 
-def add(session: Session, entries: list[Entry], pieces: Iterable["Frames"]) -> None:
-    """Store parsed documents, in place of any from the same path or the same bytes.
+def refresh(session: Session) -> None:
+    """Bring the documents' names and the typed fields up to date."""
+    rows = session.rows("store/document_paths")
+    names = unique_names([(label, part) for *_, label, part in rows])
+    renamed = [(row, new) for row, new in zip(rows, names, strict=True) if row[1] != new]
+    if renamed:
+        results.forget_joint_results(session, [row[0] for row, _ in renamed if row[1] is not None])
+        pairs = [(row[0], new) for row, new in renamed]
+        session.rows("store/rename", renamed=pl.DataFrame(pairs, ["id", "name"], orient="row"))
+    fields.define_documents_view(session)
+    schema.revise(session)
+
+
+def add(
+    session: Session, entries: list[Entry], pieces: Iterable["Frames"], receipt: Receipt
+) -> None:
+    """Store parsed documents, in place of any from the same path.
 
     The pieces number their documents alike, and together have one row for each.
     """
     files = list({entry.file.path: entry.file for entry in entries}.values())
     file_ids = dict(zip([f.path for f in files], session.new_ids(len(files)), strict=True))
     staged = _file_frame(files, list(file_ids.values()))
-    delete_files(session, [id_ for (id_,) in session.rows("store/same_files", staged=staged)])
+    receipt.already_stored |= {path for (path,) in session.rows("store/same_files", staged=staged)}
+    forget_files(session, list(file_ids))
     session.append("files", staged)
 
     ids = session.new_ids(len(entries))
+    returned = removed.unmark(session, [(entry.file.path, entry.part) for entry in entries])
+    receipt.returned |= {ids[index] for index in returned}
     session.append(
         "documents",
         _append(session, pieces, ids.start)
@@ -106,10 +120,11 @@ def _append(session: Session, pieces: Iterable["Frames"], first_id: int) -> pl.D
 
 
 def update_files(session: Session, files: list[File]) -> None:
-    """Record new paths, options and metadata of files whose text has not changed."""
+    """Record new paths, options and metadata of stored texts, in place of others at those paths."""
     if not files:
         return
     by_id = {file.id: file for file in files}
+    forget_files(session, [file.path for file in files], spared=by_id)
     session.rows("store/update_files", staged=_file_frame(files, list(by_id)))
     rows = session.rows("store/file_documents", files=list(by_id))
     merged = [json.loads(own) | by_id[file_id].metadata for _, file_id, own in rows]
@@ -118,19 +133,49 @@ def update_files(session: Session, files: list[File]) -> None:
     results.forget_joint_results(session, [id_ for (id_,) in changed])
 
 
-def delete_files(session: Session, file_ids: list[int]) -> None:
-    if file_ids:
-        delete(session, [row[0] for row in session.rows("store/file_documents", files=file_ids)])
+def add_copies(session: Session, copies: list[File]) -> None:
+    """Remember files that get no documents, in place of any from the same path."""
+    if copies:
+        forget_files(session, [copy.path for copy in copies])
+        session.append("copies", _file_frame(copies, [0] * len(copies)).drop("id", "label"))
+
+
+def move_files(session: Session, files: list[File], old_paths: list[str]) -> None:
+    """Record new paths of stored files and copies."""
+    session.rows("store/delete_copies", paths=_path_frame(old_paths))
+    update_files(session, [file for file in files if file.id])
+    add_copies(session, [file for file in files if not file.id])
+
+
+def forget_files(session: Session, paths: list[str], spared: Container[int] = ()) -> None:
+    """Delete the files at these paths, copies too, and their documents."""
+    if not paths:
+        return
+    session.rows("store/delete_copies", paths=_path_frame(paths))
+    rows = session.rows("store/documents_at", paths=_path_frame(paths))
+    if ids := [id_ for id_, file_id in rows if file_id not in spared]:
+        _delete(session, ids)
 
 
 def delete(session: Session, ids: list[int]) -> None:
-    results.forget_documents(session, ids)
+    """Delete documents at the user's wish. No copy takes over, and their return is announced."""
+    removed.mark(session, session.rows("store/document_sources", documents=ids))
     session.rows("store/spoil_recipes", documents=ids)
+    _delete(session, ids)
+    session.rows("store/delete_lone_copies")
+
+
+def _delete(session: Session, ids: list[int]) -> None:
+    results.forget_documents(session, ids)
     for table in _DOCUMENT_TABLES:
         session.delete(table, "document_id", ids)
     session.delete("documents", "id", ids)
     session.rows("store/delete_empty_files")
     session.rows("store/delete_unused_words")
+
+
+def _path_frame(paths: list[str]) -> pl.DataFrame:
+    return pl.DataFrame({"path": paths}, schema={"path": pl.String})
 
 
 def _file_frame(files: list[File], ids: list[int]) -> pl.DataFrame:

@@ -1,6 +1,7 @@
 """Creates the tables and views, and checks that a file is one that this release understands."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 import duckdb
 
@@ -9,16 +10,26 @@ from corpusdb.store import fields
 from corpusdb.store.session import Session
 from corpusdb.version import __version__
 
-VERSION = 1
+VERSION = 2
 
 
-def create(session: Session) -> None:
+class About(NamedTuple):
+    """What a corpus's file says of itself."""
+
+    schema_version: int
+    revision: str
+    epoch: str
+    location: Path | None  # Where it was when last opened. Schema 1 does not say.
+
+
+def create(session: Session, path: Path) -> None:
     session.execute("BEGIN")
     session.rows("schema/tables")
     session.execute(
-        "INSERT INTO _store.about VALUES ($version, $release, 0, uuid(), uuid())",
+        "INSERT INTO _store.about VALUES ($version, $release, 0, uuid(), uuid(), $location)",
         version=VERSION,
         release=__version__,
+        location=str(path),
     )
     fields.define_documents_view(session)
     for name in ("views", "keywords", "vocabulary", "discovery", "comparison"):
@@ -26,8 +37,8 @@ def create(session: Session) -> None:
     session.execute("COMMIT; CHECKPOINT")
 
 
-def check(session: Session, path: Path) -> tuple[str, str] | None:
-    """A corpus's revision and epoch, or None for a blank DuckDB file. Anything else is refused."""
+def check(session: Session, path: Path) -> About | None:
+    """Describe a corpus, or give None for a blank DuckDB file. Anything else is refused."""
     try:
         [(version, release)] = session.execute("SELECT schema_version, release FROM _store.about")
     except duckdb.CatalogException:
@@ -39,8 +50,11 @@ def check(session: Session, path: Path) -> tuple[str, str] | None:
             f"{path} was written by a newer corpusdb ({release}, schema {version}). This is "
             f"{__version__}, which reads schema {VERSION}. Upgrade corpusdb to open it."
         )
-    [(revision, epoch)] = session.execute("SELECT revision, epoch FROM _store.about")
-    return revision, epoch
+    place = "location" if version > 1 else "NULL"
+    [(revision, epoch, location)] = session.execute(
+        f"SELECT revision, epoch, {place} FROM _store.about"
+    )
+    return About(version, revision, epoch, Path(location) if location else None)
 
 
 def revise(session: Session) -> None:

@@ -24,7 +24,7 @@ COMMENT ON COLUMN keyness.reference_frequency IS 'Those in the rest, or in the r
 COMMENT ON COLUMN keyness.log_ratio IS 'log2 of the ratio of its relative frequencies.';
 COMMENT ON COLUMN keyness.log_likelihood IS 'G2, which treats words as independent.';
 COMMENT ON COLUMN keyness.specificity IS 'Lafon''s specificity.';
-COMMENT ON COLUMN keyness.p_value IS 'Of Welch''s test across documents; NULL with too few.';
+COMMENT ON COLUMN keyness.p_value IS 'Of a permutation test across documents; NULL with too few.';
 COMMENT ON COLUMN keyness.q_value IS 'p_value after Benjamini-Hochberg, within the part.';
 COMMENT ON COLUMN keyness.documents IS 'How many of the part''s documents hold it.';
 

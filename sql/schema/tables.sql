@@ -7,7 +7,8 @@ CREATE TABLE _store.about (
     release VARCHAR,
     last_id INTEGER,
     revision VARCHAR,  -- New whenever documents change.
-    epoch VARCHAR  -- New whenever they change by more than growing in number.
+    epoch VARCHAR,  -- New whenever they change by more than growing in number.
+    location VARCHAR  -- The path of this file when it was last opened.
 );
 
 CREATE TABLE _store.files (
@@ -17,6 +18,12 @@ CREATE TABLE _store.files (
     settings VARCHAR,
     label VARCHAR  -- The path, extended by the name under which an upload came.
 );
+
+-- Files that count once with an identical one in `files`, and take over when that changes or goes.
+CREATE TABLE _store.copies (path VARCHAR, digest VARCHAR, settings VARCHAR);
+
+-- A hash of the path of each document that the user removed, so that ingest can say when it returns.
+CREATE TABLE _store.removed (mark VARCHAR);
 
 CREATE TABLE _store.documents (
     id INTEGER,

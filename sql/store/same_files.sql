@@ -1,3 +1,5 @@
--- One row a stored file with the path or the bytes of a file in `staged`.
-SELECT id FROM _store.files
-WHERE path IN (SELECT path FROM staged) OR digest IN (SELECT digest FROM staged);
+-- One row a file in `staged` that is already stored from the same bytes, read in the same way.
+SELECT path
+FROM staged AS s
+JOIN _store.files AS f USING (path, digest)
+WHERE json_extract(s.settings, '$.recipe') = json_extract(f.settings, '$.recipe');

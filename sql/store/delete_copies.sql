@@ -1,0 +1,2 @@
+-- Forgets the copies at the paths in `paths`.
+DELETE FROM _store.copies WHERE path IN (SELECT path FROM paths);

@@ -1,0 +1,180 @@
+"""Databases that release 0.2.0 wrote, with schema 1."""
+
+import io
+import os
+import random
+import resource
+import shutil
+import subprocess
+import sys
+import tarfile
+import time
+from pathlib import Path
+
+import duckdb
+import pytest
+from helpers import column, statuses, story
+
+from corpusdb import Corpus, CorpusError
+from corpusdb.store import schema
+
+RELEASE = "7d43be3"
+BUILD = """
+from corpusdb import Corpus
+corpus = Corpus()
+corpus.ingest("texts", metadata="books.csv")
+for analysis in "keywords profile growth diversity terms distances".split():
+    getattr(corpus, analysis)()
+corpus.bursts("wolf")
+corpus.segments(window=100, segments=5)
+corpus.keyness(by="genre")
+corpus.sql('''
+    CREATE TABLE notes AS SELECT 'a' AS document, 'mine' AS note;
+    CREATE VIEW noted AS SELECT name, note FROM documents JOIN notes ON document = name;
+    CREATE MACRO twice(n) AS 2 * n
+''', write=True)
+"""
+OPEN = """
+from corpusdb import Corpus
+from corpusdb.store import location
+corpus = Corpus()
+print(flush=True)
+corpus.database.holds_corpus()
+"""
+# The views of the analyses whose results the migration drops.
+DROPPED = {"keyness": ["keyness"], "distances": ["distances", "distance_tree"]}
+
+
+@pytest.fixture(scope="session")
+def released(tmp_path_factory):
+    """A folder with texts, a table, and the database that the released code made of them."""
+    code, project = tmp_path_factory.mktemp("code"), tmp_path_factory.mktemp("project")
+    command = ["git", "-C", Path(__file__).parents[1], "archive", RELEASE, "corpusdb", "sql"]
+    archive = shutil.which("git") and subprocess.run(command, capture_output=True).stdout
+    if not archive:
+        pytest.skip("needs the repository's history")
+    with tarfile.open(fileobj=io.BytesIO(archive)) as tar:
+        tar.extractall(code, filter="data")
+    (project / "texts").mkdir()
+    for seed, name in enumerate("abcd"):
+        planted = {"wolf": range(50, 90), f"{name}owl": range(200, 260)}
+        (project / f"texts/{name}.txt").write_text(story(400, planted, seed))
+    (project / "books.csv").write_text("file,genre\na,tale\nb,tale\nc,poem\nd,poem\ne,play")
+    environment = os.environ | {"PYTHONPATH": str(code), "CORPUSDB": "corpus.duckdb"}
+    subprocess.run([sys.executable, "-c", BUILD], cwd=project, env=environment, check=True)
+    return project
+
+
+@pytest.fixture
+def old(released):
+    """The database alone, in the working folder."""
+    return Path(shutil.copy(released / "corpus.duckdb", "corpus.duckdb"))
+
+
+def contents(path):
+    """The schema version, and the rows of each public table and view."""
+    with duckdb.connect(path, read_only=True) as client:
+        names = [name for (name,) in client.sql("SHOW TABLES").fetchall()]
+        rows = {name: client.sql(f"FROM {name} ORDER BY ALL").fetchall() for name in names}
+    return rows.pop("versions")[0][0], rows
+
+
+def migrated(rows):
+    emptied = {view: [] for views in DROPPED.values() for view in views}
+    return rows | emptied | {"runs": [run for run in rows["runs"] if run[1] not in DROPPED]}
+
+
+def test_all_that_is_right_is_kept(old):
+    version, before = contents(old)
+    assert version == 1
+    assert all(before[view] for view in ("keyness", "distances", "keywords", "segments", "noted"))
+    corpus = Corpus(old)
+    assert corpus.sql("SELECT twice(count(*)) FROM documents").item() == 8
+    assert contents(old) == (schema.VERSION, migrated(before))
+    assert corpus.sql("SELECT count(*) FROM _store.keyness").item() == 0
+
+
+def test_a_migrated_file_is_laid_out_like_a_new_one(old, released):
+    upgraded, fresh = Corpus(old), Corpus("fresh.duckdb")
+    upgraded.sql("DROP VIEW noted; DROP TABLE notes", write=True)
+    fresh.ingest(released / "texts", metadata=released / "books.csv")
+    for query in (
+        "schema_name, table_name, comment, sql FROM duckdb_tables()",
+        # DuckDB lists the columns of an EXCLUDE in no fixed order.
+        "schema_name, view_name, comment, list_sort(regexp_split_to_array(sql, '[ ,()]+')) "
+        "FROM duckdb_views() WHERE NOT internal",
+        "schema_name, table_name, column_index, column_name, data_type, comment "
+        "FROM duckdb_columns() WHERE NOT internal",
+    ):
+        rows = [each.sql(f"SELECT {query} ORDER BY ALL").rows() for each in (upgraded, fresh)]
+        assert rows[0] == rows[1]
+
+
+@pytest.mark.parametrize("how", ["copied", "moved", "migrated, then moved"])
+def test_an_old_project_follows_its_folder(released, write, how):
+    if how == "copied":
+        shutil.copytree(released, "new")
+    else:  # The paths of a project at another place, which can then be moved.
+        shutil.copytree(released, "old")
+        with duckdb.connect("old/corpus.duckdb") as client:
+            changes = (f"{c} = replace({c}, $1, $2)" for c in ("path", "label", "settings"))
+            places = [str(released), str(Path("old").resolve())]
+            client.execute(f"UPDATE _store.files SET {', '.join(changes)}", places)
+        if how != "moved":
+            Corpus("old/corpus.duckdb").documents()
+        shutil.move("old", "new")
+    write("new/texts/a.txt", "The edited text.")
+    write("new/texts/e.txt", "The new text.")
+    Path("new/texts/b.txt").unlink()
+    write("new/books.csv", "file,genre\na,essay\nc,poem\nd,poem\ne,play")
+    corpus = Corpus("new/corpus.duckdb")
+    found = statuses(corpus.ingest("new", prune=True))
+    assert (found["a.txt"], found["b.txt"], found["e.txt"]) == ("replaced", "removed", "added")
+    assert corpus.documents()["genre"].to_list() == ["essay", "poem", "poem", "play"]
+    assert {Path(path).parent for path in corpus.documents()["source"]} == {
+        Path("new/texts").resolve()
+    }
+
+
+def test_a_read_only_old_file_names_the_step(old, monkeypatch):
+    old.chmod(0o444)
+    if os.access(old, os.W_OK):  # Permissions do not bind the superuser.
+        monkeypatch.setattr(os, "access", lambda *arguments: False)
+    before = old.read_bytes()
+    with pytest.raises(CorpusError, match=r"must be upgraded.*read-only.*copy the file"):
+        Corpus(old).documents()
+    assert old.read_bytes() == before
+
+
+def start(**options):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    process = subprocess.Popen([sys.executable, "-c", OPEN], **pipes, **options)
+    process.stdout.readline()
+    return process
+
+
+def check_whole(path, before):
+    assert contents(path) in ((1, before), (schema.VERSION, migrated(before)))
+    assert column(Corpus(path), "SELECT schema_version FROM versions") == [schema.VERSION]
+    assert contents(path)[1] == migrated(before)
+
+
+def test_a_killed_migration_is_whole_or_not_begun(old, released):
+    before = contents(old)[1]
+    process, started = start(), time.monotonic()
+    process.communicate()
+    duration, rng = time.monotonic() - started, random.Random(0)
+    for round_ in range(5):
+        shutil.copy(released / "corpus.duckdb", old)
+        process = start()
+        time.sleep(duration * (round_ + rng.random()) / 6)
+        process.kill()
+        process.communicate()
+        check_whole(old, before)
+
+
+def test_a_full_disk_leaves_the_old_file_whole(old):
+    before = contents(old)[1]
+    process = start(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (300, 300)))
+    assert b"What was stored before is kept" in process.communicate()[1]
+    check_whole(old, before)
