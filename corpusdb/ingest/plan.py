@@ -48,6 +48,8 @@ def make_plan(
         plan.outcomes |= dict.fromkeys(missing, ("removed", "the file is gone"))
 
     Matcher(plan, stored, previous, contents, named, missing).match()
+    # The server deletes an upload that gives no document, so it could never take over.
+    plan.copies = [copy for copy in plan.copies if not found.is_upload(copy.path)]
     return plan
 
 

@@ -143,8 +143,8 @@ class Database:
                 "your own, and run any command on it, such as `corpusdb documents`."
             )
         try:
-            with self.alone():
-                pass
+            with Database(self.path, self.threads, self._memory).alone():
+                pass  # Taking the write lock updates the file.
         except CorpusError:
             if is_old:
                 raise
