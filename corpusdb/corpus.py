@@ -212,7 +212,8 @@ class Corpus:
 
         Example: corpusdb search '[lemma="old"] []{0,2} [word="m.n"%c]' --sort right
         """
-        from corpusdb.analyses.search import count_hits, search
+        from corpusdb.analyses.counts import count_hits
+        from corpusdb.analyses.search import search
 
         scope = self.scope(options)
         return (

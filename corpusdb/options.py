@@ -42,8 +42,14 @@ class Selection(TypedDict, total=False):
     """Which documents a command works on, and how they are ordered and grouped."""
 
     doc: Annotated[Strings | None, Option("Only this document; repeatable, and * matches.", "NAME")]
-    where: Annotated[str | None, Option('Only documents that satisfy, say, "year < 1850".', "SQL")]
-    by: Annotated[str | None, Option("Group by a metadata field, in a column `part`.", "FIELD")]
+    where: Annotated[
+        Strings | None,
+        Option('Only documents that satisfy, say, "year < 1850"; repeatable.', "SQL"),
+    ]
+    by: Annotated[
+        Strings | None,
+        Option("Group by a metadata field, in a column `part`; repeatable.", "FIELD"),
+    ]
     order_by: Annotated[str | None, Option("Order of documents. [default: year, name]", "FIELD")]
 
 

@@ -54,7 +54,7 @@ def test_punctuation_alone_is_no_sentence_and_no_paragraph():
     [
         ("The cook’s pan and the cook's lid.", "the cook pan and the cook lid"),
         ("It sank—slowly--forever.", "it sink slowly forever"),
-        ("She hopes the planes reach us.", "she hope the plane reach we"),
+        ("She hopes the planes reach us.", "she hope the plane reach us"),
         ("Wolves howl. We fear wolves.", "wolf howl we fear wolf"),
         ("The wives had gone, thinking of the skies.", "the wife have go think of the sky"),
         ("I can’t, she won't, it's late.", "i can not she will not it be late"),

@@ -1,37 +1,68 @@
-"""Kleinberg's bursts of one word."""
+"""Kleinberg's bursts of a word or phrase."""
 
+import numpy as np
 import polars as pl
 
+from corpusdb.analyses.hints import hints
+from corpusdb.analyses.hits import Finder
 from corpusdb.analyses.scope import Scope
-from corpusdb.analyses.timelines import load_timelines
-from corpusdb.analyses.units import typed
-from corpusdb.errors import CorpusError, suggestion
+from corpusdb.analyses.timelines import Timelines
+from corpusdb.arrays import Ints, changes
+from corpusdb.errors import CorpusError
+from corpusdb.query.syntax import Word
 from corpusdb.store.results import DocumentRun
-from corpusdb.store.session import Session
 
 
-def bursts(scope: Scope, word: str) -> pl.DataFrame:
-    with scope.database.read() as session:
-        lemma = find_lemma(session, scope, word)
-        run = DocumentRun("bursts", {"lemma": lemma}, subject=lemma)
-        words = session.frame(
-            "analyses/lemma_words", lemma=lemma, documents=run.missing(session, scope.ids)
+def bursts(scope: Scope, query: str) -> pl.DataFrame:
+    """One row a burst of the query's hits, which are those of `search`."""
+    finder = Finder(scope, query)
+    rank, sentence = _hits(finder)
+    if not len(rank):
+        causes = hints(scope, finder.meanings)
+        raise CorpusError(
+            " ".join(causes) or f"“{query}” does not occur in the selected documents."
         )
-        timelines = load_timelines(session, words)
-    if words.height:
-        found = timelines.bursts()
+    hits = np.bincount(rank, minlength=len(scope.ids))
+    keys = np.sort(rank.astype(np.int64) << 32 | sentence)
+    keys = keys[changes(keys)]
+    counts = np.bincount(keys >> 32, minlength=len(scope.ids))
+    words = scope.index.select("document_id", lemma=_labels(finder, query), length="sentences")
+    found = Timelines(words, counts, keys & 0xFFFFFFFF).only(counts > 0).bursts()
+    _store(scope, query, words.with_columns(hits=hits).filter(hits > 0), found)
+    labels = scope.index.drop("language", "words", "sentences")
+    rows = labels.join(found, on="document_id", maintain_order="left_right").drop("document_id")
+    return rows.with_columns(pl.col("level", "first_sentence", "last_sentence").cast(pl.Int32))
+
+
+def _hits(finder: Finder) -> tuple[Ints, Ints]:
+    """Each hit's document rank and sentence."""
+    pieces = [np.empty((2, 0), dtype=np.int32)]
+    for found in (each.own for each in finder.found()):
+        sentences = found.block.sentences[found.block.sentence_at(found.at)]
+        pieces.append(np.array([finder.ranks(found), sentences], dtype=np.int32))
+    rank, sentence = np.hstack(pieces)
+    return rank, sentence
+
+
+def _labels(finder: Finder, query: str) -> pl.Series:
+    """For each document, the lemma that one word stands for there; else the query."""
+    labels = pl.repeat(query.strip(), len(finder.meanings[0].documents), eager=True)
+    for meaning in finder.meanings:
+        word = meaning.patterns[0][0]
+        if isinstance(word, Word) and word.form == query.strip().lower():
+            labels.scatter(np.flatnonzero(meaning.documents), word.lemma or word.form)
+    return labels
+
+
+def _store(scope: Scope, query: str, words: pl.DataFrame, found: pl.DataFrame) -> None:
+    """Hits that are not just a lemma's occurrences get quotes, to tell them from `keywords`' rows."""
+    run = DocumentRun("bursts", {"query": query}, subject=query)
+    with scope.database.read() as session:
+        missing = run.missing(session, words["document_id"].to_list())
+        words = words.filter(pl.col("document_id").is_in(missing))
+        labels = session.frame("analyses/burst_labels", words=words) if missing else None
+    if labels is not None:
         with scope.database.write() as session:
-            run.save(session, words["document_id"].to_list(), {"bursts": found})
-    return scope.stored("analyses/bursts", lemmas=[lemma])
-
-
-def find_lemma(session: Session, scope: Scope, word: str) -> str:
-    """The word itself if it is a lemma of the selection, else the commonest lemma of that form."""
-    word = typed(word)
-    if found := session.rows("analyses/find_lemma", word=word, documents=scope.ids):
-        return str(found[0][0])
-    near = [row[0] for row in session.rows("analyses/near_lemmas", word=word, documents=scope.ids)]
-    raise CorpusError(
-        f"{word!r} does not occur in the selected documents."
-        + (suggestion(word, near) or " Give one word, and check its spelling.")
-    )
+            run.save(
+                session, missing, {"bursts": found.drop("lemma").join(labels, on="document_id")}
+            )

@@ -12,7 +12,7 @@ from corpusdb.analyses.passages import passage_texts
 from corpusdb.analyses.scope import Scope
 from corpusdb.analyses.stopwords import Stopwords
 from corpusdb.analyses.terms import Terms, find_terms
-from corpusdb.analyses.units import load_units, one_word
+from corpusdb.analyses.units import load_units
 from corpusdb.arrays import Floats, Ints, changes
 from corpusdb.declarations import DiscoveryOptions
 from corpusdb.errors import NotApplicable, UsageError
@@ -25,7 +25,7 @@ _BEYOND_CHANCE = 2  # Standard deviations.
 def discover(scope: Scope, options: DiscoveryOptions, sort: str = "association") -> Tables:
     stop = Stopwords.load(options["stopwords"])
     listed = Stopwords.load(options["focus_file"]).own or frozenset()
-    focus = sorted(listed.union(map(one_word, as_list(options["focus"]))))
+    focus = sorted(listed.union(as_list(options["focus"])))
     if options["only_focus"] and not focus:
         raise UsageError("--only-focus needs a word: give --focus or --focus-file.")
     weights = _weights(options["persistence"])

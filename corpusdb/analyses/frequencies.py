@@ -23,19 +23,21 @@ def _frequencies(
     scope: Scope, ngram: int, unit: str, limit: int | None, unwanted: WordFilter, floor: int
 ) -> pl.DataFrame:
     lexicon = Lexicon.of(scope)
-    counted = lexicon.by_id(pl.Series(~lexicon.stopped(scope, unwanted)))
-    terms = np.where(counted, lexicon.term_rows(unit).astype(np.int64), -1)
+    terms = lexicon.term_rows(unit).astype(np.int64)
     names = lexicon.words["lemma" if unit == "lemma" else "lower"]
 
     def count(part: Scope) -> pl.DataFrame:
         total = int(part.documents["words"].cast(pl.Int64).sum())
-        shares = part.index.select("document_id", share=pl.col("words") / total)
+        shares = part.index.select("document_id", "language", share=pl.col("words") / total)
+        groups = lexicon.by_language(part, unwanted)
         if ngram == 1:
-            totals = lexicon.by_term(lexicon.totals(part) * counted, unit)
+            totals = lexicon.by_term(np.sum([lexicon.totals(g) * k for g, k in groups], 0), unit)
             listed = totals >= max(floor, nth_largest(totals, limit or 0))
-            rows = _words(part, np.where(listed[terms], terms, -1), shares)
+            ignored = lexicon.ignored(part, unwanted)
+            rows = _words(part, np.where(listed[terms], terms, -1), shares, ignored)
         else:
-            rows = Ngrams(part, terms, ngram, shares).commonest(floor, limit)
+            sources = [(group, np.where(is_kept, terms, -1)) for group, is_kept in groups]
+            rows = Ngrams(part, sources, ngram, shares).commonest(floor, limit)
         words = [pl.lit(names.gather(rows[f"term_{n + 1}"])) for n in range(ngram)]
         return rows.select(
             pl.concat_str(words, separator=" ").alias("term"),
@@ -48,8 +50,8 @@ def _frequencies(
     return by_part(scope, count).slice(0, limit)
 
 
-def _words(scope: Scope, terms: Ints, shares: pl.DataFrame) -> pl.DataFrame:
+def _words(scope: Scope, terms: Ints, shares: pl.DataFrame, ignored: pl.DataFrame) -> pl.DataFrame:
     ids = np.flatnonzero(terms >= 0)
     wanted = pl.DataFrame({"word_id": ids, "term_1": terms[ids]}).cast(pl.Int32)
     with scope.database.read() as session:
-        return session.frame("analyses/frequencies", terms=wanted, shares=shares)
+        return session.frame("analyses/frequencies", terms=wanted, shares=shares, ignored=ignored)

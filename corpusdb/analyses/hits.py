@@ -8,9 +8,10 @@ import numpy as np
 
 from corpusdb.analyses.blocks import UNWANTED, Block, Blocks
 from corpusdb.analyses.lexicon import Lexicon
+from corpusdb.analyses.meaning import meanings
 from corpusdb.analyses.scope import Scope
 from corpusdb.arrays import Flags, Ints, changes
-from corpusdb.query.parsing import parse_query
+from corpusdb.query.syntax import Attached
 
 _WIDE = 2000  # A test that more words pass is not worth looking up by document.
 _INDEXED = 50  # More words than this are found sooner by a scan.
@@ -37,8 +38,8 @@ class Found(NamedTuple):
 class _Test:
     """The words that pass one step of a pattern."""
 
-    def __init__(self, ids: Ints) -> None:
-        self.ids = ids
+    def __init__(self, ids: Ints, is_attached: bool) -> None:
+        self.ids, self.is_attached = ids, is_attached
         self.is_indexed = 0 < len(ids) <= _INDEXED
         self.counts: Ints | None = None  # By document of the scope; unknown for a wide test.
 
@@ -61,31 +62,41 @@ class _Test:
         return flags
 
 
+# A pattern's length, and its steps with the rarest first.
+_Steps = tuple[int, list[tuple[int, _Test]]]
+
+
 class Finder:
     def __init__(self, scope: Scope, query: str) -> None:
-        patterns = parse_query(query, scope.documents["language"].unique())
-        lexicon = Lexicon.of(scope)
-        used = dict.fromkeys(test for pattern in patterns for test in pattern if test)
-        tests = {test: _Test(lexicon.matching(test)) for test in used}
-        _count(scope, [test for test in tests.values() if len(test.ids) <= _WIDE])
-        # Each pattern's length, and its steps with the rarest first.
-        self._patterns: list[tuple[int, list[tuple[int, _Test]]]] = []
+        self.meanings = meanings(scope, query)
+        self._lexicon = lexicon = Lexicon.of(scope)
+        used = {test for each in self.meanings for p in each.patterns for test in p if test}
+        tests = {test: _Test(lexicon.matching(test), isinstance(test, Attached)) for test in used}
+        self._frequencies = _count(scope, [t for t in tests.values() if len(t.ids) <= _WIDE])
+        self._patterns: list[list[_Steps]] = []  # Of each meaning.
+        self._meaning = np.zeros(len(scope.ids), dtype=np.int32)  # Of each document.
         self._possible = np.zeros(len(scope.ids), dtype=bool)
-        for pattern in sorted(patterns, key=len):
-            steps = [(step, tests[test]) for step, test in enumerate(pattern) if test]
-            self._patterns.append((len(pattern), sorted(steps, key=lambda each: each[1].total)))
-            self._possible |= np.all([t.counts for _, t in steps if t.counts is not None], axis=0)
+        for number, meaning in enumerate(self.meanings):
+            self._meaning[meaning.documents] = number
+            self._patterns.append([])
+            for pattern in sorted(meaning.patterns, key=len):
+                steps = [(step, tests[test]) for step, test in enumerate(pattern) if test]
+                steps.sort(key=lambda each: each[1].total)
+                self._patterns[-1].append((len(pattern), steps))
+                known = [test.counts for _, test in steps if test.counts is not None]
+                self._possible |= meaning.documents & np.all(known, axis=0)
         self.blocks = Blocks(scope)
 
-    def counts(self) -> Ints:
-        """The hits in each document of the scope."""
-        (length, steps), *others = self._patterns
-        if length == 1 and steps and not others and (known := steps[0][1].counts) is not None:
-            return known
-        counts = np.zeros(len(self._possible), dtype=np.int64)
-        for found in self.found():
-            np.add.at(counts, self.ranks(found.own), 1)
-        return counts
+    def word_counts(self) -> tuple[Ints, Ints, Ints] | None:
+        """The hits as document ranks, word ids and frequencies, if no text need be read for that."""
+        rank, word, frequency = self._frequencies
+        is_hit = np.zeros(len(rank), dtype=bool)
+        for number, patterns in enumerate(self._patterns):
+            for length, steps in patterns:
+                if length > 1 or not steps or steps[0][1].counts is None:
+                    return None
+                is_hit |= (self._meaning[rank] == number) & steps[0][1].passes(word)
+        return rank[is_hit], word[is_hit], frequency[is_hit]
 
     def ranks(self, found: Found) -> Ints:
         return self.blocks.ranks(found.number).take(found.block.document_at(found.at))
@@ -94,7 +105,7 @@ class Finder:
         """Block by block, until the first `enough` hits in the scope's order are among them."""
         blocks = self.blocks.holding(self._possible)
         if enough is None:
-            is_light = all(steps and steps[0][1].is_indexed for _, steps in self._patterns)
+            is_light = all(s and s[0][1].is_indexed for each in self._patterns for _, s in each)
             yield from self.blocks.each(self._search, [n for _, n in blocks], is_light=is_light)
             return
         counts = np.zeros(len(self._possible), dtype=np.int64)
@@ -108,15 +119,22 @@ class Finder:
             yield found
 
     def _search(self, number: int) -> Found:
-        block = self.blocks[number]
-        found = Found(number, block, *self._matches(block))
-        if self.blocks.ranks(number).max() == UNWANTED:
-            return found.only(self.ranks(found) != UNWANTED)
-        return found
+        block, ranks = self.blocks[number], self.blocks.ranks(number)
+        meaning = np.where(ranks == UNWANTED, -1, self._meaning.take(ranks, mode="clip"))
+        pieces = []
+        for each in np.unique(meaning[meaning >= 0]).tolist():
+            found = Found(number, block, *self._matches(block, self._patterns[each]))
+            if (meaning == each).all():
+                return found
+            pieces.append(found.only(meaning.take(block.document_at(found.at)) == each))
+        at = np.concatenate([piece.at for piece in pieces])
+        order = np.argsort(at, kind="stable")
+        length = np.concatenate([piece.length for piece in pieces])
+        return Found(number, block, at[order], length[order])
 
-    def _matches(self, block: Block) -> tuple[Ints, Ints]:
-        places = [_places(block, *pattern) for pattern in self._patterns]
-        length = np.repeat([length for length, _ in self._patterns], list(map(len, places)))
+    def _matches(self, block: Block, patterns: list[_Steps]) -> tuple[Ints, Ints]:
+        places = [_places(block, *pattern, self._lexicon) for pattern in patterns]
+        length = np.repeat([length for length, _ in patterns], list(map(len, places)))
         if len(places) == 1:
             return places[0], length
         # As in CWB: the shortest match from each start, and of those that end alike the longest.
@@ -127,7 +145,7 @@ class Finder:
         return at[kept], length[kept]
 
 
-def _places(block: Block, length: int, steps: list[tuple[int, _Test]]) -> Ints:
+def _places(block: Block, length: int, steps: list[tuple[int, _Test]], lexicon: Lexicon) -> Ints:
     """Where a pattern begins. Only the places of its rarest word are checked in full."""
     room = max(len(block.word) - length + 1, 0)
     at: Ints = np.arange(0 if steps else room)
@@ -142,17 +160,25 @@ def _places(block: Block, length: int, steps: list[tuple[int, _Test]]) -> Ints:
         at = at.compress(test.passes(block.word[step:].take(at)))
     for step in range(1, length):
         at = at[~block.opens[step:].take(at)]
+    for step in (step for step, test in steps if test.is_attached):
+        end = block.start[at + step - 1] + lexicon.sizes[block.word[at + step - 1]]
+        at = at[block.start[at + step] <= end]
     return np.sort(at, kind="stable")
 
 
-def _count(scope: Scope, tests: list[_Test]) -> None:
-    if not tests:
-        return
-    with scope.database.read() as session:
-        words = [id_ for test in tests for id_ in test.ids.tolist()]
-        found = session.frame("analyses/word_counts", words=words or [0])
-    word, document, frequency = (column.to_numpy() for column in found)
+def _count(scope: Scope, tests: list[_Test]) -> tuple[Ints, Ints, Ints]:
+    """Fill in the tests' counts. Returns their words' document ranks, ids and frequencies."""
+    words = list({id_ for test in tests for id_ in test.ids.tolist()})
+    word, document, frequency = np.empty((3, 0), dtype=np.int64)
+    if words:
+        with scope.database.read() as session:
+            found = session.frame("analyses/word_counts", words=words)
+        word, document, frequency = (column.to_numpy() for column in found)
     ids = scope.index["document_id"].to_numpy()
+    rank_of = np.full(ids.max() + 2, -1)
+    rank_of[ids] = np.arange(len(ids))
+    rank = rank_of.take(document, mode="clip")
+    rank, word, frequency = rank[rank >= 0], word[rank >= 0], frequency[rank >= 0]
     for test in tests:
-        counts = np.bincount(document, frequency * test.passes(word), ids.max() + 1)
-        test.counts = counts[ids].astype(np.int64)
+        test.counts = np.bincount(rank, frequency * test.passes(word), len(ids)).astype(np.int64)
+    return rank, word, frequency

@@ -9,15 +9,16 @@ import polars as pl
 from corpusdb.analyses.scope import Scope
 from corpusdb.analyses.stopwords import WordFilter
 from corpusdb.arrays import Flags, Floats, Ints
-from corpusdb.errors import CorpusError
-from corpusdb.query.syntax import Match, Not, Test, Typed
+from corpusdb.query.syntax import Attached, Match, Not, Test, Word
 from corpusdb.store.session import Session
 from corpusdb.text.numbers import is_number
+from corpusdb.text.words import folded, plain_spellings
 
 
 class Lexicon:
     def __init__(self, session: Session) -> None:
-        self.words = session.frame("analyses/lexicon").rechunk()
+        words = session.frame("analyses/lexicon").rechunk()
+        self.words = words.with_columns(plain_spellings(words["form"]), lower=folded(words["form"]))
         self._rows: dict[str, Ints] = {}
         self._totals: tuple[list[int], Ints] = [], np.empty(0, int)  # Of the last scope asked for.
 
@@ -31,18 +32,13 @@ class Lexicon:
 
     def _passes(self, test: Test) -> pl.Series:
         words = self.words
-        if isinstance(test, Typed):
-            is_form, is_lemma = words["lower"] == test.word, words["lemma"] == test.word
-            if not is_lemma.any():
-                is_lemma = words["lemma_id"].is_in(words["lemma_id"].filter(is_form).implode())
-            return is_form | is_lemma
+        if isinstance(test, Word):
+            is_form = words["lower"] == test.form
+            return is_form | (words["lemma"] == test.lemma) if test.lemma else is_form
         if isinstance(test, Match):
-            if test.attribute == "pos" and not words["pos"].count():
-                raise CorpusError(
-                    "The corpus has no parts of speech. Ingest it with --lemmatizer spacy, "
-                    "or from CoNLL-U or vertical files."
-                )
             return words[test.attribute].str.contains(f"^(?:{test.pattern})$").fill_null(False)
+        if isinstance(test, Attached):
+            return self._passes(test.test)
         if isinstance(test, Not):
             return ~self._passes(test.test)
         return reduce(and_ if test.every else or_, map(self._passes, test.tests))
@@ -53,6 +49,11 @@ class Lexicon:
         lookup = np.zeros(ids.max() + 1, dtype=numbers.dtype)
         lookup[ids] = numbers
         return lookup
+
+    @cached_property
+    def rows(self) -> Ints:
+        """Each word id's row in `words`."""
+        return self.by_id(pl.int_range(self.words.height, dtype=pl.UInt32, eager=True))
 
     @cached_property
     def sizes(self) -> Ints:
@@ -91,8 +92,9 @@ class Lexicon:
     def ignored(self, scope: Scope, unwanted: WordFilter) -> pl.DataFrame:
         """One row a `language` of the scope and a `word_id` that is left out in its documents."""
         languages = scope.documents["language"].unique()
-        uses_list = unwanted.content_words or unwanted.stopwords.own
-        stop = unwanted.stopwords.frame(languages if uses_list else [])
+        if not unwanted.content_words and not unwanted.stopwords.own:
+            return pl.DataFrame(schema={"language": pl.String, "word_id": pl.Int32})
+        stop = unwanted.stopwords.frame(languages)
         found = [stop.join(self.words, on="lemma")["language", "word_id"]]
         if unwanted.content_words:
             found.append(languages.to_frame().join(self._numbers, how="cross"))
@@ -102,13 +104,14 @@ class Lexicon:
     def _numbers(self) -> pl.DataFrame:
         return self.words.filter(is_number(pl.col("form"))).select("word_id")
 
-    def stopped(self, scope: Scope, unwanted: WordFilter) -> Flags:
-        """The rows of `words` that the filter leaves out."""
-        lemmas = self.words["lemma"]
-        stopped = np.zeros(len(lemmas), dtype=bool)
-        if unwanted.content_words or unwanted.stopwords.own:
-            stop = unwanted.stopwords.frame(scope.documents["language"].unique())
-            stopped |= lemmas.is_in(stop["lemma"].implode()).to_numpy()
-        if unwanted.content_words:
-            stopped |= ~lemmas.str.contains(r"\p{L}").to_numpy()
-        return stopped
+    def by_language(self, scope: Scope, unwanted: WordFilter) -> list[tuple[Scope, Flags]]:
+        """The documents that share a stop list, each group with the word ids that it keeps."""
+        ignored, languages = self.ignored(scope, unwanted), scope.documents["language"]
+        if ignored.is_empty():
+            return [(scope, np.ones(len(self.sizes), dtype=bool))]
+        groups = []
+        for code in languages.unique().sort():
+            kept = np.ones(len(self.sizes), dtype=bool)
+            kept[ignored.filter(language=code)["word_id"].to_numpy()] = False
+            groups.append((scope.only(languages == code), kept))
+        return groups

@@ -5,6 +5,7 @@ in full buckets are then counted in earnest.
 """
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -19,10 +20,12 @@ _MOST_BITS = 23
 
 
 class Ngrams:
-    def __init__(self, scope: Scope, terms: Ints, size: int, shares: pl.DataFrame) -> None:
-        """`terms` is by word id, and −1 for a word that is left out."""
-        self._scope, self._terms, self._size, self._shares = scope, terms, size, shares
-        self._blocks = Blocks(scope)
+    def __init__(
+        self, scope: Scope, groups: list[tuple[Scope, Ints]], size: int, shares: pl.DataFrame
+    ) -> None:
+        """Each group of documents has its terms by word id, and −1 for a word that is left out."""
+        self._scope, self._size, self._shares = scope, size, shares
+        self._groups = [(Blocks(documents), terms) for documents, terms in groups]
         self._bits = min(int(scope.index["words"].cast(pl.Int64).sum()).bit_length(), _MOST_BITS)
 
     def commonest(self, floor: int, most: int | None) -> pl.DataFrame:
@@ -67,15 +70,17 @@ class Ngrams:
             yield pl.DataFrame({"document_id": document, "a": keys[0], "b": keys[1], "c": keys[2]})
 
     def _runs(self) -> Iterator[tuple[Block, Ints, Ints, Ints]]:
-        return self._blocks.each(self._runs_in, [number for _, number in self._blocks.holding()])
+        for blocks, terms in self._groups:
+            numbers = [number for _, number in blocks.holding()]
+            yield from blocks.each(partial(self._runs_in, blocks, terms), numbers)
 
-    def _runs_in(self, number: int) -> tuple[Block, Ints, Ints, Ints]:
+    def _runs_in(self, blocks: Blocks, terms: Ints, number: int) -> tuple[Block, Ints, Ints, Ints]:
         """A block with its terms, and the place and bucket of each run within a sentence."""
-        block = self._blocks[number]
-        terms = self._terms.take(block.word, mode="clip")
+        block = blocks[number]
+        terms = terms.take(block.word, mode="clip")
         low, high = block.own
         room = max(high - low - self._size + 1, 0)
-        whole = np.repeat(self._blocks.ranks(number) != UNWANTED, np.diff(block.edges))
+        whole = np.repeat(blocks.ranks(number) != UNWANTED, np.diff(block.edges))
         whole = whole[low : low + room]
         mixed = np.zeros(room, dtype=np.uint64)
         for step in range(self._size):

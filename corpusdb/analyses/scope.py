@@ -13,7 +13,7 @@ from corpusdb.metadata import field_name
 from corpusdb.options import Selection
 from corpusdb.store import results
 from corpusdb.store.database import Database
-from corpusdb.store.selection import select
+from corpusdb.store.selection import JOINER, grouping, select
 from corpusdb.workers import Workers
 
 
@@ -41,6 +41,7 @@ class Scope:
         selection = cast(
             Selection, {name: selection.get(name) for name in Selection.__annotations__}
         )
+        selection["by"] = JOINER.join(grouping(selection)) or None
         return cls(database, selection, progress, workers, documents, ids)
 
     @cached_property

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from corpusdb.analyses.context import context_lines
+from corpusdb.analyses.hints import explain_no_hits
 from corpusdb.analyses.hits import Finder, Found
 from corpusdb.analyses.lexicon import Lexicon
 from corpusdb.analyses.scope import Scope
@@ -18,21 +19,8 @@ _SORT_WORDS = 3
 _PLACE = ["sentence", "position", "start", "stop"]
 
 
-def count_hits(scope: Scope, query: str) -> pl.DataFrame:
-    rows = scope.index.with_columns(hits=Finder(scope, query).counts())
-    hits, words = pl.col("hits").sum(), pl.col("words").cast(pl.Int64).sum()
-    totals = [
-        hits,
-        (pl.col("hits") > 0).sum().alias("documents"),
-        words,
-        (hits / words * 1e6).alias("per_million"),
-    ]
-    if "part" in rows:
-        return rows.group_by("part").agg(totals).sort("part", nulls_last=True)
-    return rows.select(totals)
-
-
 def search(scope: Scope, query: str, options: SearchOptions) -> pl.DataFrame:
+    """One row a hit, with its context."""
     offset, limit = options["offset"], options["limit"]
     end = None if limit is None else offset + limit
     finder, lexicon = Finder(scope, query), Lexicon.of(scope)
@@ -42,6 +30,8 @@ def search(scope: Scope, query: str, options: SearchOptions) -> pl.DataFrame:
     if side != "position" and end is not None and not sample:
         found = _contenders(found, partial(_letters, lexicon, side, 0), end)
     hits = _in_order(finder, found)
+    if not len(hits) and end != 0:
+        explain_no_hits(scope, finder.meanings)
     if sample and sample < len(hits):
         rng = np.random.default_rng(options["seed"])
         hits = hits[np.sort(rng.choice(len(hits), sample, replace=False))]

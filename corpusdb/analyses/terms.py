@@ -67,13 +67,13 @@ class _Reader:
             yield found
 
     def _find(self, first: int, words: dict[str, Ints]) -> pl.DataFrame:
-        unit = self._units.of_word[words["word_id"]]
+        documents = self._text.document_at(first + np.arange(len(words["word_id"])))
+        unit = self._units.at(documents, words["word_id"])
         position = np.flatnonzero(unit >= 0)
         unit, spelling = unit[position], self._units.spelling[words["word_id"][position]]
         follows = (np.diff(position, prepend=-2) == 1) & (words["joined"][position] > 0)
         goes_on = np.append(follows[1:], False)
-        document = self._text.document_at(position + first)
-        sentence = self.sentences_before[document] + words["sentence"][position] - 1
+        sentence = self.sentences_before[documents[position]] + words["sentence"][position] - 1
         is_focus = self._units.is_focus[unit]
         run = np.cumsum(changes(sentence)) - 1
         near = (np.bincount(run, is_focus) > 0)[run]
@@ -120,7 +120,11 @@ def find_terms(text: JoinedText, units: Units, options: DiscoveryOptions, paddin
         .unique("term", keep="first", maintain_order=True)
     )
     words = text.words_at(commonest["position"].to_numpy(), pool["length"].to_numpy())
-    made_of = [tuple(units.of_word[ids].tolist()) for ids in words["word_id"].to_list()]
+    documents = text.document_at(commonest["position"].to_numpy())
+    made_of = [
+        tuple(units.at(document, ids).tolist())
+        for document, ids in zip(documents, words["word_id"].to_list(), strict=True)
+    ]
     kept = _uncovered(made_of, pool)[: options["terms"]]
 
     renumbered = np.full(pool.height, -1, dtype=np.int16)

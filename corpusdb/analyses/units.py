@@ -1,81 +1,93 @@
 """What terms are made of: lemmas, forms or stems, less the stop words."""
 
-import unicodedata
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
+from corpusdb.analyses.hints import hints
+from corpusdb.analyses.lexicon import Lexicon
+from corpusdb.analyses.meaning import Meaning, meanings
 from corpusdb.analyses.scope import Scope
-from corpusdb.analyses.stopwords import Stopwords
+from corpusdb.analyses.stopwords import Stopwords, WordFilter
 from corpusdb.arrays import Flags, Ints
-from corpusdb.errors import NotApplicable, UsageError, suggestion
-from corpusdb.text.words import plain_spelling, tokens_of
+from corpusdb.errors import NotApplicable, UsageError
+from corpusdb.query.syntax import Word
 
 
 @dataclass(frozen=True)
 class Units:
-    of_word: Ints  # By word id; −1 for a stop word or a number.
+    of_word: Ints  # By group of documents and word id; −1 for a stop word or a number.
+    group: Ints  # By document. Those of a group share their stop words and significant words.
     spelling: Ints  # By word id; the same for words that are written alike.
     is_focus: Flags  # By unit.
 
+    def at(self, documents: Ints, words: Ints) -> Ints:
+        """The units of these word ids, in the documents of these ranks."""
+        return self.of_word[self.group[documents], words]
+
 
 def load_units(scope: Scope, kind: str, stop: Stopwords, focus: list[str]) -> Units:
-    with scope.database.read() as session:
-        words = session.frame("analyses/words", documents=scope.ids)
-    words = words.with_columns(lower=pl.col("form").str.to_lowercase().str.replace_all("’", "'"))
-    codes = scope.documents["language"].unique().to_list()
+    lexicon = Lexicon.of(scope)
+    words = lexicon.words.filter(lexicon.totals(scope)[lexicon.words["word_id"].to_numpy()] > 0)
+    languages = scope.documents["language"]
     if kind == "stem":
-        words = words.with_columns(unit=_stems(words["lower"], codes))
+        words = words.with_columns(unit=_stems(words["lower"], languages.unique().to_list()))
     else:
         words = words.with_columns(unit="lemma" if kind == "lemma" else "lower")
-    significant = [unit for word in focus for unit in _units_of(word, words)]
-    is_focus = pl.col("unit").is_in(significant)
-    ignored = (
-        pl.col("lemma").is_in(stop.frame(codes)["lemma"].implode())
-        | ~pl.col("lemma").str.contains(r"\p{L}")
-        | pl.col("form").str.contains("^[IVXLC]{2,}$")
-    )
-    words = words.select(
-        "id",
-        unit=pl.when(ignored & ~is_focus)
-        .then(-1)
-        .otherwise(pl.col("unit").rank("dense").cast(pl.Int32)),
-        spelling=pl.col("form").rank("dense"),
-        is_focus=is_focus,
-    )
-    ids = words["id"].to_numpy()
-    of_word, spelling = np.zeros((2, ids.max() + 1), dtype=np.int32)
-    of_word[ids], spelling[ids] = words["unit"].to_numpy(), words["spelling"].to_numpy()
-    flags = np.zeros(words.height + 1, dtype=bool)
-    flags[words.filter("is_focus")["unit"].to_numpy()] = True
-    return Units(of_word, spelling, flags)
+    significant = [meaning for word in focus for meaning in _significant(scope, word)]
+    marks = [pl.Series(str(n), m.documents) for n, m in enumerate(significant)]
+    group = pl.DataFrame([languages, *marks]).select(pl.struct(pl.all()).rank("dense") - 1)
+    groups = group.to_series().to_numpy().astype(np.int32)
+    ignored = lexicon.ignored(scope, WordFilter(True, stop))
+
+    frames = []
+    for number, first in enumerate(np.unique(groups, return_index=True)[1].tolist()):
+        own = words.with_columns(is_focus=False)
+        for meaning in (each for each in significant if each.documents[first]):
+            own = _focused(own, meaning, lexicon, kind)
+        is_stopped = pl.col("word_id").is_in(
+            ignored.filter(language=languages[first])["word_id"].implode()
+        )
+        is_focus = pl.col("is_focus").any().over("unit")
+        own = own.with_columns(is_focus, group=number).filter(pl.col("is_focus") | ~is_stopped)
+        frames.append(own["group", "word_id", "unit", "is_focus"])
+    rows = pl.concat(frames).with_columns(pl.col("unit").rank("dense"))
+    of_word = np.full((len(frames), len(lexicon.sizes)), -1, dtype=np.int32)
+    of_word[rows["group"].to_numpy(), rows["word_id"].to_numpy()] = rows["unit"].to_numpy()
+    spelling = np.zeros(len(lexicon.sizes), dtype=np.int32)
+    spelling[words["word_id"].to_numpy()] = words["form"].rank("dense").to_numpy()
+    flags = np.zeros(rows.height + 1, dtype=bool)
+    flags[rows.filter("is_focus")["unit"].to_numpy()] = True
+    return Units(of_word, groups, spelling, flags)
 
 
-def typed(word: str) -> str:
-    """A word that the user typed, spelled as lemmas are."""
-    return plain_spelling(unicodedata.normalize("NFC", word.strip())).lower()
-
-
-def one_word(focus: str) -> str:
-    words = tokens_of(typed(focus))
-    if len(words) != 1:
+def _significant(scope: Scope, word: str) -> list[Meaning]:
+    """What a significant word stands for, as in `search`. It must be one word, and occur."""
+    word = word.strip()
+    found = meanings(scope, word)
+    shortest = [min(map(len, each.patterns)) for each in found]
+    if min(shortest) > 1 or any(None in p for each in found for p in each.patterns):
         raise UsageError(
-            f"--focus takes one word, and {focus!r} has {len(words)}. "
+            f"--focus takes one word, and {word!r} has {min(shortest)}. "
             "Give its most telling word, or repeat the option."
         )
-    return words[0]
+    if causes := hints(scope, found):
+        raise NotApplicable(" ".join(causes))
+    return found
 
 
-def _units_of(word: str, words: pl.DataFrame) -> list[str]:
-    for column in ("lemma", "lower"):
-        if (found := words.filter(pl.col(column) == word)).height:
-            return found["unit"].to_list()
-    near = words.filter(pl.col("lemma").str.len_chars().is_between(len(word) - 2, len(word) + 2))
-    raise NotApplicable(
-        f"{word!r} does not occur in the selected documents."
-        + (suggestion(word, near["lemma"].unique().sort()) or " Check its spelling.")
-    )
+def _focused(words: pl.DataFrame, meaning: Meaning, lexicon: Lexicon, kind: str) -> pl.DataFrame:
+    """Mark the words that it matches. As lemmas they are one unit, so `rose` leaves out `rising`."""
+    for test in (pattern[0] for pattern in meaning.patterns if len(pattern) == 1):
+        assert test
+        matches = pl.col("word_id").is_in(pl.Series(lexicon.matching(test)).implode())
+        words = words.with_columns(is_focus=pl.col("is_focus") | matches)
+        if kind == "lemma" and isinstance(test, Word):
+            # Lemmas are in lower case, so no other word has this unit.
+            name = f"Focus {test.lemma or test.form}"
+            words = words.with_columns(unit=pl.when(matches).then(pl.lit(name)).otherwise("unit"))
+    return words
 
 
 def _stems(forms: pl.Series, codes: list[str]) -> pl.Series:

@@ -6,15 +6,17 @@ import inspect
 import os
 import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import pairwise
 from typing import Annotated, Any, Literal
 
 import typer
 
 from corpusdb.cli import console, output, summaries
 from corpusdb.corpus import Corpus
-from corpusdb.errors import CorpusError, UsageError
+from corpusdb.errors import CorpusError, UsageError, listing
+from corpusdb.feedback import collecting
 from corpusdb.options import COMMANDS, Option, Parameter, parameters
 from corpusdb.version import __version__
 
@@ -81,6 +83,7 @@ def _command(name: str, method: Callable[..., Any]) -> Callable[..., None]:
     shared += [_SCHEDULER] if name in ("ingest", "keywords", "report") else []
 
     def run(**values: Any) -> None:
+        _refuse_repeats(own.values())
         for parameter in shared:
             parameter.check(values[parameter.name])
         database, threads, memory = (values.pop(parameter.name) for parameter in _DATABASE)
@@ -110,6 +113,18 @@ def _command(name: str, method: Callable[..., Any]) -> Callable[..., None]:
     return run
 
 
+def _refuse_repeats(options: Iterable[Parameter]) -> None:
+    """Typer would keep the last value of an option and drop the others without a word."""
+    words = [
+        piece for word in sys.argv for piece in (word.split("=", 1) if word[:2] == "--" else [word])
+    ]
+    for option in options:
+        flag = "--" + option.name.replace("_", "-")
+        values = {value for word, value in pairwise(words) if word == flag}
+        if len(values) > 1 and not option.repeatable and option.scalar is not bool:
+            raise UsageError(f"{flag} takes one value, but was given {listing(sorted(values))}.")
+
+
 def _rows(corpus: Corpus, name: str, values: dict[str, Any]) -> Callable[[], None]:
     """Run a command, and return what shows its rows once the progress bar is gone."""
     method = COMMANDS[name]
@@ -117,7 +132,7 @@ def _rows(corpus: Corpus, name: str, values: dict[str, Any]) -> Callable[[], Non
     if "chart" in own and str(values["output"]).lower().endswith(own["chart"].option.suffixes):
         values["chart"], values["output"] = values["output"], None
     show = output.Rows(name, *(values.pop(p.name) for p in _OUTPUT))
-    show.check(corpus.path)
+    show.check(corpus.path, values)
     if name == "sql" and not values["write"] and show.screenful is not None:
         found = corpus.preview(values["query"], values["file"], show.screenful)
         return partial(show.table, found.columns, found.numeric, found.total)
@@ -125,7 +140,8 @@ def _rows(corpus: Corpus, name: str, values: dict[str, Any]) -> Callable[[], Non
         values["limit"] = show.wanted(grouped=bool(values["by"]) and name != "search")
     rows = method(corpus, **values)
     if name == "search" and show.is_cut(rows) and not values["count"]:
-        hits = method(corpus, **values | {"count": True})["hits"].sum()
+        with collecting():  # Its notices have been given.
+            hits = method(corpus, **values | {"count": True})["hits"].sum()
         show.total = min(hits, values["sample"] or hits) - values["offset"]
     return partial(show, rows)
 
@@ -169,7 +185,10 @@ def main() -> None:
 
 def _run() -> None:
     try:
-        typer.main.get_command(build_app(*sys.argv[1:2]))(prog_name="corpusdb")
+        typer.main.get_command(build_app(*sys.argv[1:2]))(
+            prog_name="corpusdb",
+            windows_expand_args=False,  # Or `whal*` would become the name of a file.
+        )
     except CorpusError as error:
         console.say(f"Error: {error}")
         sys.exit(2 if isinstance(error, UsageError) else 1)

@@ -6,8 +6,6 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from typer.main import get_current_context  # type: ignore[attr-defined]
-
 from corpusdb.cli.console import say
 from corpusdb.errors import UsageError, counted
 from corpusdb.render.files import check_output, check_suffix, replacing
@@ -27,7 +25,6 @@ class Rows:
         self.total: int | None = None  # Of the rows, if the command gave only the first.
         self._path = Path(output).expanduser() if output and output != "-" else None
         self._limit = limit
-        self._options = get_current_context().params
         suffix = self._path.suffix.lower().lstrip(".") if self._path else "txt"
         if not format_ and suffix not in ("csv", "json", "parquet", "txt", ""):
             raise UsageError(f"Cannot tell a format from {output}. Add --format, or use .csv.")
@@ -44,13 +41,14 @@ class Rows:
     def is_cut(self, rows: "DataFrame") -> bool:
         return rows.height == self._screenful
 
-    def check(self, database: Path) -> None:
+    def check(self, database: Path, options: dict[str, Any]) -> None:
+        """Refuse a bad --output before the work. `options` may name files that the command reads."""
         if self._path:
             from corpusdb.store.database import Database
             from corpusdb.store.outputs import protect
 
             check_output(self._path, database)
-            protect(Database(database), self._path, self._options)
+            protect(Database(database), self._path, options)
         elif self._format == "parquet" and sys.stdout.isatty():
             raise UsageError("Parquet is not text. Add --output FILE.")
 

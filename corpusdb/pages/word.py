@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import polars as pl
 
-from corpusdb.analyses.bursts import bursts, find_lemma
+from corpusdb.analyses.bursts import bursts
 from corpusdb.analyses.collocates import collocates
+from corpusdb.analyses.counts import count_hits
 from corpusdb.analyses.scope import Scope
-from corpusdb.analyses.search import count_hits
 from corpusdb.declarations import CollocateOptions
 from corpusdb.errors import counted
 from corpusdb.options import completed
@@ -17,12 +17,12 @@ from corpusdb.render.blocks import Block, Chart, Table, Text
 _TOP = 25
 
 
-def word_blocks(scope: Scope, word: str, link: Callable[..., str]) -> list[Block]:
-    """`link` makes the address of another page on the same selection."""
+def word_blocks(scope: Scope, query: str, link: Callable[..., str]) -> list[Block]:
+    """The page of any query. `link` makes the address of another page on the same selection."""
     whole = scope.whole()
-    with scope.database.read() as session:
-        lemma = find_lemma(session, scope, word)
-    query = '[lemma="{}"%l]'.format(lemma.replace('"', '\\"'))
+    total = count_hits(whole, query).row(0, named=True)
+    if not total["hits"]:
+        return [Text(f"“{query}” has no hits.")]
     each = count_hits(whole.regrouped(whole.documents["name"]), query).filter(pl.col("hits") > 0)
     counts = count_hits(scope, query) if scope.selection.get("by") else each
     top = counts.sort("per_million", "part", descending=[True, False]).head(_TOP)
@@ -30,8 +30,9 @@ def word_blocks(scope: Scope, word: str, link: Callable[..., str]) -> list[Block
     most = each.sort("hits", "part", descending=[True, False]).head(_TOP)
     blocks: list[Block] = [
         Text(
-            f"“{lemma}” occurs {counted(int(each['hits'].sum()), 'time')} "
+            f"“{query}” occurs {counted(total['hits'], 'time')} "
             f"in {each.height:,} of {counted(len(scope.ids), 'document')}."
+            + (f" Its forms: {total['forms']}." if total["forms"] else "")
         ),
         Chart(
             "Where it is most frequent",
@@ -43,12 +44,12 @@ def word_blocks(scope: Scope, word: str, link: Callable[..., str]) -> list[Block
             "Where it occurs most",
             "Choose a document for its lines.",
             most.select(document="part", hits="hits", **{"per million": "per_million"}),
-            {name: link("/search", query=lemma, doc=name) for name in most["part"]},
+            {name: link("/search", query=query, doc=name) for name in most["part"]},
         ),
     ]
     for name in most["part"].head(3):
         own = whole.only(whole.documents["name"] == name)
-        if (found := bursts(own, lemma)).height:
+        if (found := bursts(own, query)).height:
             chart = burst_chart(
                 found, own.stored("analyses/section_starts"), own.documents["sentences"][0]
             )

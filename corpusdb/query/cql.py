@@ -9,7 +9,7 @@ from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedInput
 
 from corpusdb.errors import UsageError
 from corpusdb.query.syntax import (
-    LONGEST_MATCH,
+    LONGEST_REPEAT,
     Join,
     Match,
     Not,
@@ -18,6 +18,7 @@ from corpusdb.query.syntax import (
     in_sequence,
     limited,
 )
+from corpusdb.text.words import plain_spelling
 
 _GRAMMAR = r"""
 start: choice _WITHIN? ";"?
@@ -55,6 +56,20 @@ _ATTRIBUTES: dict[str, Any] = {
     "tag": "pos",
 }
 _DEEPEST = 20
+# The regular expression library keeps POSIX classes to ASCII. In CWB they cover all scripts.
+_UNICODE_CLASSES = {
+    "upper": r"\p{Lu}",
+    "lower": r"\p{Ll}",
+    "alpha": r"\p{L}\p{M}",
+    "digit": r"\p{Nd}",
+    "alnum": r"\p{L}\p{M}\p{N}",
+    "word": r"\w",
+    "punct": r"\p{P}[:punct:]",
+    "graph": r"\S",
+    "print": r"\P{Cc}",
+    "space": r"\s",
+}
+_POSIX_CLASS = re.compile(rf"\[:(\^?)({'|'.join(_UNICODE_CLASSES)}):\]")
 
 
 class _Refused(Exception):
@@ -68,6 +83,8 @@ def parse_cql(query: str) -> list[Pattern]:
         patterns: list[Pattern] = _parser().parse(query)  # type: ignore[assignment]
         if () in patterns:
             raise _Refused(0, "it could match no word at all. Make one part of it required")
+        if max(map(len, patterns)) > LONGEST_REPEAT:
+            raise _Refused(0, f"it is too wide, at over {LONGEST_REPEAT} words. Narrow its repeats")
         return patterns
     except UnexpectedInput as error:
         place, problem = _explain(error, query)
@@ -101,9 +118,10 @@ def _parser() -> Lark:
 def _match(attribute: str, string: Token, flags: Token | None) -> Match:
     if flags and set(flags[1:]) - {"c", "l"}:
         raise _Refused(flags.start_pos, "only the flags %c and %l are supported")
-    pattern = re.sub(r"\\([\"'])|(\\.)", r"\1\2", string[1:-1]).replace("’", "'")
+    pattern = re.sub(r"\\([\"'])|(\\.)", r"\1\2", plain_spelling(string[1:-1]))
     if flags and "l" in flags:
         pattern = pl.escape_regex(pattern)
+    pattern = _POSIX_CLASS.sub(lambda m: f"[{m[1]}{_UNICODE_CLASSES[m[2]]}]", pattern)
     if re.fullmatch(r"[,;:!]|\\[.?]", pattern) or re.fullmatch(r"[\w' ]+ [\w' ]+", pattern):
         raise _Refused(string.start_pos, "a token is one word, and punctuation is not searched")
     try:
@@ -137,8 +155,8 @@ class _Meaning(Transformer[Token, list[Pattern]]):
         if not bounds[-1].isdigit():
             raise _Refused(repeat.start_pos, "a repeat needs an upper bound, as in {0,5}")
         least, most = int(bounds[0] or 0), int(bounds[-1])
-        if not least <= most <= LONGEST_MATCH:
-            raise _Refused(repeat.start_pos, f"bounds must rise, to at most {LONGEST_MATCH}")
+        if not least <= most <= LONGEST_REPEAT:
+            raise _Refused(repeat.start_pos, f"bounds must rise, to at most {LONGEST_REPEAT}")
         return limited(
             [p for times in range(least, most + 1) for p in in_sequence([patterns] * times)]
         )

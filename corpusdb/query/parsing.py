@@ -1,84 +1,83 @@
-"""Reads a query: CQL, or plain words with wildcards."""
+"""Reads a query, and decides whether it is CQL or plain words."""
 
 import re
-import unicodedata
-from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import lru_cache
 
-import polars as pl
-
 from corpusdb.errors import UsageError
-from corpusdb.query.syntax import Match, Pattern, Test, Typed, in_sequence, limited
-from corpusdb.text.language import language
-from corpusdb.text.words import plain_spelling, split_clitics, tokens_of
+from corpusdb.query import plain
+from corpusdb.query.syntax import Analyzer, Pattern, limited
+from corpusdb.text.chunks import clean
 
-LONGEST_QUERY = 1000
-# Letters that stand in for * and ? while the query is cut into words as a text would be.
-_STAR, _ONE = "ꙮ", "ꙭ"
-_REGULAR = re.compile(r"[\\^+]|\$(?!\d)|\.[*?]")
+LONGEST_QUERY = 10_000
+
+_STRING = r'"(?:\\.|[^"\\])*"'
+# What only CQL has: [], [lemma=, <s>, or nothing but quoted words and operators.
+_CQL = re.compile(
+    r"""\[\s*\]|\[[\s!(]*(?:\w+\s*!?=|(?:word|lemma|pos|tag|lc)\s*(?:["'!]|$))|^</?s>"""
+    rf"|^[\s(@]*(?:\w+:)?{_STRING}(?:{_STRING}|%\w+|\{{[\d\s,]*\}}|[\s()|?*+])*"
+    r"(?:;|within\s+\S+|(?:</?s>|::).*)?$"
+)
+_REGULAR = re.compile(r"\w\.[*+]|^\.[*+]|\\[wdb]|^\^\w|\w\$$|\w\[\w+\]\w")
 
 
-def parse_query(query: str, languages: Iterable[str]) -> list[Pattern]:
-    return _parse(unicodedata.normalize("NFC", query).strip(), frozenset(languages))
+@dataclass(frozen=True)
+class Query:
+    """Either `patterns`, which hold for every document, or `phrases`, any of which may match."""
+
+    patterns: tuple[Pattern, ...] = ()
+    phrases: tuple[str, ...] = ()
+    is_exact: bool = False  # Whether the phrases' words stand for themselves alone.
+    remarks: tuple[str, ...] = ()  # On how an ambiguous query was read.
+
+    def meaning(self, analyzer: Analyzer) -> list[Pattern]:
+        """What it matches in documents whose words were made so."""
+        found = [plain.pattern(phrase, analyzer, self.is_exact) for phrase in self.phrases]
+        return limited([*self.patterns, *(each for group in found for each in group)])
 
 
 @lru_cache(maxsize=256)
-def _parse(query: str, languages: frozenset[str]) -> list[Pattern]:
-    if len(query) > LONGEST_QUERY:
+def parse_query(typed: str) -> Query:
+    if len(typed) > LONGEST_QUERY:
         raise UsageError(f"The query is too long: it may have {LONGEST_QUERY:,} characters.")
-    if (quoted := re.fullmatch(r'["“]([^][{}"\\]+)["”]', query)) and _is_wording(quoted[1]):
-        return _simple(quoted[1], languages, exact=True)
-    if re.search(r'[][{}"=<>]', query):
+    if re.search("[\ud800-\udfff]", typed):
+        raise UsageError("The query is not valid UTF-8. Check the terminal's encoding.")
+    query = typed if typed.isascii() and typed.isalpha() else clean([typed.replace("\n", " ")])[0]
+    quoted = re.fullmatch(r'["“„]([^"“”„]+)["”“]', query)
+    if quoted and (_is_wording(quoted[1]) or (query[0] != '"' and not quoted[1].isalpha())):
+        return Query(phrases=plain.alternatives(quoted[1]), is_exact=True)
+    if _CQL.search(query) and not _is_dialogue(query):
         from corpusdb.query.cql import parse_cql
 
-        return parse_cql(query)
-    if odd := _REGULAR.search(query):
-        raise UsageError(
-            f"Cannot read the query at character {odd.start() + 1}: plain queries know only the "
-            f'wildcards * and ?. Put a regular expression in CQL, as in [word="{query}"].'
+        return Query(patterns=tuple(parse_cql(query)))
+    remarks = plain.remarks(query)
+    if _REGULAR.search(query) and "://" not in query:
+        advice = (
+            "Plain queries know only the wildcards * and ?. "
+            'Put a regular expression in CQL, as in [word="wh.*"].'
         )
-    return _simple(query, languages, exact=False)
+        if " " not in query:
+            raise UsageError(f"Cannot read the query. {advice}")
+        remarks += (advice,)
+    return Query(phrases=plain.alternatives(query), remarks=remarks)
 
 
 def _is_wording(quoted: str) -> bool:
-    """Whether it holds what no single word does, so that as a CQL token it would find nothing."""
-    return not _REGULAR.search(quoted) and bool(re.search(r"\s|\w['’-]|['’]\w|[,;:!]$", quoted))
+    """Whether it is text to look for, rather than a regular expression for one word."""
+    if re.search(r"\s", quoted) or "://" in quoted:
+        return True
+    if re.search(r"\\|\.[*+]|[][{}^]|\(\?", quoted):
+        return False
+    if "|" in quoted:
+        return bool(re.search(r"['’ʼ]", quoted))  # Clitics are words of their own.
+    ends_sentence = quoted[0].isupper() and re.fullmatch(r"\w+\.+", quoted)
+    return bool(
+        ends_sentence or (re.search(r"\w", quoted) and re.search(r"[^\w.?*+()]|[ʼ_]", quoted))
+    )
 
 
-def _simple(query: str, languages: frozenset[str], *, exact: bool) -> list[Pattern]:
-    # A question mark that ends a word is punctuation.
-    masked = re.sub(r"\?(?=[\w?*])", _ONE, query).replace("*", _STAR)
-    parts = []
-    for chunk in re.sub(r"\s*\|\s*", "|", masked).split():
-        options = [_words(option, languages, exact) for option in chunk.split("|")]
-        if options := [each for each in options if each != [()]]:
-            parts.append(limited([pattern for option in options for pattern in option]))
-    if not parts:
-        raise UsageError("The query holds no word. Punctuation is not searched.")
-    return in_sequence(parts)
-
-
-def _words(chunk: str, languages: frozenset[str], exact: bool) -> list[Pattern]:
-    """A word with a clitic may be stored whole or in pieces, by the language of its document."""
-    parts = []
-    for token in tokens_of(chunk):
-        cuts = [[token]]
-        if not token.isalpha():
-            cuts += [
-                [piece for _, piece in split_clitics(token, language(code))]
-                for code in sorted(languages)
-            ]
-        # The pieces of a contraction are matched as written, or don't would also find did not.
-        parts.append(
-            limited([tuple(_test(word, exact or len(cut) > 1) for word in cut) for cut in cuts])
-        )
-    return in_sequence(parts)
-
-
-def _test(word: str, exact: bool) -> Test | None:
-    if word == _STAR:
-        return None
-    word = plain_spelling(word).lower()
-    if not exact and _STAR not in word and _ONE not in word:
-        return Typed(word)
-    return Match("form", "(?i)" + pl.escape_regex(word).replace(_STAR, ".*").replace(_ONE, "."))
+def _is_dialogue(query: str) -> bool:
+    """Whether it is several quotations in a row, such as `"Who?" "Not I."`."""
+    strings = re.findall(_STRING, query)
+    has_brackets = "[" in re.sub(_STRING, "", query)
+    return not has_brackets and any(re.search(r'\w[,;:!]"|\w[,.]? \w', each) for each in strings)

@@ -6,22 +6,40 @@ from typing import Literal
 from corpusdb.errors import UsageError
 
 MOST_PATTERNS = 256
-LONGEST_MATCH = 50
+LONGEST_REPEAT = 50
+LONGEST_MATCH = 1000
+MOST_STEPS = MOST_PATTERNS * LONGEST_REPEAT
+
+
+@dataclass(frozen=True)
+class Analyzer:
+    """How a document's words were made, which decides what a typed word means in it."""
+
+    language: str
+    lemmatizer: Literal["simplemma", "spacy", "none", "file"]
 
 
 @dataclass(frozen=True)
 class Match:
     """A regular expression on a whole attribute."""
 
-    attribute: Literal["form", "lemma", "pos"]
+    attribute: Literal["form", "lower", "lemma", "pos"]
     pattern: str
 
 
 @dataclass(frozen=True)
-class Typed:
-    """A word as someone typed it, which stands for all forms of its lemma."""
+class Word:
+    """A form in any case, and with a `lemma` all the forms of that too."""
 
-    word: str
+    form: str
+    lemma: str | None = None
+
+
+@dataclass(frozen=True)
+class Attached:
+    """A word that an annotated file cut from the same token as the word before, as `le` of `du`."""
+
+    test: "Test"
 
 
 @dataclass(frozen=True)
@@ -35,7 +53,7 @@ class Join:
     tests: tuple["Test", ...]
 
 
-Test = Match | Typed | Not | Join
+Test = Match | Word | Attached | Not | Join
 Pattern = tuple[Test | None, ...]  # One test a word; None is any word.
 
 
@@ -48,10 +66,20 @@ def in_sequence(parts: list[list[Pattern]]) -> list[Pattern]:
 
 
 def limited(patterns: list[Pattern]) -> list[Pattern]:
+    """The distinct patterns, or an error if they are too many or too long."""
     patterns = list(dict.fromkeys(patterns))
-    if len(patterns) > MOST_PATTERNS or max(map(len, patterns)) > LONGEST_MATCH:
+    lengths = list(map(len, patterns))
+    if len(lengths) > MOST_PATTERNS or max(lengths) > LONGEST_MATCH or sum(lengths) > MOST_STEPS:
         raise UsageError(
-            f"The query is too wide: it may have {MOST_PATTERNS} shapes of up to {LONGEST_MATCH} "
-            "words. Narrow its repeats."
+            f"The query is too wide: it may have {MOST_PATTERNS} shapes of up to {LONGEST_MATCH:,} "
+            f"words, and {MOST_STEPS:,} in all. Narrow its repeats."
         )
     return patterns
+
+
+def leaves(test: Test) -> list[Match | Word]:
+    """The simple tests that a test is made of."""
+    if isinstance(test, Match | Word):
+        return [test]
+    inner = test.tests if isinstance(test, Join) else [test.test]
+    return [leaf for each in inner for leaf in leaves(each)]

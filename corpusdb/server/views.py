@@ -135,6 +135,9 @@ def search(visit: Visit) -> None:
         "hits": visit.paged(hits, _LINES),
         "total": counts["hits"].sum(),
         "holders": counts["documents"].sum(),
+        "forms": visit.corpus.search(**options | {"by": None}, count=True)["forms"][0]
+        if "part" in counts
+        else counts["forms"][0],
     }
     if "part" in counts:
         visit.sections.append(

@@ -13,24 +13,32 @@ from corpusdb.options import Selection, as_list
 from corpusdb.store.database import Database
 from corpusdb.store.session import Session
 
+JOINER = " / "  # Between several fields of --by, and between their values.
+
 
 def select(database: Database, selection: Selection) -> tuple[pl.DataFrame, list[int]]:
     """The chosen rows of the `documents` view in order, led by `part` under --by, and their ids."""
     everything = database.remembered("documents", _all_documents)
     fields = everything.columns[:-1]
-    by, order_by = selection.get("by"), selection.get("order_by")
+    order_by = selection.get("order_by")
     order = _field(order_by, fields, "--order-by") if order_by else None
-    part = _field(by, fields, "--by") if by else None
+    by = list(dict.fromkeys(_field(name, fields, "--by") for name in grouping(selection)))
     chosen = everything
-    if where := selection.get("where"):
+    for where in filter(None, as_list(selection.get("where"))):
         chosen = chosen.filter(pl.col("name").is_in(satisfying(database, where).implode()))
     if patterns := as_list(selection.get("doc")):
         chosen = chosen.filter(pl.col("name").is_in(match_names(patterns, everything["name"])))
     if order:
         chosen = chosen.sort(order, nulls_last=True, maintain_order=True)
-    if part:
-        chosen = chosen.select(pl.col(part).alias("part"), pl.all())
+    if by:
+        joined = pl.concat_str(pl.col(by).cast(pl.String).fill_null("(none)"), separator=JOINER)
+        chosen = chosen.select((joined if by[1:] else pl.col(by)).alias("part"), pl.all())
     return chosen.drop("_id"), chosen["_id"].to_list()
+
+
+def grouping(selection: Selection) -> list[str]:
+    """The fields of --by."""
+    return [name for each in as_list(selection.get("by")) for name in each.split(JOINER) if name]
 
 
 def _all_documents(session: Session) -> pl.DataFrame:

@@ -36,4 +36,9 @@ def find_contexts(forms: pl.Series, form: Ints, joined: Flags, language: Languag
         verb |= ~noun & joined[after] & matches("after_verb", after)
     context[at[noun]] = NOUN
     context[at[verb]] = VERB
+    if "rare_verbs" in rules:
+        at = np.flatnonzero(lowered.is_in(rules["rare_verbs"].split()).to_numpy()[form])
+        after = np.minimum(at + 1, len(form) - 1)
+        before = joined[at] & matches("beside_rare_verbs", at - 1)
+        context[at[before | (joined[after] & matches("beside_rare_verbs", after))]] = VERB
     return context

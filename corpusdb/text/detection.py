@@ -9,8 +9,8 @@ from typing import Any
 from corpusdb.errors import UsageError
 from corpusdb.feedback import notice
 from corpusdb.readers.document import Document
+from corpusdb.text.dictionary import has_lemmas
 from corpusdb.text.language import language_code
-from corpusdb.text.lemmas import has_lemmas
 
 # Frequent in English and rare in its neighbours. Seeing them saves loading the model.
 _ENGLISH = frozenset(["the", "and", "that", "with", "which", "this", "you", "she", "his", "it"])

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from corpusdb.errors import UsageError
+from corpusdb.text.dictionary import simplemma_code
 
 _DATA = Path(__file__).parent / "data"
 
@@ -38,12 +39,14 @@ class Language:
     infinitives: tuple[str, ...]  # Their endings.
     usually_verb: re.Pattern[str] | None
     # The data files explain these.
+    pronouns: frozenset[str]
+    common_plurals: frozenset[str]
     verb_siblings: Rewrites
     noun_endings: Rewrites
     adjective_endings: Rewrites
     lemma_endings: Rewrites
     letters: Rewrites
-    name_plurals: Rewrites
+    plurals: Rewrites
     respellings: Rewrites
     unknown_endings: Rewrites
 
@@ -66,9 +69,11 @@ def language(code: str) -> Language:
     def rewrites(key: str) -> Rewrites:
         return [(re.compile(old), new) for old, new in data.get(key, [])]
 
+    pronouns = frozenset(shared["pronouns"].get(simplemma_code(code), "").split())
+    function_words = words("function_words") if "function_words" in data else _borrowed(code)
     return Language(
         code=code,
-        function_words=words("function_words") if "function_words" in data else _borrowed(code),
+        function_words=function_words | pronouns,
         titles=words("titles"),
         abbreviations=words("abbreviations"),
         before_numbers=words("before_numbers"),
@@ -88,7 +93,9 @@ def language(code: str) -> Language:
         infinitives=tuple(words("infinitives")),
         lemma_endings=rewrites("lemma_endings"),
         letters=rewrites("letters"),
-        name_plurals=rewrites("name_plurals"),
+        plurals=rewrites("plurals"),
+        common_plurals=words("common_plurals"),
+        pronouns=pronouns,
         usually_verb=pattern("usually_verb"),
         verb_siblings=rewrites("verb_siblings"),
         noun_endings=rewrites("noun_endings"),

@@ -1,77 +1,58 @@
 """Gives a form its lemma: simplemma, our corrections, and names kept whole."""
 
 import threading
-from functools import cache, lru_cache
-from importlib.metadata import version
-from itertools import chain
+from collections.abc import Mapping
+from functools import cache, cached_property, lru_cache
+from typing import TYPE_CHECKING
 
-from simplemma.strategies import DefaultStrategy
-from simplemma.strategies.dictionaries import DefaultDictionaryFactory, DictionaryFactory
-from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
-
-from corpusdb.caching import cached
-from corpusdb.text.context import NOUN, VERB
+from corpusdb.text.context import CONTEXTS, NOUN, UNKNOWN, VERB
+from corpusdb.text.dictionary import SortedDictionary, loaded_dictionary, simplemma_code
 from corpusdb.text.language import Language, Rewrites
+from corpusdb.text.names import BARE, ORDINARY, PERSON
 from corpusdb.text.words import plain_spelling
 
-_SIMPLEMMA_CODES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs", "sh": "hbs"}
+if TYPE_CHECKING:
+    from simplemma.strategies import DefaultStrategy
+
 _LOADING = threading.Lock()
 
 
-def has_lemmas(code: str) -> bool:
-    return _SIMPLEMMA_CODES.get(code, code) in SUPPORTED_LANGUAGES
-
-
-class _Dictionaries(DictionaryFactory):
-    """simplemma's dictionaries, unpacked once and kept in a form that loads four times as fast."""
-
-    def get_dictionary(self, lang: str) -> dict[str, str]:
-        return _dictionary(lang)
-
-
-@lru_cache(maxsize=8)
-def _dictionary(code: str) -> dict[str, str]:
-    def unpack() -> bytes:
-        entries = DefaultDictionaryFactory().get_dictionary(code).items()
-        return "\0".join(chain.from_iterable(entries)).encode()
-
-    entries = iter(
-        cached(f"simplemma-{version('simplemma')}-{code}.txt", unpack).decode().split("\0")
-    )
-    return dict(zip(entries, entries, strict=False))
-
-
-_STRATEGY = DefaultStrategy(dictionary_factory=_Dictionaries())
-
-
 class Lemmatizer:
-    def __init__(self, language: Language) -> None:
-        self.language = language
-        self._code = _SIMPLEMMA_CODES.get(language.code, language.code)
-        self._known = has_lemmas(language.code)
-        dictionary = _dictionary(self._code) if self._known else {}
-        self._look_up = dictionary.get
+    def __init__(self, language: Language, dictionary: Mapping[str, str]) -> None:
+        self.language, self._dictionary = language, dictionary
+        self._known, self._look_up = bool(dictionary), dictionary.get
         self.lemma = lru_cache(maxsize=500_000)(self._lemma)
 
-    def _lemma(self, form: str, is_name: bool, context: int) -> str:
-        """`is_name`: the document writes this word with a capital even inside sentences."""
-        lemma = self._of_form(form, is_name, context)
+    def get_dictionary(self, lang: str) -> Mapping[str, str]:
+        """Lets simplemma's rules use our copy of its dictionary."""
+        return self._dictionary
+
+    @cached_property
+    def _guesser(self) -> "DefaultStrategy":
+        from simplemma.strategies import DefaultStrategy
+
+        return DefaultStrategy(dictionary_factory=self)
+
+    def _lemma(self, form: str, capital: int, context: int) -> str:
+        """`capital` is one of `names.CAPITALS`, and `context` one of `context.CONTEXTS`."""
+        lemma = self._of_form(form, capital, context)
         for old, new in self.language.letters:
             lemma = old.sub(new, lemma)
         return lemma
 
-    def _of_form(self, form: str, is_name: bool, context: int) -> str:
+    def _of_form(self, form: str, capital: int, context: int) -> str:
         rules = self.language
-        if not form.isalpha():
-            form = plain_spelling(form)
-            if rules.possessive:
-                form = rules.possessive.sub("", form)
+        form = plain_spelling(form)
+        if rules.possessive and not form.isalpha():
+            form = rules.possessive.sub("", form)
         lower = form.lower().replace("ſ", "s")
+        if lower in rules.pronouns:
+            return lower
         # The dictionary would read a title or an initial as a symbol: M. as mètre.
-        if (is_name and len(form) == 1) or (form[0].isupper() and lower in rules.titles):
+        if form[0].isupper() and (len(form) == 1 or lower in rules.titles):
             return rules.lemmas.get(lower, lower)
-        if is_name:
-            return self._of_name(form.capitalize() if form.isupper() else form, lower)
+        if capital and (name := self._of_capital(form, lower, capital)):
+            return name
         if context and (fixed := (rules.nouns if context == NOUN else rules.verbs).get(lower)):
             return fixed
         if lower in rules.lemmas:
@@ -86,6 +67,8 @@ class Lemmatizer:
         found = found.lower().replace("’", "'")
         if lower in rules.function_words:
             return found
+        if found == lower and (people := self._singular(lower, self._look_up(lower.capitalize()))):
+            return people  # The dictionary knows Russians as a plural, but not russians.
         if context == NOUN:
             found = self._as_noun(lower, found)
         elif context == VERB or (rules.usually_verb and rules.usually_verb.search(lower)):
@@ -94,14 +77,31 @@ class Lemmatizer:
             found = self._first_known(rules.adjective_endings, found) or found
         return found if found == lower else self._first_known(rules.lemma_endings, found) or found
 
-    def _of_name(self, form: str, lower: str) -> str:
-        """The dictionary knows that Russians are plural, but it would make Bates a verb."""
-        if found := self._look_up(form):
-            return found.lower()
-        if self.language.capital_nouns:
-            return (self._of_compound(lower) or lower).lower()
-        singular = self._first_known(self.language.name_plurals, lower)
-        return singular if singular and singular == self._look_up(lower) else lower
+    def _of_capital(self, form: str, lower: str, capital: int) -> str | None:
+        """The lemma of a name, or None for a word that has the lemma of its lower case."""
+        rules = self.language
+        listed = self._look_up(form.capitalize() if form.isupper() else form)
+        if rules.capital_nouns:
+            is_other = not listed and self._look_up(lower)
+            return None if is_other else (listed or self._of_compound(lower) or lower).lower()
+        if capital == PERSON:
+            return lower if rules.plurals else (listed or lower).lower()
+        if lower in rules.function_words or lower in rules.common_plurals:
+            return None
+        if listed and listed.lower() == lower:
+            return lower
+        last = lower.rpartition("-")[2]
+        if self._singular(last, self._look_up(last)) or last in rules.common_plurals:
+            return None
+        if listed:
+            return listed.lower()
+        is_word = self._look_up(lower) or self.is_respelled(lower)
+        return None if is_word and capital != BARE else lower
+
+    def _singular(self, word: str, lemma: str | None) -> str | None:
+        """The lemma, in lower case, if the word is its regular plural."""
+        lemma = (lemma or "").lower()
+        return lemma if lemma in _rewritten(self.language.plurals, word) else None
 
     def _of_compound(self, lower: str) -> str | None:
         """A compound noun declines like its last part."""
@@ -113,8 +113,9 @@ class Lemmatizer:
     def _of_unknown(self, form: str, lower: str, context: int) -> str:
         for respelled in _rewritten(self.language.respellings, lower):
             if self._look_up(respelled):
-                return self.lemma(respelled, False, context)
-        found = _STRATEGY.get_lemma(form.capitalize() if form.isupper() else form, self._code)
+                return self.lemma(respelled, ORDINARY, context)
+        spelled = form.capitalize() if form.isupper() else form
+        found = self._guesser.get_lemma(spelled, simplemma_code(self.language.code))
         if found is None and form.islower():
             found = next(iter(_rewritten(self.language.unknown_endings, lower)), None)
         return (found or lower).lower().replace("’", "'")
@@ -135,6 +136,10 @@ class Lemmatizer:
         verbs = [lemma for lemma in votes if lemma.endswith(infinitives or "")]
         return max(verbs, key=verbs.count, default=found)
 
+    def is_respelled(self, word: str) -> bool:
+        """Whether it is an older spelling of a word in the dictionary."""
+        return bool(self._first_known(self.language.respellings, word))
+
     def _first_known(self, rewrites: Rewrites, word: str) -> str | None:
         return next(filter(self._look_up, _rewritten(rewrites, word)), None)
 
@@ -148,4 +153,32 @@ def lemmatizer(language: Language) -> Lemmatizer:
         return _shared(language)
 
 
-_shared = cache(Lemmatizer)
+@cache
+def _shared(language: Language) -> Lemmatizer:
+    return Lemmatizer(language, loaded_dictionary(language.code))
+
+
+@lru_cache(maxsize=16)
+def _for_queries(language: Language) -> tuple[Lemmatizer, SortedDictionary]:
+    dictionary = SortedDictionary(language.code)
+    return Lemmatizer(language, dictionary), dictionary
+
+
+def typed_lemma(word: str, language: Language) -> str:
+    """The lemma that a word in lower case stands for in a query.
+
+    A word that can be a lemma is taken as one: `rose` is not `rise`, but `wolves` is `wolf`.
+    """
+    lemmas, dictionary = _for_queries(language)
+    if word.endswith("'s") or word in language.lemmas.values():
+        return word
+    is_corrected = word in language.lemmas and word not in language.nouns
+    if not is_corrected and (dictionary.is_lemma(word) or dictionary.is_lemma(word.capitalize())):
+        return word
+    found = [lemmas.lemma(word, ORDINARY, context) for context in CONTEXTS]
+    if word in found:
+        return word
+    if word in dictionary or word in language.lemmas or lemmas.is_respelled(word):
+        return found[UNKNOWN]
+    # What no dictionary has may be a name, which a guess would confuse with another.
+    return dictionary.get(word.capitalize(), word).lower()

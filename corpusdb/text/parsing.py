@@ -12,7 +12,7 @@ from corpusdb.text.context import CONTEXTS, find_contexts
 from corpusdb.text.frames import Frames, adjacent, assemble, distinct_rows
 from corpusdb.text.language import Language
 from corpusdb.text.lemmas import lemmatizer as dictionary
-from corpusdb.text.names import find_names
+from corpusdb.text.names import CAPITALS, classify_capitals
 from corpusdb.text.sentences import sentence_starts
 from corpusdb.text.tagging import tag
 from corpusdb.text.words import plain_spelling, words_in
@@ -58,12 +58,12 @@ def to_frames(
         words, word = _untagged(forms, [plain_spelling(each).lower() for each in forms]), form
     else:
         exposed = _exposed(chunks, chunk) | changes(sentence)
-        is_name = find_names(forms, form, document, sentence, exposed, language)
+        capital = classify_capitals(forms, form, document, sentence, exposed, joined, language)
         context = find_contexts(forms, form, joined, language)
-        words, word = _lemmatize(forms, form, is_name, context, language)
+        words, word = _lemmatize(forms, form, capital, context, language)
     texts = _sentence_texts(chunks, first).filter(kept)
     if lemmatizer.startswith("spacy"):
-        words, word = distinct_rows(tag(texts, sentence, start, words[word], language.code))
+        words, word = distinct_rows(tag(texts, sentence, start, words[word], language))
 
     headings = {
         offset + index: title
@@ -119,15 +119,17 @@ def _sentence_texts(chunks: Chunks, first: Ints) -> pl.Series:
 
 
 def _lemmatize(
-    forms: pl.Series, form: Ints, is_name: Flags, context: Ints, language: Language
+    forms: pl.Series, form: Ints, capital: Ints, context: Ints, language: Language
 ) -> tuple[pl.DataFrame, Ints]:
     """Python sees each distinct reading of a form once."""
-    readings = len(CONTEXTS) + 1  # A name needs no context.
-    reading = readings * form + np.where(is_name, readings - 1, context)
+    readings = len(CAPITALS) * len(CONTEXTS)
+    reading = readings * form + (capital * len(CONTEXTS) + context)
     used = np.flatnonzero(np.bincount(reading))
-    spelled, kind = forms.gather(used // readings), used % readings
-    lemma = dictionary(language).lemma
-    lemmas = map(lemma, spelled.to_list(), (kind == readings - 1).tolist(), kind.tolist())
+    spelled = forms.gather(used // readings)
+    capitals, contexts = np.divmod(used % readings, len(CONTEXTS))
+    lemmas = map(
+        dictionary(language).lemma, spelled.to_list(), capitals.tolist(), contexts.tolist()
+    )
     words, index = distinct_rows(_untagged(spelled, list(lemmas)))
     lookup = np.zeros(used[-1] + 1, dtype=np.int32)
     lookup[used] = index

@@ -13,6 +13,7 @@ import polars as pl
 
 from corpusdb.arrays import Ints, changes
 from corpusdb.errors import CorpusError
+from corpusdb.text.language import Language
 from corpusdb.text.words import plain_spelling
 
 _SIZES = ("lg", "md", "sm", "trf")
@@ -42,7 +43,7 @@ def _model(code: str) -> Any:
 
 
 def tag(
-    texts: pl.Series, sentence: Ints, start: Ints, words: pl.DataFrame, code: str
+    texts: pl.Series, sentence: Ints, start: Ints, words: pl.DataFrame, language: Language
 ) -> pl.DataFrame:
     """`words` has our `form` and `lemma` for each occurrence. Returns those and `pos`."""
     forms, lemmas = words["form"].to_list(), words["lemma"].to_list()
@@ -56,7 +57,7 @@ def tag(
         for first, origin in zip(bounds, origins, strict=False)
     )
     with _BUSY:
-        for number, parsed in enumerate(_model(code).pipe(pieces, batch_size=128)):
+        for number, parsed in enumerate(_model(language.code).pipe(pieces, batch_size=128)):
             tokens = [(token.idx + origins[number], token) for token in parsed]
             for index in range(bounds[number], bounds[number + 1]):
                 word = plain_spelling(forms[index]).removesuffix("'s") or "'s"
@@ -64,6 +65,6 @@ def tag(
                 last = offsets[index] + len(word) - 1
                 token = tokens[bisect_right(tokens, last, key=lambda pair: pair[0]) - 1][1]
                 tags[index] = token.pos_ or None
-                if token.text == word and token.lemma_:
+                if token.text == word and token.lemma_ and word.lower() not in language.pronouns:
                     lemmas[index] = token.lemma_.lower()
     return pl.DataFrame({"form": forms, "lemma": lemmas, "pos": pl.Series(tags, dtype=pl.String)})

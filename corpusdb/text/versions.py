@@ -6,7 +6,7 @@ from importlib.metadata import PackageNotFoundError, version
 from corpusdb.errors import CorpusError
 
 # Raise it with any change to the readers, text/ or its data that changes stored words.
-RULES_VERSION = 1
+RULES_VERSION = 2
 
 
 @cache

@@ -21,7 +21,7 @@ _WORD = "|".join(
         r"[\p{L}\p{N}]",
     ]
 )
-_JOINER = r"['’\-‐‑]"
+_JOINER = r"['’ʼ\-‐‑]"
 _PLAIN = str.maketrans("’ʼ‐‑", "''--")
 
 
@@ -30,11 +30,14 @@ def plain_spelling(form: str) -> str:
     return form.translate(_PLAIN)
 
 
-def tokens_of(text: str) -> list[str]:
-    """Of something that the user typed. Clitics stay attached."""
-    if text.isascii() and text.isalpha():
-        return [text]
-    return list(pl.Series([text]).str.extract_all(_WORD)[0])
+def folded(forms: pl.Series) -> pl.Series:
+    """Forms as they are compared with a query: in lower case, and in their plain spelling."""
+    return plain_spellings(forms).str.to_lowercase()
+
+
+def plain_spellings(forms: pl.Series) -> pl.Series:
+    """`plain_spelling` for a whole column."""
+    return forms.str.replace_many({chr(old): chr(new) for old, new in _PLAIN.items()})
 
 
 def words_in(distinct: pl.Series, language: Language) -> pl.DataFrame:
