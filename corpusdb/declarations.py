@@ -98,6 +98,10 @@ class KeynessOptions(WordListOptions, total=False):
     reference: Annotated[
         str | None, Option("Those to compare them with. [default: the rest]", "SQL")
     ]
+    sort: Annotated[
+        Literal["evidence", "log_likelihood", "log_ratio", "specificity", "p_value", "frequency"],
+        Option("What ranks each part's lemmas.", default="evidence"),
+    ]
 
 
 class DistanceOptions(Selection, total=False):
@@ -109,6 +113,11 @@ class DistanceOptions(Selection, total=False):
         int,
         Option("The commonest lemmas that a Delta uses.", minimum=2, maximum=10_000, default=300),
     ]
+    sample: Annotated[
+        int | None,
+        Option("Compare samples of this many words. [default: the shortest text's]", minimum=1),
+    ]
+    whole: Annotated[bool, Option("Compare whole texts, whatever their lengths.", default=False)]
 
 
 class SearchOptions(Selection, total=False):

@@ -1,6 +1,6 @@
 import random
 from collections import Counter
-from math import log2
+from math import log2, sqrt
 
 import numpy as np
 import polars as pl
@@ -140,7 +140,7 @@ def test_keyness_against_scipy(fill):
     sizes = [sum(map(len, side)) for side in sides]
     for row in rows.rows(named=True):
         a, b = (sum(words.count(row["term"]) for words in side) for side in sides)
-        shares = [[words.count(row["term"]) / len(words) for words in side] for side in sides]
+        scores = [[sqrt(words.count(row["term"]) / len(words)) for words in side] for side in sides]
         law = stats.hypergeom(sum(sizes), a + b, sizes[0])
         assert (row["frequency"], row["reference_frequency"]) == (a, b)
         assert row["log_ratio"] == pytest.approx(log2(a / sizes[0] / ((b or 0.5) / sizes[1])))
@@ -148,7 +148,11 @@ def test_keyness_against_scipy(fill):
         assert row["specificity"] == pytest.approx(
             -np.log10(law.sf(a - 1)) if a >= law.mean() else np.log10(law.cdf(a))
         )
-        assert row["p_value"] == pytest.approx(stats.ttest_ind(*shares, equal_var=False).pvalue)
+        side = "greater" if row["log_ratio"] > 0 else "less"
+        tail = stats.permutation_test(scores, lambda x, _: sum(x), alternative=side).pvalue
+        assert row["p_value"] == pytest.approx(
+            min(1, 2 * max(tail, 10 ** -abs(row["specificity"])))
+        )
     few = corpus.keyness(target="name = 'y0'", reference="name = 'x0'")
     assert few["q_value"].null_count() == few.height == 4
     assert few.filter(term="hero")["frequency", "reference_frequency"].row(0) == (0, 200)
@@ -227,7 +231,7 @@ def test_plays_lie_nearest_their_own_authors(plays, measure):
     nearest = both.sort("distance").unique("part_a", keep="first")
     author = dict(plays.documents()["name", "author"].rows())
     assert len(set(author.values())) == 2
-    assert np.mean([author[a] == author[b] for a, b, _ in nearest.rows()]) >= 0.85
+    assert sum(author[a] == author[b] for a, b, _ in nearest.rows()) >= 33
 
 
 @pytest.mark.parametrize("recipe", recipes(), ids=lambda recipe: recipe.question)

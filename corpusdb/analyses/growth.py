@@ -96,9 +96,13 @@ def _rises(text: JoinedText, positions: Ints, z: Floats) -> pl.DataFrame:
     climbs = sorted(rises(z, least=2, tolerance=1), key=lambda pair: z[pair[0]] - z[pair[1]])
     trough, peak = np.array(sorted(climbs[:_MOST_RISES]), dtype=int).reshape(-1, 2).T
     first, last = positions[trough] + 1, positions[peak]
-    debut, lemma = text.lemmas["first_position"].to_numpy(), text.lemmas["lemma"]
-    telling = ~lemma.is_in(list(language(text.frame["language"][0]).function_words)).to_numpy()
-    new = [np.flatnonzero((a <= debut) & (debut <= b)) for a, b in zip(first, last, strict=True)]
+    spans = pl.DataFrame({"start": first, "last_position": last}).with_row_index("rise")
+    new = (
+        text.lemmas.sort("first_position")
+        .join_asof(spans, left_on="first_position", right_on="start")
+        .filter(pl.col("first_position") <= pl.col("last_position"))
+    )
+    leading = _most_used(text, new)
     return pl.DataFrame(
         {
             "first_position": first,
@@ -106,7 +110,22 @@ def _rises(text: JoinedText, positions: Ints, z: Floats) -> pl.DataFrame:
             "first_document": text.name_at(first),
             "last_document": text.name_at(last),
             "rise": z[peak] - z[trough],
-            "new_types": [len(rows) for rows in new],
-            "new_lemmas": [", ".join(lemma.gather(rows[telling[rows]][:10])) for rows in new],
+            "new_types": np.bincount(new["rise"].to_numpy(), minlength=len(first)),
+            "new_lemmas": [leading.get(rise, "") for rise in range(len(first))],
         }
     )
+
+
+def _most_used(text: JoinedText, new: pl.DataFrame) -> dict[int, str]:
+    """For each rise, the new lemmas that it uses most, without function words."""
+    if new.is_empty():
+        return {}
+    stop = list(language(text.frame["language"][0]).function_words)
+    wanted = new.filter(~pl.col("lemma").is_in(stop)).explode("word_ids")
+    with text.scope.database.read() as session:
+        rows = session.rows(
+            "analyses/rise_lemmas",
+            wanted=wanted.rename({"word_ids": "word_id"}),
+            joined=text.frame["document_id", "before"],
+        )
+    return dict(rows)

@@ -4,20 +4,22 @@ import numpy as np
 import polars as pl
 
 from corpusdb.analyses.joint import Tables, joint_result
-from corpusdb.analyses.keywords import SIGNIFICANT
 from corpusdb.analyses.lexicon import Lexicon
 from corpusdb.analyses.scope import Scope
-from corpusdb.analyses.significance import benjamini_hochberg
+from corpusdb.analyses.significance import IS_SIGNIFICANT, SIGNIFICANT, q_values
 from corpusdb.analyses.stopwords import WordFilter
+from corpusdb.arrays import Floats
 from corpusdb.declarations import KeynessOptions
-from corpusdb.errors import NotApplicable, UsageError
-from corpusdb.stats.association import log_likelihood, log_ratio, welch
+from corpusdb.errors import NotApplicable, UsageError, listing
+from corpusdb.feedback import notice
+from corpusdb.stats.association import log_likelihood, log_ratio
+from corpusdb.stats.reassignment import Scores, can_enumerate, chance_of_sum
 from corpusdb.stats.specificity import specificity
 from corpusdb.store.selection import satisfying
 
 FEWEST_DOCUMENTS = 3  # On each side, for the test across documents.
 _MISSED = 5  # Among many parts, an absent lemma is listed if this many were to be expected.
-_SUMS = ["frequency", "shares", "squares"]
+_SUMS = ["frequency", "documents", "score"]
 
 
 def keyness(scope: Scope, options: KeynessOptions) -> pl.DataFrame:
@@ -28,6 +30,7 @@ def keyness(scope: Scope, options: KeynessOptions) -> pl.DataFrame:
         scope = _two_sides(scope, target, reference)
     unwanted = WordFilter.load(options)
     key = {**options, "stopwords": unwanted.stopwords.label}
+    sort = key.pop("sort")
 
     def compute(whole: Scope) -> Tables:
         return {
@@ -36,7 +39,33 @@ def keyness(scope: Scope, options: KeynessOptions) -> pl.DataFrame:
             )
         }
 
-    return joint_result(scope, "keyness", key, compute)["keyness"]
+    rows = joint_result(scope, "keyness", key, compute)["keyness"]
+    _say_what_is_not_established(rows, bool(target))
+    if sort == "evidence":
+        return rows
+    # G² and p are as strong for an avoided word as for a favoured one, so the favoured come first.
+    is_avoided = (pl.col("log_ratio") <= 0) & (sort in ("log_likelihood", "p_value"))
+    measure = pl.col("p_value") if sort == "p_value" else -pl.col(str(sort))
+    return rows.sort(
+        pl.col("part").rle_id(), is_avoided, measure, nulls_last=True, maintain_order=True
+    )
+
+
+def _say_what_is_not_established(rows: pl.DataFrame, has_target: bool) -> None:
+    """Read off the result, so that a stored one comes with the same notices."""
+    parts = rows.group_by("part", maintain_order=True).agg(pl.col("q_value").min())
+    q = pl.col("q_value")
+    for lacking, reason in (
+        (q.is_null(), f"the test needs {FEWEST_DOCUMENTS} documents on each side"),
+        (q >= SIGNIFICANT, f"no word has q under {SIGNIFICANT}"),
+    ):
+        names = parts.filter(lacking)["part"].cast(pl.String).fill_null("(none)")
+        if len(names):
+            which = "" if has_target or len(names) == parts.height else f" for {listing(names)}"
+            notice(
+                f"No difference is established{which}: {reason}. "
+                "The words listed may differ by chance, or through one document."
+            )
 
 
 def _two_sides(scope: Scope, target: str, reference: str | None) -> Scope:
@@ -62,39 +91,45 @@ def _compare(
     parts = documents.group_by("group").agg(
         pl.col("part").first().cast(pl.String),
         size=pl.col("words").cast(pl.Int64).sum(),
-        count=pl.len(),
+        count=pl.len().cast(pl.Int64),
     )
     if parts.height < 2:
         raise NotApplicable(
             f"There is nothing to compare: all documents have one {scope.selection.get('by')}."
         )
+    everyone, whole = documents.height, int(parts["size"].sum())
+    floor = pl.lit(0.0) if parts.height == 2 else _MISSED * whole / pl.col("size")
+    parts = parts.filter(part=only) if only else parts
+    parts = parts.with_columns(
+        is_tested=pl.col("count").is_between(FEWEST_DOCUMENTS, everyone - FEWEST_DOCUMENTS)
+    )
+    tested = parts.filter("is_tested")["count"]
     lexicon = Lexicon.of(scope)
     ignored = lexicon.ignored(scope, unwanted)
     with scope.database.read() as session:
-        counts = session.frame(
+        bins = session.frame(
             "analyses/keyness_counts",
             grouped=documents["document_id", "language", "group", "words"],
             ignored=ignored,
+            documents=everyone,
+            min_frequency=min_frequency,
+            exact=any(can_enumerate(everyone, count) for count in tested.unique()),
         )
-    whole = int(parts["size"].sum())
     terms = lexicon.words.select(term_id="lemma_id", term="lemma").unique("term_id")
     totals = (
-        counts.group_by("term_id")
+        bins.group_by("term_id")
         .agg(pl.col(_SUMS).sum().name.prefix("all_"))
-        .filter(pl.col("all_frequency") >= min_frequency)
         .join(terms, on="term_id")
+        .sort("term")
+        .with_row_index("word")
     )
-    floor = 0 if parts.height == 2 else _MISSED * whole / pl.col("size")
-    if only:
-        parts = parts.filter(part=only)
-        counts = counts.filter(group=parts["group"][0])
-    common = totals.filter(
-        pl.col("all_frequency") >= parts.select(pl.min_horizontal(floor).min()).item()
+    scores = _scores(bins.join(totals["term_id", "word"], on="term_id"), everyone)
+    counts = (
+        bins.join(parts, on="group", how="semi").group_by("group", "term_id").agg(pl.sum(*_SUMS))
     )
-    expected = (
-        parts["group", "size"]
-        .join(common["term_id", "all_frequency"], how="cross")
-        .filter(pl.col("all_frequency") >= floor)
+    del bins
+    expected = parts.select("group", floor=floor.ceil().cast(pl.Int64)).join_where(
+        totals["term_id", "all_frequency"], pl.col("all_frequency") >= pl.col("floor")
     )
     rows = (
         counts.join(
@@ -103,50 +138,94 @@ def _compare(
         .fill_null(0)
         .join(totals, on="term_id")
         .join(parts, on="group")
+        .sort("group", "word")
     )
-    return _ranked(_measured(rows, whole, documents.height))
+    return _ranked(_measured(rows, whole, scores), totals.height, len(tested))
 
 
-def _measured(rows: pl.DataFrame, whole: int, everyone: int) -> pl.DataFrame:
-    a, shares, squares, total, all_shares, all_squares, size, count = (
-        rows[name].to_numpy().astype(float)
-        for name in [*_SUMS, *(f"all_{n}" for n in _SUMS), "size", "count"]
+def _scores(bins: pl.DataFrame, everyone: int) -> Scores:
+    """Each bin's documents are moved to its two ends, keeping their sum, which can only raise p."""
+    low, high, documents = pl.col("low").cast(pl.Int64), pl.col("high"), pl.col("documents")
+    merged = bins.group_by("word", "bin").agg(
+        pl.sum("documents", "score"), pl.min("low"), pl.max("high")
     )
-    sizes = np.array([count, everyone - count])
-    p = welch(
-        np.array([shares, all_shares - shares]), np.array([squares, all_squares - squares]), sizes
+    merged = merged.with_columns(
+        above=(pl.col("score") - documents * low) / (high - low).clip(lower_bound=1)
+    )
+    points = pl.concat(
+        [
+            merged.select("word", value="low", weight=documents - pl.col("above")),
+            merged.filter(high > low).select("word", value="high", weight="above"),
+        ]
+    ).sort("word", "value")
+    word, value, weight = (column.to_numpy() for column in points)
+    return Scores(everyone, np.bincount(word), value.astype(float), weight)
+
+
+def _measured(rows: pl.DataFrame, whole: int, scores: Scores) -> pl.DataFrame:
+    a, total, size = (
+        rows[name].to_numpy().astype(float) for name in ("frequency", "all_frequency", "size")
     )
     # Rare words have the same few counts.
-    alike = pl.col("index").min().over("frequency", "all_frequency", "group")
+    alike = pl.col("index").min().over("frequency", "all_frequency", "size")
     first = rows.with_row_index().select(alike).to_series().to_numpy()
     distinct = np.flatnonzero(first == np.arange(len(first)))
     specific = np.empty(len(a))
     specific[distinct] = specificity(a[distinct], total[distinct], size[distinct], whole)
-    return (
-        rows.select("group", "part", "term", "frequency", "documents")
-        .with_columns(
-            reference_frequency=total - a,
-            log_ratio=log_ratio(a, total - a, size, whole - size),
-            log_likelihood=log_likelihood(a, total - a, size, whole - size),
-            specificity=specific[first],
-            p_value=np.where(sizes.min(axis=0) >= FEWEST_DOCUMENTS, p, np.nan),
-            is_over=a * whole >= total * size,
-        )
-        .fill_nan(None)
+    rows = rows.with_columns(
+        reference_frequency=total - a,
+        log_ratio=log_ratio(a, total - a, size, whole - size),
+        log_likelihood=log_likelihood(a, total - a, size, whole - size),
+        specificity=specific[first],
+        is_over=a * whole > total * size,
     )
+    p = np.full(len(a), np.nan)
+    p[rows["is_tested"].to_numpy()] = _p_values(rows.filter("is_tested"), scores)
+    measures = ["reference_frequency", "log_ratio", "log_likelihood", "specificity", "is_over"]
+    return rows.select(
+        "group", "word", "part", "term", "frequency", "documents", *measures
+    ).with_columns(p_value=pl.Series(p).fill_nan(None))
 
 
-def _ranked(rows: pl.DataFrame) -> pl.DataFrame:
-    clear = (pl.col("q_value") < SIGNIFICANT) | pl.col("q_value").is_null()
+def _p_values(rows: pl.DataFrame, scores: Scores) -> Floats:
+    """Twice the tail on the side that uses the word more, by documents or by words if that is larger.
+
+    Short documents lack most words, so by documents alone a part of short ones would seem to avoid them.
+    """
+    if rows.is_empty():
+        return np.empty(0)
+
+    def heavier(column: str, everything: pl.Expr) -> pl.Expr:
+        return pl.when("is_over").then(column).otherwise(everything - pl.col(column)).alias(column)
+
+    sides = rows.select(
+        "word",
+        heavier("count", pl.lit(scores.documents)),
+        heavier("documents", pl.col("all_documents")),
+        heavier("score", pl.col("all_score")).cast(pl.Float64),
+    )
+    by_documents = chance_of_sum(scores, *(column.to_numpy() for column in sides))
+    by_words = 10 ** -np.abs(rows["specificity"].to_numpy())
+    p: Floats = np.clip(2 * np.maximum(by_documents, by_words), np.finfo(float).tiny, 1)
+    return p
+
+
+def _ranked(rows: pl.DataFrame, terms: int, parts: int) -> pl.DataFrame:
+    """Add q-values and sort by evidence. A lemma that is not listed for a part still counts as a test."""
+    in_part, overall = q_values(terms).over("group"), q_values(terms * parts)
+    # A rare word reaches a small p as easily as a common one, so G² ranks within the first two tiers.
+    p = pl.col("p_value").fill_null(0)
+    tier = pl.when(IS_SIGNIFICANT).then(-1).when(p < SIGNIFICANT).then(0).otherwise(p)
     return (
-        benjamini_hochberg(rows, within="group")
+        rows.sort("p_value", nulls_last=True)
+        .with_columns(q_value=pl.max_horizontal(in_part, overall))
         .sort(
             "group",
             "is_over",
-            pl.when(clear).then(0).otherwise("p_value").round_sig_figs(9),
-            "log_likelihood",
-            "term",
+            tier.round_sig_figs(9),
+            pl.col("log_likelihood").round_sig_figs(12),
+            "word",
             descending=[False, True, False, True, False],
         )
-        .drop("group", "is_over")
+        .drop("group", "word", "is_over")
     )

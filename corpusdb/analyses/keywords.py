@@ -7,9 +7,10 @@ import numpy as np
 import polars as pl
 
 from corpusdb.analyses.joint import Tables
+from corpusdb.analyses.lexicon import Lexicon
 from corpusdb.analyses.scope import Scope
-from corpusdb.analyses.significance import benjamini_hochberg
-from corpusdb.analyses.stopwords import Stopwords
+from corpusdb.analyses.significance import IS_SIGNIFICANT, benjamini_hochberg
+from corpusdb.analyses.stopwords import Stopwords, WordFilter
 from corpusdb.analyses.timelines import Timelines, load_timelines
 from corpusdb.declarations import KeywordOptions
 from corpusdb.stats.autocorrelation import autocorrelations
@@ -17,7 +18,6 @@ from corpusdb.stats.burstiness import MIN_SENTENCES, burstiness
 from corpusdb.stats.word_types import compare_models
 from corpusdb.store.results import DocumentRun
 
-SIGNIFICANT = 0.05
 BATCH_WORDS = 4_000_000
 _BATCHES_A_COMMIT = 4
 _FEWEST_LAGS = 5  # Three parameters need more points than that.
@@ -36,6 +36,7 @@ def keywords(scope: Scope, settings: KeywordOptions) -> pl.DataFrame:
     batches = todo.group_by(
         pl.col("words").cast(pl.Int64).cum_sum() // BATCH_WORDS, maintain_order=True
     )
+    ignored = Lexicon.of(scope).ignored(scope, WordFilter(True, stop)) if missing else None
     pending: dict[int, tuple[pl.DataFrame, int, list[Tables]]] = {}
 
     def tasks() -> Iterator[tuple[int, Timelines]]:
@@ -46,7 +47,7 @@ def keywords(scope: Scope, settings: KeywordOptions) -> pl.DataFrame:
                     "analyses/keyword_candidates",
                     documents=batch["document_id"].to_list(),
                     floor=floor,
-                    stopwords=stop.frame(batch["language"]),
+                    ignored=ignored,
                 )
             share = (pl.col("total") + max_lag // 10).cum_sum() // (BATCH_WORDS // 2)
             shares = words.with_columns(total=share).partition_by("total", include_key=False)
@@ -91,7 +92,7 @@ def _ranked(shares: list[Tables]) -> Tables:
     order = [
         pl.col("document_id"),
         pl.when(pl.col("word_type") == "I").then("delta_bic"),
-        pl.col("q_value") < SIGNIFICANT,
+        IS_SIGNIFICANT,
         pl.col("burstiness"),
         pl.col("lemma"),
     ]

@@ -10,7 +10,7 @@ from corpusdb.analyses.joint import Tables
 from corpusdb.analyses.scope import Scope
 from corpusdb.analyses.segments import segments
 from corpusdb.declarations import DiscoveryOptions, SegmentOptions
-from corpusdb.errors import NotApplicable
+from corpusdb.errors import NotApplicable, counted
 from corpusdb.feedback import collecting
 from corpusdb.options import FilePath, completed
 from corpusdb.pages.chart_files import split
@@ -65,5 +65,5 @@ def _by_document(scope: Scope, analyse: Callable[[], Tables]) -> dict[Any, tuple
 
 def facts(document: dict[str, Any]) -> str:
     year = None if document["year"] is None else year_label(document["year"])
-    sizes = [f"{document[unit]:,} {unit}" for unit in ("words", "sentences")]
+    sizes = [counted(document[f"{unit}s"], unit) for unit in ("word", "sentence")]
     return " · ".join(filter(None, [document["author"], year, *sizes]))

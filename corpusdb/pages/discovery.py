@@ -84,13 +84,16 @@ def graph_blocks(
     return [
         Graph(
             "Graph of terms",
-            "Terms are linked if they meet in nearby sentences far more than chance would have it, so "
-            "clusters tend to be episodes or topics. Darker terms mix with many others. "
-            "Click a line or a term for its passages.",
+            "Lines join the terms that meet in nearby sentences most often for their frequencies, so "
+            "clusters tend to be episodes or topics. They are leads to read, not tested findings. "
+            "Darker terms mix with many others. Click a line or a term for its passages.",
             graphs.to_dot(drawn, tables["terms"], anchors),
         ),
         evidence(
-            "link", "Links", "The lines of the graph, strongest first.", "{term_a} – {term_b}"
+            "link",
+            "Links",
+            "The lines of the graph, in order of association.",
+            "{term_a} – {term_b}",
         ),
         evidence(
             "bridge",

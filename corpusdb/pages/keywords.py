@@ -4,8 +4,9 @@ from collections import defaultdict
 
 import polars as pl
 
-from corpusdb.analyses.keywords import SIGNIFICANT
 from corpusdb.analyses.scope import Scope
+from corpusdb.analyses.significance import IS_SIGNIFICANT
+from corpusdb.errors import counted
 from corpusdb.pages.layout import in_words, spaced_marks
 from corpusdb.pages.quotes import quotes
 from corpusdb.render.blocks import Block, Chart, Evidence, Finding, Passage, Table, Text
@@ -14,7 +15,8 @@ TOP = 12
 _CURVES = 6
 _MOST_POINTS = 250
 
-IS_KEYWORD = (pl.col("word_type") == "I") | (pl.col("q_value") < SIGNIFICANT)
+# Type I alone is no evidence: shuffled books have such words too.
+IS_KEYWORD = IS_SIGNIFICANT
 
 
 def keyword_blocks(
@@ -33,7 +35,7 @@ def keyword_blocks(
         for name in ("bursts", "autocorrelations")
     )
     sections = scope.stored("analyses/section_starts")
-    passages = _passages(scope, words, bursts)
+    passages = _passages(scope, words)
     blocks = {}
     for name, sentences in scope.documents["name", "sentences"].iter_rows():
         every, own, own_bursts, own_curves, own_sections = (
@@ -48,21 +50,12 @@ def keyword_blocks(
     return blocks
 
 
-def _passages(
-    scope: Scope, words: pl.DataFrame, bursts: pl.DataFrame
-) -> dict[tuple[str, str], list[Passage]]:
-    """Each keyword's sentences from the start of its highest burst."""
-    highest = bursts.sort("level", descending=True, maintain_order=True).unique(
-        words.columns, keep="first"
-    )
-    wanted = words.join(highest, on=words.columns, how="left").join(
-        scope.index["document", "document_id"], on="document"
-    )
+def _passages(scope: Scope, words: pl.DataFrame) -> dict[tuple[str, str], list[Passage]]:
+    """The three sentences of each keyword that lie closest together."""
+    wanted = words.join(scope.index["document", "document_id"], on="document")
     with scope.database.read() as session:
         rows = session.frame(
-            "analyses/lemma_sentences",
-            wanted=wanted.select("document_id", "lemma", pl.col("first_sentence").fill_null(1)),
-            most=3,
+            "analyses/densest_sentences", wanted=wanted["document_id", "lemma"], most=3
         )
     rows = rows.hstack(scope.labelled(rows["document_id"])).select(
         pl.exclude("document_id"), last_sentence="sentence"
@@ -80,7 +73,9 @@ def _listed(
 ) -> list[Block]:
     if top.is_empty():
         return [
-            Text("No word clusters more than chance would explain. Short texts seldom have one.")
+            Text(
+                "No word is shown to cluster more than chance would explain. Short texts seldom have one."
+            )
         ]
     findings = [
         Finding(f"{anchor}-word-{n}", word, "", passages[word])
@@ -95,19 +90,23 @@ def _listed(
         burstiness="burstiness",
         q="q_value",
     )
+    clustered = every.filter(IS_KEYWORD).height
+    verb = "comes in clusters:" if clustered == 1 else "come in clusters, led by"
     return [
         Text(
-            f"Of {every.height:,} recurring words, {every.filter(IS_KEYWORD).height:,} come in clusters, "
-            f"led by {in_words(top['lemma'].head(5).to_list())}."
+            f"Of {counted(every.height, 'recurring word')}, {clustered:,} {verb} "
+            f"{in_words(top['lemma'].head(5).to_list())}."
         ),
         Table(
             "Keywords",
-            "Type I words echo from sentence to sentence, and ΔBIC says how clearly. Rarer words "
+            "Type I words echo from sentence to sentence, and ΔBIC says how clearly. The other words "
             "are ranked by burstiness; q is the share of false finds to expect at that level.",
             table.select(column.name for column in table if column.count()),
             {finding.label: f"#{finding.anchor}" for finding in findings},
         ),
-        Evidence("Keywords in the text", "Each opens the passages where it is densest.", findings),
+        Evidence(
+            "Keywords in the text", "Each opens the three passages where it is densest.", findings
+        ),
     ]
 
 
@@ -150,10 +149,10 @@ def _dynamics(every: pl.DataFrame, curves: pl.DataFrame) -> list[Block]:
         )
     bursty, even = (every.filter(word_type=type_) for type_ in ("I", "II"))
     if bursty.height >= 5:
-        r = bursty.select(pl.corr("delta_bic", "transitions").fill_nan(0)).item()
+        r = bursty.select(pl.corr("delta_bic", "transitions").fill_nan(None)).item()
         caption = (
-            "Each point is a clustering word. Two independent measures of clustering should rise "
-            f"together; here their correlation is {r:.2f}."
+            f"Each point is a Type I word{_some(bursty)}. Two measures of clustering should rise together; "
+            + ("here one of them does not vary." if r is None else f"their correlation is {r:.2f}.")
         )
         rows = bursty.gather_every(-(-bursty.height // _MOST_POINTS))[
             "lemma", "delta_bic", "transitions"
@@ -164,9 +163,13 @@ def _dynamics(every: pl.DataFrame, curves: pl.DataFrame) -> list[Block]:
     if even.height >= 5:
         ratio = even.select(pl.col("gamma").mean() / pl.col("rate").mean()).item()
         caption = (
-            "Each point is an evenly spread word. On the line, meeting it once says nothing about "
-            f"meeting it again; here that is {ratio:.1f} times as likely."
+            f"Each point is a Type II word{_some(even)}. On the line, meeting it once says nothing "
+            f"about meeting it again; on average that is {ratio:.1f} times as likely here."
         )
         rows = even.gather_every(-(-even.height // _MOST_POINTS))["lemma", "rate", "gamma"]
         blocks.append(Chart("γ against rate", caption, "rates", {"rows": rows}, half=True))
     return blocks
+
+
+def _some(words: pl.DataFrame) -> str:
+    return f", from a sample of the {words.height:,}" if words.height > _MOST_POINTS else ""

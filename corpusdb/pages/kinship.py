@@ -5,7 +5,10 @@ import polars as pl
 from corpusdb.analyses.distances import distances
 from corpusdb.analyses.joined import JoinedText
 from corpusdb.analyses.scope import Scope
+from corpusdb.declarations import DistanceOptions
 from corpusdb.errors import counted
+from corpusdb.feedback import collecting
+from corpusdb.options import completed
 from corpusdb.pages.layout import colours, explained, in_words, palette
 from corpusdb.render.blocks import Block, Chart, Section, Table, Text
 
@@ -29,7 +32,9 @@ def _shared(scope: Scope, keywords: pl.DataFrame) -> list[Block]:
     )
     top = top.with_columns(sharers=pl.len().over("lemma"))
     if top.is_empty():
-        return [Text("No document has keywords to share: the texts are too short, or too even.")]
+        return [
+            Text("No document has an established keyword: the texts are too short, or too even.")
+        ]
     shared = (
         top.filter(pl.col("sharers") > 1)
         .group_by("lemma")
@@ -46,9 +51,11 @@ def _shared(scope: Scope, keywords: pl.DataFrame) -> list[Block]:
             share=pl.len() / pl.col("size").first(), rank=pl.col("rank").min()
         )
         finding = (
-            f"The most widely shared keywords are {in_words(shared['lemma'].head(4).to_list())}; "
-            f"“{shared['lemma'][0]}” is one in {counted(shared['sharers'][0], 'document')}."
+            "No leading keyword is shared by more documents than "
+            f"“{shared['lemma'][0]}”, which leads in {shared['sharers'][0]:,}."
         )
+        if others := shared["lemma"][1:4].to_list():
+            finding += f" Next {'comes' if len(others) == 1 else 'come'} {in_words(others)}."
         caption = (
             f"A circle marks a word among the {_TOP} leading keywords of a document. Where a column "
             "stands for several documents, its size is the share of them."
@@ -62,7 +69,7 @@ def _shared(scope: Scope, keywords: pl.DataFrame) -> list[Block]:
         .group_by("document", maintain_order=True)
         .agg(pl.col("lemma").head(10).str.join(", ").alias("its own keywords"))
     )
-    caption = "Leading keywords that lead in no other document" + (
+    caption = "Up to ten leading keywords that lead in no other document" + (
         ", for the first 300." if own.height > 300 else "."
     )
     return [*blocks, Table("Unique keywords", caption, own.head(300))] if own.height else blocks
@@ -104,22 +111,24 @@ def _sample(scope: Scope, most: int) -> Scope:
 def _distances(scope: Scope) -> list[Block]:
     JoinedText(scope).require_one_language()
     if len(scope.ids) == 2:
-        [distance] = distances(scope.whole(), {"measure": "labbe", "words": 300})["distances"][
+        [distance] = distances(scope.whole(), completed(DistanceOptions, {}))["distances"][
             "distance"
         ]
         return [
             Text(
-                f"The two vocabularies lie {distance:.2f} apart, from 0 (the same) to 1 (no word in common)."
+                f"The two vocabularies lie {distance:.2f} apart by Labbé's distance, "
+                "where 1 means no word in common."
             )
         ]
     parts = pl.DataFrame([scope.documents["name"].alias("label"), colours(scope)])
-    on_map, on_tree = _sample(scope, _MOST_POINTS), _sample(scope, _MOST_LEAVES)
-    mapped = distances(on_map.whole(), {"measure": "cosine", "words": 300})
-    nodes = (
-        mapped
-        if on_tree.ids == on_map.ids
-        else distances(on_tree.whole(), {"measure": "cosine", "words": 300})
-    )["distance_tree"]
+    cosine = completed(DistanceOptions, {"measure": "cosine"})
+    on_map = _sample(scope, _MOST_POINTS)
+    mapped = distances(on_map.whole(), cosine)
+    nodes = mapped["distance_tree"]
+    if (placed := nodes["label"].drop_nulls()).len() > _MOST_LEAVES:
+        measured = on_map.only(on_map.documents["name"].is_in(placed.implode()))
+        with collecting():  # Its notes would be taken for the map's.
+            nodes = distances(_sample(measured, _MOST_LEAVES).whole(), cosine)["distance_tree"]
     points = mapped["distance_tree"].join(parts, on="label", maintain_order="left")[
         "label", "part", "x", "y"
     ]
@@ -129,25 +138,26 @@ def _distances(scope: Scope) -> list[Block]:
         maintain_order="left",
     )
 
-    def of(sample: Scope) -> str:
+    def of(shown: int) -> str:
         return (
             ""
-            if sample.ids == scope.ids
-            else f" It shows {len(sample.ids)} documents, spread along their order."
+            if shown == len(scope.ids)
+            else f" It shows {shown} of the {len(scope.ids):,} documents."
         )
 
     return [
-        Text(_nearest(mapped["distances"], parts)),
+        Text(_nearest(scope, mapped["distances"].drop_nulls("distance"))),
         Chart(
             "Map of distances",
-            "Documents lie close if they use the 300 commonest words alike (cosine Delta), which mostly "
-            f"reflects genre, period and author. Only nearness matters, not direction.{of(on_map)}",
+            "Documents lie close if they use the 300 commonest words alike (cosine Delta), which often "
+            "reflects genre, period and author. A flat map can only approximate the distances, and its "
+            f"directions mean nothing.{of(points.height)}",
             "map",
             {"rows": points, "names": _with_room(points)} | palette(scope),
         ),
         Chart(
             "Tree of distances",
-            f"The further left two branches join, the more alike they are.{of(on_tree)}",
+            f"The further left two branches join, the more alike they are.{of(nodes['label'].count())}",
             "tree",
             {
                 "rows": nodes.join(parts, on="label", maintain_order="left")[
@@ -160,17 +170,39 @@ def _distances(scope: Scope) -> list[Block]:
     ]
 
 
-def _nearest(pairs: pl.DataFrame, parts: pl.DataFrame) -> str:
-    a, b, _ = pairs.row(0)
-    finding = f"The closest documents are {a} and {b}."
-    if parts["part"].n_unique() == 1:
-        return finding
+def _nearest(scope: Scope, pairs: pl.DataFrame) -> str:
+    """`pairs` are in order of distance, and may cover only some of the documents."""
+    if pairs.is_empty():
+        return "The documents use the commonest words exactly alike, so none is closest."
     both = pl.concat([pairs, pairs.select(part_a="part_b", part_b="part_a", distance="distance")])
-    nearest = both.sort("distance", "part_b", nulls_last=True).unique("part_a", keep="first")
-    part = dict(parts.rows())
-    alike = sum(part[a] == part[b] for a, b, _ in nearest.rows())
+    compared = both["part_a"].n_unique()
+    a, b, least = pairs.row(0)
+    opening = "The" if compared == len(scope.ids) else f"In a sample of {compared:,}, the"
+    finding = f"{opening} closest documents are {a} and {b}"
+    if ties := pairs.filter(distance=least).height - 1:
+        finding += f", tied with {counted(ties, 'other pair')}"
+    return f"{finding}. {_own_part(scope, both)}".strip()
+
+
+def _own_part(scope: Scope, both: pl.DataFrame) -> str:
+    """How many have all their nearest neighbours in their own part. A missing value is no part."""
+    if "part" not in scope.documents:
+        return ""
+    parts = scope.documents.select(part_a="name", own="part")
+    rows = both.join(parts.drop_nulls(), on="part_a").join(
+        parts.select(part_b="part_a", other="own"), on="part_b"
+    )
+    is_alike = pl.col("own").eq_missing(pl.col("other"))
+    each = rows.group_by("part_a").agg(
+        alike=is_alike.filter(pl.col("distance") == pl.col("distance").min()).all(),
+        chance=is_alike.mean(),
+    )
+    alike, chance = each.select(pl.sum("alike", "chance")).row(0)
+    if chance == each.height:  # There is only one part, or none.
+        return ""
     return (
-        f"{finding} {alike:,} of {nearest.height:,} have their nearest neighbour in their own part."
+        f"{alike:,} of {each.height:,} have their nearest neighbour in their own part, where chance "
+        f"would give about {chance:.0f}."
     )
 
 

@@ -69,3 +69,8 @@ def spaced_marks(marks: pl.DataFrame, size: int, most: int = 60) -> pl.DataFrame
     return marks.select(
         "position", label=pl.when(shown).then(pl.col("label").str.head(40)).otherwise(pl.lit(""))
     )
+
+
+def leaders(rows: pl.DataFrame, label: str, value: pl.Expr) -> list[str]:
+    """The labels of all the rows that tie for the highest value."""
+    return rows.filter(value == value.max())[label].to_list()

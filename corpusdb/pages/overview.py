@@ -9,6 +9,8 @@ from corpusdb.render.blocks import Block, Chart, Figures, Section, Table, Text
 MOST_ROWS = 1000
 _MOST_BARS = 30
 _MOST_POINTS = 2000
+_WEAK_TREND = 0.3
+_TREND_Z = 2.4  # Two-sided 5%, shared among the three measures.
 
 
 def overview(
@@ -21,7 +23,7 @@ def overview(
     figures = {
         "document" if documents.height == 1 else "documents": f"{documents.height:,}",
         "words": f"{documents['words'].cast(pl.Int64).sum():,}",
-        "sentences": f"{documents['sentences'].sum():,}",
+        "sentences": f"{documents['sentences'].cast(pl.Int64).sum():,}",
         "distinct lemmas": f"{types:,}",
     }
     years = documents["year"].drop_nulls().to_list()
@@ -31,7 +33,7 @@ def overview(
     blocks: list[Block] = [Figures(figures), Text(lemma)]
     if 1 < documents.height <= _MOST_BARS:
         rows = documents.select("name", "words", colours(scope))
-        caption = "Longer texts weigh more in every count, and give keywords more room to show."
+        caption = "Longer texts weigh more in the totals, and give keywords more room to show."
         blocks.append(
             Chart("Length of each document", caption, "lengths", {"rows": rows} | palette(scope))
         )
@@ -42,7 +44,7 @@ def overview(
         blocks.append(
             Text(f"The table shows the first {MOST_ROWS:,} of {documents.height:,} documents.")
         )
-    if len(links) < documents.height:
+    if 0 < len(links) < documents.height:
         blocks.append(
             Text(
                 f"{len(links):,} of the {documents.height:,} documents, spread along their order, have a "
@@ -54,19 +56,23 @@ def overview(
 
 def _over_time(scope: Scope, profiles: pl.DataFrame) -> list[Block]:
     rows = profiles.with_columns(colours(scope), scope.documents["year"]).drop_nulls("year")
-    rows = rows.gather_every(-(-rows.height // _MOST_POINTS))
-    measures = {"words": "Length", "sentence_length": "Sentence length", "mattr": "Diversity"}
+    measures = {"words": "length", "sentence_length": "sentence length", "mattr": "diversity"}
     trends = []
     for column, name in measures.items():
-        r = rows.select(pl.corr("year", column, method="spearman")).item() or 0
-        if abs(r) > max(0.3, 2 / (rows.height - 1) ** 0.5):
-            trends.append(
-                f"{name.lower()} {'rises' if r > 0 else 'falls'} (rank correlation {r:.2f})"
-            )
-    finding = f"Over the years, {in_words(trends)}." if trends else "None shows a clear trend."
+        known = rows.drop_nulls(column)
+        r = known.select(pl.corr("year", column, method="spearman").fill_nan(None)).item() or 0
+        if abs(r) > _WEAK_TREND and r * r * (known.height - 1) > _TREND_Z**2:
+            trends.append(f"{name} {'rises' if r > 0 else 'falls'} (rank correlation {r:.2f})")
+    finding = (
+        f"Over the years, {in_words(trends)}." if trends else "No strong trend is established."
+    )
+    step = -(-rows.height // _MOST_POINTS)
+    rows = rows.gather_every(step)
     caption = (
-        "Each point is a document: its words, its words a sentence, and its diversity, which is the "
-        f"share of distinct lemmas in 100 running words. {finding}"
+        "Each point is a dated document: its words, its words a sentence, and its diversity, which is "
+        "the share of distinct lemmas in 100 running words. "
+        + ("" if step == 1 else f"One in {step} is drawn. ")
+        + finding
     )
     return [
         Chart(

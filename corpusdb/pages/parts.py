@@ -3,16 +3,18 @@
 import polars as pl
 
 from corpusdb.analyses.joined import JoinedText
-from corpusdb.analyses.keyness import keyness
-from corpusdb.analyses.keywords import SIGNIFICANT
+from corpusdb.analyses.keyness import FEWEST_DOCUMENTS, keyness
 from corpusdb.analyses.scope import Scope
+from corpusdb.analyses.significance import IS_SIGNIFICANT
 from corpusdb.declarations import KeynessOptions
-from corpusdb.errors import NotApplicable, counted
+from corpusdb.errors import NotApplicable, counted, listing
+from corpusdb.feedback import collecting
 from corpusdb.options import FilePath, completed
-from corpusdb.pages.layout import MOST_COLOURS, NO_VALUE, explained, in_words
+from corpusdb.pages.layout import MOST_COLOURS, NO_VALUE, explained, in_words, leaders
 from corpusdb.render.blocks import Block, Chart, Section, Table, Text
 
 _MOST_PARTS = 200
+_MOST_POINTS = 2000
 _WORDS = 10
 
 
@@ -21,20 +23,20 @@ def parts_section(
 ) -> Section:
     by = scope.selection.get("by")
     rows = profiles.with_columns(part=scope.documents["part"].cast(pl.String).fill_null(NO_VALUE))
+    words = pl.col("words").cast(pl.Int64)
     sizes = (
         rows.group_by("part")
         .agg(
             pl.len().alias("documents"),
-            pl.col("words").cast(pl.Int64).sum(),
-            (pl.col("words").sum() / (pl.col("words") / pl.col("sentence_length")).sum()).alias(
-                "words a sentence"
-            ),
+            words.sum(),
+            (words.sum() / (words / pl.col("sentence_length")).sum()).alias("words a sentence"),
             pl.col("mattr").mean().alias("diversity"),
         )
         .sort("words", "part", descending=[True, False])
     )
     caption = (
-        "Diversity is the share of distinct lemmas in 100 running words, averaged over documents."
+        "Diversity is the share of distinct lemmas in 100 running words, averaged over "
+        "the documents that have so many."
     )
     blocks: list[Block] = [
         Text(_finding(sizes)),
@@ -51,27 +53,39 @@ def parts_section(
         "document", "part", "mattr"
     ]
     if points.height > len(largest):
-        caption = (
-            "Each point is a document. Parts differ in earnest only if their points hardly overlap."
+        step = -(-points.height // _MOST_POINTS)
+        caption = "Each point is a document of at least 100 words" + (
+            "." if step == 1 else f"; one in {step} is drawn."
         )
-        points = points.gather_every(-(-points.height // 2000))
+        points = points.gather_every(step)
         blocks.append(Chart("Diversity within each part", caption, "spread", {"rows": points}))
     blocks += explained(lambda: _key_words(scope, largest, stopwords))
     return Section(anchor, f"Compared by {by}", blocks)
 
 
+def _quoted(parts: list[str]) -> str:
+    names = [f"“{part}”" for part in parts]
+    return in_words(names) if len(names) <= 3 else listing(names, 3)
+
+
 def _finding(sizes: pl.DataFrame) -> str:
-    finding = (
-        f"The corpus has {counted(sizes.height, 'part')}; “{sizes['part'][0]}” is the largest."
-    )
+    finding = f"The corpus has {counted(sizes.height, 'part')}"
     if sizes.height == 1:
-        return finding
-    ordered = sizes.sort("words a sentence")
-    (short, low), (long, high) = (
-        ordered["part", "words a sentence"].row(index) for index in (0, -1)
+        return f"{finding}."
+    largest = leaders(sizes, "part", pl.col("words"))
+    if len(largest) == sizes.height:
+        finding += ", with equally many words."
+    else:
+        finding += f"; {_quoted(largest)} {'has' if len(largest) == 1 else 'have'} the most words."
+    length = pl.col("words a sentence").round(1)
+    low, high = sizes.select(low=length.min(), high=length.max()).row(0)
+    if low == high:
+        return f"{finding} Sentences average {low:g} words in each."
+    long, short = (_quoted(leaders(sizes, "part", each)) for each in (length, -length))
+    return (
+        f"{finding} On average, sentences are longest in {long} ({high:g} words) and shortest in "
+        f"{short} ({low:g})."
     )
-    extremes = f"longest in “{long}” ({high:.0f} words) and shortest in “{short}” ({low:.0f})"
-    return f"{finding} Sentences are {extremes}."
 
 
 def _key_words(scope: Scope, largest: list[str], stopwords: FilePath | None) -> list[Block]:
@@ -79,25 +93,22 @@ def _key_words(scope: Scope, largest: list[str], stopwords: FilePath | None) -> 
     if scope.documents["part"].n_unique() > _MOST_PARTS:
         raise NotApplicable(f"Key words are compared for up to {_MOST_PARTS} parts.")
     options = {"content_words": True, "stopwords": stopwords, "min_frequency": 5}
-    found = keyness(scope, completed(KeynessOptions, options)).with_columns(
-        pl.col("part").cast(pl.String).fill_null(NO_VALUE)
-    )
+    with collecting():  # The finding says what is not established.
+        found = keyness(scope, completed(KeynessOptions, options))
+    found = found.with_columns(pl.col("part").cast(pl.String).fill_null(NO_VALUE))
     # A sure but slight difference would tell a reader little.
     top = found.filter(pl.col("log_ratio") >= 1, pl.col("specificity") >= 2)
     top = top.filter(pl.int_range(pl.len()).over("part") < _WORDS)
+    finding = Text(_favoured(found, top, largest))
     if top.is_empty():
-        return [Text("No word is clearly more frequent in one part than in the others.")]
+        return [finding]
     shown = top.filter(pl.col("part").is_in(largest)).select(
         "part",
         "term",
         times=2 ** pl.col("log_ratio"),
-        evidence=pl.when(pl.col("q_value") < SIGNIFICANT)
+        evidence=pl.when(IS_SIGNIFICANT)
         .then(pl.lit("holds across documents"))
-        .otherwise(pl.lit("may rest on few documents")),
-    )
-    leads = dict(top.group_by("part").agg(pl.col("term").head(4)).rows())
-    finding = " ".join(
-        f"“{part}” favours {in_words(leads[part])}." for part in largest[:4] if part in leads
+        .otherwise(pl.lit("not established")),
     )
     table = top.select(
         "part",
@@ -108,18 +119,40 @@ def _key_words(scope: Scope, largest: list[str], stopwords: FilePath | None) -> 
         **{"times as frequent": 2 ** pl.col("log_ratio")},
         q="q_value",
     )
+    chart = Chart(
+        "Key words of each part",
+        "Words at least twice as frequent as in the rest. Dark bars hold across documents, and come "
+        "first. Pale ones may be chance, or one document's doing.",
+        "key-words",
+        {"rows": shown},
+    )
+    caption = (
+        "q under 0.05 means that the difference holds across documents; it is empty where there are "
+        "too few. A word that is absent elsewhere counts there as at most half an occurrence."
+    )
     return [
-        Text(finding),
-        Chart(
-            "Key words of each part",
-            "Words at least twice as frequent as in the rest. Those that recur across a part's documents "
-            "come first, so that one book's hero does not speak for all.",
-            "key-words",
-            {"rows": shown},
-        ),
-        Table(
-            "The counts behind them",
-            "q under 0.05 means that the difference holds across documents.",
-            table,
-        ),
+        finding,
+        *([chart] if shown.height else []),
+        Table("The counts behind them", caption, table),
     ]
+
+
+def _favoured(found: pl.DataFrame, top: pl.DataFrame, largest: list[str]) -> str:
+    """Name only the words that hold across documents, and say where there is none."""
+    if found.is_empty():
+        return "No difference is established: no word is frequent enough to compare."
+    untested = f"the test needs {FEWEST_DOCUMENTS} documents on each side"
+    tested = set(found.drop_nulls("q_value")["part"])
+    if not found.select(IS_SIGNIFICANT.any()).item():
+        reason = "none holds across documents" if tested else untested
+        return f"No difference in the use of words is established: {reason}."
+    leads = dict(top.filter(IS_SIGNIFICANT).group_by("part").agg(pl.col("term").head(4)).rows())
+    named = [part for part in largest if part in leads] or sorted(leads)
+    sentences = [f"“{part}” favours {in_words(leads[part])}." for part in named[:4]]
+    if lacking := [part for part in largest if part in tested and part not in leads]:
+        sentences.append(
+            f"For {_quoted(lacking)}, no word that is twice as frequent is established."
+        )
+    if few := [part for part in largest if part not in tested]:
+        sentences.append(f"For {_quoted(few)}, nothing is established: {untested}.")
+    return " ".join(sentences)

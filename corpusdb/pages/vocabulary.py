@@ -9,7 +9,9 @@ from corpusdb.analyses.joined import JoinedText
 from corpusdb.analyses.joint import Tables
 from corpusdb.analyses.scope import Scope
 from corpusdb.analyses.segments import segments
+from corpusdb.analyses.significance import SIGNIFICANT
 from corpusdb.declarations import SegmentOptions
+from corpusdb.errors import counted
 from corpusdb.options import completed
 from corpusdb.pages.layout import explained, spaced_marks
 from corpusdb.render.blocks import Block, Chart, Section, Table, Text
@@ -41,6 +43,8 @@ def vocabulary_section(scope: Scope) -> Section:
             if not (isinstance(block, Text) and block in blocks)
         ]
     order = f"The documents are read as one text, in order of {scope.order_field}."
+    if undated := scope.documents[scope.order_field].null_count():
+        order += f" Those without one ({undated:,} of {len(scope.ids):,}) come last."
     return Section(
         "vocabulary", "Vocabulary along the way", blocks, order if len(scope.ids) > 1 else ""
     )
@@ -50,7 +54,9 @@ def segment_blocks(scope: Scope, tables: Tables, windows: Tables | None = None) 
     rows = tables["segments"]
     [chart] = segment_charts(scope, tables)
     if windows:
-        band = " The grey band holds what chance alone would give."
+        band = (
+            " The grey band is two standard deviations of one window, by the model, about the mean."
+        )
         chart = replace(
             chart,
             caption=chart.caption + band,
@@ -58,15 +64,7 @@ def segment_blocks(scope: Scope, tables: Tables, windows: Tables | None = None) 
         )
     charts: list[Block] = [chart]
     if rows.height == 1:
-        return [*charts, Text("The diversity does not change enough to cut the text anywhere.")]
-    changes = rows.with_columns(change=pl.col("mean").diff()).drop_nulls("change")
-    top = changes.row(changes["change"].abs().arg_max() or 0, named=True)
-    place = ", ".join(filter(None, [top["first_document"], top["first_section"]])).rstrip(".")
-    finding = (
-        f"The text falls into {rows.height} segments. The largest change comes in {place}: the "
-        f"diversity {'rises' if top['change'] > 0 else 'falls'} from "
-        f"{top['mean'] - top['change']:.0f} to {top['mean']:.0f} lemmas a window."
-    )
+        return [*charts, Text("No change of diversity is established: no cut passes the test.")]
     table = rows.select(
         "segment",
         pl.col("first_document").alias("from"),
@@ -76,8 +74,28 @@ def segment_blocks(scope: Scope, tables: Tables, windows: Tables | None = None) 
         p="p_value",
         **{"characteristic words": "characteristic_lemmas"},
     )
-    caption = "Where each segment begins, and the words that it uses far more than the others do."
-    return [*charts, Text(finding), Table("What changed at each cut", caption, table)]
+    caption = (
+        "Where each segment begins, and the words that it uses most above their rate in the whole. "
+        "A cut is established if its p is under 0.05."
+    )
+    return [*charts, Text(_cuts(rows)), Table("What changed at each cut", caption, table)]
+
+
+def _cuts(rows: pl.DataFrame) -> str:
+    changes = rows.with_columns(change=pl.col("mean").diff())
+    changes = changes.filter(pl.col("p_value") < SIGNIFICANT)
+    finding = f"The text is cut into {rows.height} segments"
+    if changes.is_empty():
+        return f"{finding}, but no change is established: shuffled windows often cut as well."
+    if changes.height < rows.height - 1:
+        finding += f", with {counted(changes.height, 'established change')}"
+    top = changes.row(changes["change"].abs().arg_max() or 0, named=True)
+    place = ", ".join(filter(None, [top["first_document"], top["first_section"]])).rstrip(".")
+    return (
+        f"{finding}. The largest established change comes in {place}: the "
+        f"diversity {'rises' if top['change'] > 0 else 'falls'} from "
+        f"{top['mean'] - top['change']:.0f} to {top['mean']:.0f} lemmas a window."
+    )
 
 
 def _rises(rises: pl.DataFrame) -> Table:
@@ -89,7 +107,8 @@ def _rises(rises: pl.DataFrame) -> Table:
         "new words": "new_lemmas",
     }
     caption = (
-        "The steepest climbs of the line above, and the most used words that first appear in each."
+        "The largest climbs of the line above, each with the new words that it uses most. "
+        "Small climbs also come by chance."
     )
     return Table("The new words behind each rise", caption, rows.select(**columns))
 
@@ -109,7 +128,7 @@ def growth_charts(scope: Scope, tables: Tables) -> list[Chart]:
         Chart(
             "Growth against the model",
             "The line climbs where new words pour in, and falls where old ones are reused. "
-            "Outside the grey band the gap is more than chance.",
+            "The grey band is two standard deviations of the model; a long line may leave it by chance.",
             "growth-z",
             {"rows": rows["position", "document", "z"].drop_nulls(), "marks": marks},
         ),
@@ -140,7 +159,9 @@ def segment_charts(scope: Scope | None, tables: Tables) -> list[Chart]:
         "rows": _thinned(tables["segment_series"]["position", "value"], average="value"),
         "steps": tables["segments"]["segment", "first_position", "last_position", "mean"],
     }
-    steps = "Each orange step is the mean of a segment, within which no further cut holds."
+    steps = "Each orange step is the mean of a segment."
+    if data["rows"].height < tables["segment_series"].height:
+        steps = f"Neighbouring points are averaged. {steps}"
     if scope is None:
         return [Chart("The series and its segments", steps, "series", data)]
     caption = f"Distinct lemmas in each window of words. {steps}"

@@ -1,4 +1,4 @@
-"""Measures on two-by-two tables, and Welch's test."""
+"""Measures on two-by-two tables."""
 
 import numpy as np
 
@@ -19,21 +19,12 @@ def log_likelihood(a: Floats, b: Floats, size_a: Floats | float, size_b: Floats 
 
 
 def log_ratio(a: Floats, b: Floats, size_a: Floats | float, size_b: Floats | float) -> Floats:
-    """Hardie's effect size. A missing word counts as half an occurrence."""
-    ratio: Floats = np.log2(np.maximum(a, 0.5) / size_a / (np.maximum(b, 0.5) / size_b))
+    """Hardie's effect size, with the sign of the difference.
+
+    A missing word counts as half an occurrence, or as half of what the other side's rate would
+    give if that is less.
+    """
+    ours = np.where(a > 0, a, np.minimum(b * size_a / size_b, 1) / 2)
+    theirs = np.where(b > 0, b, np.minimum(a * size_b / size_a, 1) / 2)
+    ratio: Floats = np.log2(ours * size_b / (theirs * size_a))
     return ratio
-
-
-def welch(sums: Floats, squares: Floats, counts: Floats) -> Floats:
-    """Two-sided p-values from two groups' sums, sums of squares and sizes, each (2, tests)."""
-    from scipy.special import stdtr
-
-    with np.errstate(divide="ignore", invalid="ignore"):
-        means = sums / counts
-        errors = np.maximum(squares / counts - means**2, 0) / (counts - 1)
-        # Where no document differs from its group, only rounding is left to divide by.
-        errors = np.maximum(errors, (1e-7 * means.max(axis=0)) ** 2)
-        t = np.abs(means[0] - means[1]) / np.sqrt(errors.sum(axis=0))
-        freedom = errors.sum(axis=0) ** 2 / (errors**2 / (counts - 1)).sum(axis=0)
-    p: Floats = 2 * stdtr(freedom, -t)
-    return p

@@ -13,6 +13,8 @@ from corpusdb.arrays import Floats, Ints, starts
 
 MIN_SENTENCES = 8
 _CONTINUOUS = 5e-5  # At a lower rate, gaps are so long that their being whole does not matter.
+# For the continuity correction: how far the statistic moves when gaps of 2 and 2 become 1 and 3.
+_STEP = math.log(4 / 3)
 
 
 def burstiness(positions: Ints, counts: Ints, lengths: Ints) -> tuple[Floats, Floats]:
@@ -24,8 +26,9 @@ def burstiness(positions: Ints, counts: Ints, lengths: Ints) -> tuple[Floats, Fl
     statistic = -np.add.reduceat(np.log(gaps), first) - np.log(tail)
     mean, deviation, skew = np.array(list(map(_null, counts.tolist(), lengths.tolist()))).T
     z = (statistic - mean) / deviation
+    corrected = z - _STEP / 2 / deviation
     # Wilson and Hilferty's cube root makes a gamma variable with this skewness normal.
-    normal = 6 / skew * (np.cbrt(1 + skew * z / 2) - 1) + skew / 6
+    normal = 6 / skew * (np.cbrt(1 + skew * corrected / 2) - 1) + skew / 6
     p = np.array([math.erfc(value / math.sqrt(2)) / 2 for value in normal.tolist()])
     return z, np.maximum(p, np.finfo(float).tiny)
 

@@ -4,6 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from corpusdb.arrays import Floats, Ints
+from corpusdb.stats.samples import shared_words
 
 
 def labbe(counts: sparse.csr_array) -> Floats:
@@ -29,17 +30,44 @@ def labbe(counts: sparse.csr_array) -> Floats:
     return np.maximum(np.where(lengths[:, None] <= lengths, result, result.T), 0)
 
 
-def delta(counts: sparse.csr_array, words: int, *, cosine: bool) -> Floats:
-    """Burrows's Delta or cosine Delta, on z-scores of the commonest lemmas' relative frequencies."""
-    commonest = np.argsort(-counts.sum(axis=0), kind="stable")[:words]
-    shares = counts[:, commonest].toarray() / counts.sum(axis=1)[:, None]
-    deviation = shares.std(axis=0, ddof=1)
-    z = (shares - shares.mean(axis=0)) / np.where(deviation > 1e-15, deviation, np.inf)
-    if not cosine:
-        return np.array([np.abs(z - row).mean(axis=1) for row in z])
-    norms = np.linalg.norm(z, axis=1, keepdims=True)
-    unit = z / np.where(norms > 0, norms, np.nan)
-    result: Floats = np.maximum(1 - unit @ unit.T, 0)
+def labbe_of_samples(counts: sparse.csr_array, size: int) -> Floats:
+    """The mean intertextual distance between random samples of `size` words."""
+    result = 1 - shared_words(counts, counts.sum(axis=1), size, np.ones(counts.shape[1])) / size
+    np.fill_diagonal(result, 0)
+    return np.maximum(result, 0)
+
+
+def delta(counts: sparse.csr_array, words: int, size: int | None, *, cosine: bool) -> Floats:
+    """Burrows's Delta or cosine Delta, on z-scores of the commonest lemmas' relative frequencies.
+
+    With a `size`, each sum in the formula is its mean over random samples of that many words.
+    """
+    lengths = counts.sum(axis=1)
+    commonest = counts[:, np.argsort(-counts.sum(axis=0), kind="stable")[:words]]
+    shares = commonest.toarray() / lengths[:, None]
+    noise = np.zeros_like(shares)  # The variance of a sample's share.
+    if size:
+        unsampled = (lengths - size) / np.maximum(lengths - 1, 1)
+        noise = shares * (1 - shares) / size * unsampled[:, None]
+    deviation = np.sqrt(shares.var(axis=0, ddof=1) + noise.mean(axis=0))
+    scale = 1 / np.where(deviation > 1e-15, deviation, np.inf)
+    z = (shares - shares.mean(axis=0)) * scale
+    if cosine:
+        products = z @ z.T + _centred(np.diag(noise @ scale**2))
+        norms = np.sqrt(np.where(products.diagonal() > 1e-20, products.diagonal(), np.nan))
+        result: Floats = 1 - products / np.outer(norms, norms)
+    elif size:
+        own = shares @ scale  # |X − Y| = X + Y − 2·min(X, Y)
+        shared = shared_words(commonest, lengths, size, scale) / size
+        result = (own[:, None] + own - 2 * shared) / len(scale)
+    else:
+        result = np.array([np.abs(z - row).mean(axis=1) for row in z])
+    np.fill_diagonal(result, 0)
+    return np.maximum(result, 0)
+
+
+def _centred(matrix: Floats) -> Floats:
+    result: Floats = matrix - matrix.mean(axis=0) - matrix.mean(axis=1)[:, None] + matrix.mean()
     return result
 
 
@@ -58,9 +86,7 @@ def tree(distances: Floats) -> tuple[Ints, Floats, Floats]:
 
 def flat_map(distances: Floats) -> Floats:
     """Classical scaling: the (texts, 2) points whose distances are nearest to these."""
-    squares = distances**2
-    centred = squares - squares.mean(axis=0) - squares.mean(axis=1)[:, None] + squares.mean()
-    values, vectors = np.linalg.eigh(-centred / 2)
+    values, vectors = np.linalg.eigh(-_centred(distances**2) / 2)
     points = vectors[:, :-3:-1] * np.sqrt(np.maximum(values[:-3:-1], 0))
     result: Floats = points * np.where(points[0] > 0, -1, 1)  # An eigenvector's sign is arbitrary.
     return result

@@ -1,7 +1,8 @@
 """Cuts a series into stretches of constant mean (Labbé, Labbé and Hubert 2004)."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from typing import Literal
 
@@ -100,17 +101,49 @@ def _rising_orders(series: Floats, most: int, min_size: int) -> Iterator[Ints]:
 
 
 def permutation_p_values(series: Floats, bounds: Ints, min_size: int, seed: int = 0) -> Floats:
-    """For each cut, how often a search of its two segments, shuffled, finds as good a cut."""
+    """For each cut, how often a search of its two segments, shuffled, finds as good a cut.
+
+    With several cuts, the outer ends of those segments were searched for as well. So no p is then
+    lower than that of the series as a whole.
+    """
     rng = np.random.default_rng(seed)
     found = []
     for (first, _), (cut, last) in pairwise(pairwise(bounds.tolist())):
         values = series[first:last] - series[first:last].mean()
-        left = np.arange(min_size, len(values) - min_size + 1)
-        weight = 1 / (left * (len(values) - left))
         observed = values[: cut - first].sum() ** 2 / ((cut - first) * (last - cut))
-        as_good = 0
-        for _ in range(PERMUTATIONS // 111):
-            sums = rng.permuted(np.tile(values, (111, 1)), axis=1).cumsum(axis=1)[:, left - 1]
-            as_good += int(((sums**2 * weight).max(axis=1) >= observed * (1 - 1e-9)).sum())
-        found.append((1 + as_good) / (1 + PERMUTATIONS))
-    return np.array(found, dtype=float)
+        found.append(_shuffled(values, partial(_best_cut, min_size), observed, rng))
+    if len(found) < 2:
+        return np.array(found, dtype=float)
+    values = series - series.mean()
+    observed = _best_stretch(min_size, values.cumsum()[None])[0]
+    return np.maximum(found, _shuffled(values, partial(_best_stretch, min_size), observed, rng))
+
+
+def _shuffled(
+    values: Floats, search: Callable[[Floats], Floats], observed: float, rng: np.random.Generator
+) -> float:
+    """The p-value of `observed`. `search` takes running sums, with a row for each shuffle."""
+    as_good = 0
+    for _ in range(PERMUTATIONS // 111):
+        sums = rng.permuted(np.tile(values, (111, 1)), axis=1).cumsum(axis=1)
+        as_good += int((search(sums) >= observed * (1 - 1e-9)).sum())
+    return (1 + as_good) / (1 + PERMUTATIONS)
+
+
+def _best_cut(min_size: int, sums: Floats) -> Floats:
+    """The largest contrast between the two sides of a cut."""
+    size = sums.shape[1]
+    left = np.arange(min_size, size - min_size + 1)
+    best: Floats = (sums[:, left - 1] ** 2 / (left * (size - left))).max(axis=1)
+    return best
+
+
+def _best_stretch(min_size: int, sums: Floats) -> Floats:
+    """As `_best_cut`, or between the rest and a stretch of 1, 2, 4, ... times `min_size` values."""
+    size, width = sums.shape[1], min_size
+    best = _best_cut(min_size, sums)
+    while width <= size - min_size:
+        inside = np.abs(sums[:, width:] - sums[:, :-width]).max(axis=1)
+        best = np.maximum(best, inside**2 / (width * (size - width)))
+        width *= 2
+    return best
