@@ -5,6 +5,7 @@ import pytest
 from helpers import story
 
 from corpusdb.analyses.profile import profile
+from corpusdb.feedback import collecting
 from corpusdb.pages import kinship
 from corpusdb.pages.keywords import keyword_blocks
 from corpusdb.pages.parts import parts_section
@@ -69,3 +70,14 @@ def test_a_keyword_without_a_burst_shows_its_densest_stretch(corpus, write):
 def test_a_rise_names_the_words_that_it_uses_most(books):
     rises = books.growth(rises=True).filter(first_document="austen", last_document="darwin")
     assert rises["new_lemmas"][0].startswith("ahab, stubb, queequeg")
+
+
+def test_a_reused_result_still_says_which_documents_have_no_year(tales):
+    for _ in range(2):
+        with collecting() as notices:
+            tales.growth(step=100)
+        assert "no year, so placed last" in notices[0]
+
+
+def test_no_word_frequent_enough_to_compare(tales):
+    assert tales.keyness(by="kind", min_frequency=10_000, sort="p_value").is_empty()

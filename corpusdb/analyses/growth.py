@@ -1,13 +1,17 @@
 """Vocabulary growth and diversity (Labbé, Labbé and Hubert 2004)."""
 
+from collections.abc import Callable, Mapping
+from typing import Any
+
 import numpy as np
 import polars as pl
 
-from corpusdb.analyses.joined import JoinedText
+from corpusdb.analyses.joined import JoinedText, unplaced
 from corpusdb.analyses.joint import Tables, each_part, joint_result
 from corpusdb.analyses.scope import Scope
 from corpusdb.arrays import Floats, Ints
-from corpusdb.errors import NotApplicable, UsageError
+from corpusdb.errors import NotApplicable, UsageError, listing
+from corpusdb.feedback import notice
 from corpusdb.stats.growth import Growth, deviation, fit_growth, rises
 from corpusdb.stats.windows import window_types
 from corpusdb.text.language import language
@@ -16,16 +20,25 @@ FEWEST_MILESTONES = 10
 _MOST_RISES = 100
 
 
-def ordered_text(scope: Scope) -> JoinedText:
-    text = JoinedText(scope)
-    text.require_one_language()
-    text.require_order()
-    return text
+def along_text(
+    scope: Scope, analysis: str, options: Mapping[str, Any], compute: Callable[[JoinedText], Tables]
+) -> Tables:
+    """Run or reuse an analysis that reads each part's documents in order, as one text."""
+
+    def compute_part(part: Scope) -> Tables:
+        text = JoinedText(part)
+        text.require_one_language()
+        text.require_order()
+        return compute(text)
+
+    tables = joint_result(scope, analysis, options, each_part(compute_part))
+    if not scope.selection.get("order_by") and len(names := unplaced(scope)):
+        notice(f"{listing(names)}: no year, so placed last, by name. See --order-by.")
+    return tables
 
 
 def growth(scope: Scope, step: int) -> Tables:
-    def compute(part: Scope) -> Tables:
-        text = ordered_text(part)
+    def compute(text: JoinedText) -> Tables:
         if text.size < FEWEST_MILESTONES * step:
             raise NotApplicable(
                 f"The selection has {text.size:,} words, too few for ten milestones {step:,} words "
@@ -46,15 +59,14 @@ def growth(scope: Scope, step: int) -> Tables:
         )
         return {"growth": rows, "growth_rises": _rises(text, positions, z)}
 
-    return joint_result(scope, "growth", {"step": step}, each_part(compute))
+    return along_text(scope, "growth", {"step": step}, compute)
 
 
 def diversity(scope: Scope, window: int, step: int) -> Tables:
     if 100 * step < window:
         raise UsageError(f"--step must be at least a hundredth of --window, {-(-window // 100):,}.")
 
-    def compute(part: Scope) -> Tables:
-        text = ordered_text(part)
+    def compute(text: JoinedText) -> Tables:
         if text.size < window + step:
             raise NotApplicable(
                 f"The selection has {text.size:,} words, too few for two windows of {window:,}. "
@@ -74,7 +86,7 @@ def diversity(scope: Scope, window: int, step: int) -> Tables:
         }
         return {"diversity": pl.DataFrame(rows)}
 
-    return joint_result(scope, "diversity", {"window": window, "step": step}, each_part(compute))
+    return along_text(scope, "diversity", {"window": window, "step": step}, compute)
 
 
 def _fit(text: JoinedText, step: int) -> tuple[Ints, Ints, Growth]:

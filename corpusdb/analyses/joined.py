@@ -9,9 +9,14 @@ import polars as pl
 from corpusdb.analyses.scope import Scope
 from corpusdb.arrays import Ints, changes, ranges, starts
 from corpusdb.errors import NotApplicable, listing
-from corpusdb.feedback import notice
 
 BATCH_WORDS = 1_500_000
+
+
+def unplaced(scope: Scope) -> pl.Series:
+    """The documents that lack the field to order by, unless they are alone in their part."""
+    together = pl.len().over("part") if "part" in scope.documents else pl.len()
+    return scope.documents.filter(pl.col(scope.order_field).is_null(), together > 1)["name"]
 
 
 class JoinedText:
@@ -30,17 +35,12 @@ class JoinedText:
             )
 
     def require_order(self) -> None:
-        documents = self.scope.documents
-        field = self.scope.order_field
-        unplaced = documents.filter(pl.col(field).is_null())["name"]
-        if documents.height == 1 or unplaced.is_empty():
-            return
-        if self.scope.selection.get("order_by"):
+        if self.scope.selection.get("order_by") and len(names := unplaced(self.scope)):
+            field = self.scope.order_field
             raise NotApplicable(
-                f"{listing(unplaced)}: no {field} to order by. Add it to the metadata, "
+                f"{listing(names)}: no {field} to order by. Add it to the metadata, "
                 f'or give --where "{field} IS NOT NULL".'
             )
-        notice(f"{listing(unplaced)}: no year, so placed last, by name. See --order-by.")
 
     def document_at(self, positions: Ints) -> Ints:
         return np.searchsorted(self.before, positions, side="left") - 1

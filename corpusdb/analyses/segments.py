@@ -3,9 +3,9 @@
 import numpy as np
 import polars as pl
 
-from corpusdb.analyses.growth import ordered_text
+from corpusdb.analyses.growth import along_text
 from corpusdb.analyses.joined import JoinedText
-from corpusdb.analyses.joint import Tables, each_part, joint_result
+from corpusdb.analyses.joint import Tables
 from corpusdb.analyses.scope import Scope
 from corpusdb.arrays import Floats, Ints
 from corpusdb.declarations import SegmentOptions
@@ -23,8 +23,7 @@ _LEMMAS_KEPT = 25
 def segments(scope: Scope, settings: SegmentOptions) -> Tables:
     window = settings["window"]
 
-    def compute(part: Scope) -> Tables:
-        text = ordered_text(part)
+    def compute(text: JoinedText) -> Tables:
         if text.size // window < 2 * settings["min_size"]:
             raise NotApplicable(
                 f"The selection has {text.size:,} words, too few for two segments of "
@@ -50,7 +49,7 @@ def segments(scope: Scope, settings: SegmentOptions) -> Tables:
         )
         return tables | {"segments": rows, "segment_lemmas": lemmas}
 
-    tables = joint_result(scope, "segments", settings, each_part(compute))
+    tables = along_text(scope, "segments", settings, compute)
     _explain(tables, window, "windows", settings)
     return tables
 

@@ -92,7 +92,7 @@ def graph_blocks(
         evidence(
             "link",
             "Links",
-            "The lines of the graph, in order of association.",
+            "The lines of the graph, the highest ranked first.",
             "{term_a} – {term_b}",
         ),
         evidence(

@@ -47,8 +47,10 @@ def overview(
     if 0 < len(links) < documents.height:
         blocks.append(
             Text(
-                f"{len(links):,} of the {documents.height:,} documents, spread along their order, have a "
-                "part of their own below. With the option --pages, each document gets a page."
+                f"{len(links):,} of the {documents.height:,} documents, "
+                "the longest of each stretch of the order, "
+                f"{'has a part of its' if len(links) == 1 else 'have a part of their'} own below. "
+                "With the option --pages, each document gets a page."
             )
         )
     return Section("corpus", "The corpus", blocks)

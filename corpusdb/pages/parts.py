@@ -144,7 +144,7 @@ def _favoured(found: pl.DataFrame, top: pl.DataFrame, largest: list[str]) -> str
     untested = f"the test needs {FEWEST_DOCUMENTS} documents on each side"
     tested = set(found.drop_nulls("q_value")["part"])
     if not found.select(IS_SIGNIFICANT.any()).item():
-        reason = "none holds across documents" if tested else untested
+        reason = "none is shown to hold across documents" if tested else untested
         return f"No difference in the use of words is established: {reason}."
     leads = dict(top.filter(IS_SIGNIFICANT).group_by("part").agg(pl.col("term").head(4)).rows())
     named = [part for part in largest if part in leads] or sorted(leads)

@@ -43,8 +43,6 @@ def vocabulary_section(scope: Scope) -> Section:
             if not (isinstance(block, Text) and block in blocks)
         ]
     order = f"The documents are read as one text, in order of {scope.order_field}."
-    if undated := scope.documents[scope.order_field].null_count():
-        order += f" Those without one ({undated:,} of {len(scope.ids):,}) come last."
     return Section(
         "vocabulary", "Vocabulary along the way", blocks, order if len(scope.ids) > 1 else ""
     )
