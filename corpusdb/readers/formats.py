@@ -16,18 +16,21 @@ _SUFFIXES = {
     "epub": ".epub",
     "pdf": ".pdf",
     "docx": ".docx",
+    "odt": ".odt",
+    "rtf": ".rtf",
+    "subtitles": ".srt .vtt",
     "markdown": ".md .markdown",
     "delimited": ".csv .tsv",
-    "xlsx": ".xlsx",
+    "xlsx": ".xlsx .xls .ods",
     "json": ".json .jsonl .ndjson",
     "parquet": ".parquet",
-    "conllu": ".conllu",
+    "conllu": ".conllu .conllup",
     "vertical": ".vrt .vert",
 }
 KINDS = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
 TABLES = ("delimited", "xlsx", "json", "parquet")
 # Those whose parsers are compiled code, which a bad file might crash.
-NATIVE = ("html", "xml", "epub", "pdf", "docx", "markdown", "xlsx", "parquet")
+NATIVE = ("html", "xml", "epub", "pdf", "docx", "odt", "markdown", "xlsx", "parquet")
 
 
 def kind_of(file_name: str) -> str | None:
