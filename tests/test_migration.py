@@ -1,4 +1,4 @@
-"""Databases that release 0.2.0 wrote, with schema 1."""
+"""Databases that release 0.1.0 wrote, with schema 1."""
 
 import io
 import os

@@ -61,7 +61,7 @@ def _options(found: Found, path: str, source: Source, old: File | None) -> dict[
     """The options that a file brings from earlier runs."""
     if not old:
         return {"depth": source.depth}
-    if dirname(old.path) == dirname(path):
+    if old.path == path or dirname(old.path) == dirname(path):
         return old.options | {"depth": max(old.options.get("depth", 0), source.depth)}
     options = old.options | {"depth": source.depth}
     if old.tables:

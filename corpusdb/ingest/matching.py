@@ -97,8 +97,8 @@ class Matcher:
 
     def _place_named(self, file: File, text: File | None) -> None:
         if text and text.recipe == file.recipe:
-            if (new := replace(file, id=text.id)) != text:
-                self.plan.updates.append(new)
+            if (file.path, file.options, file.metadata) != (text.path, text.options, text.metadata):
+                self.plan.updates.append(replace(file, id=text.id))
             status = "unchanged" if file.metadata == text.metadata else "updated"
             note = "" if file.path == text.path else f"was {text.path}"
             self.plan.outcomes[file.path] = (status, note)

@@ -63,7 +63,7 @@ def _contents(found: Found, stored: dict[str, File], plan: Plan) -> dict[str, Co
         except CorpusError as error:
             plan.outcomes[path] = ("failed", str(error))
             continue
-        is_named_alone = source.path in found.named and len(found.sources) == 1
+        is_named_alone = len(found.sources) == 1 and source.path in found.named
         if content.is_result and not is_named_alone and path not in stored:
             results.append(source.path.name)
         else:

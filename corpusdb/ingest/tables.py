@@ -4,7 +4,7 @@ import os
 import unicodedata
 from collections import defaultdict
 from collections.abc import Container
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache, partial
 from itertools import groupby
 from pathlib import Path
 
@@ -27,12 +27,18 @@ def _key(text: str) -> str:
     return text.removeprefix("./")
 
 
-def _spellings(path: Path) -> list[str]:
+@lru_cache(maxsize=256)
+def _folder_spellings(folder: str) -> list[str]:
+    """Each ending of a folder's path, the longest first and the empty one last."""
+    parts = [_key(part) for part in folder.split(os.sep)]
+    return ["/".join([*parts[start:], ""]) for start in range(len(parts) + 1)]
+
+
+def _spellings(path: str) -> list[str]:
     """The keys that could mean this file, most exact first."""
-    parts = [_key(part) for part in path.as_posix().split("/")]
-    folders = ["/".join([*parts[start:-1], ""]) for start in range(len(parts))]
-    names = [parts[-1], stem(parts[-1])]
-    found = [folder + name for folder in folders for name in names]
+    parent, _, file_name = path.rpartition(os.sep)
+    names = [key := _key(file_name), stem(key)]
+    found = [folder + name for folder in _folder_spellings(parent) for name in names]
     # A spreadsheet saves 007 as 7.
     return [*found, names[1].lstrip("0")] if names[1].isdigit() else found
 
@@ -47,8 +53,8 @@ class Table:
     def __init__(self, path: Path, files: dict[Path, Path], settled: Container[Path] = ()) -> None:
         self.path = path
         self._roots, self._settled = files, settled
-        self._spellings = {file: _spellings(file) for file in files}
-        self._names_in = cache(_text_names)
+        self._spellings = {file: _spellings(str(file)) for file in files}
+        self._names_in = cache(partial(_text_names, path.parent))
         try:
             grid = read_grid(Source(path).read(), kind_of(path.name), _LIKELY_KEYS.__contains__)
             key = self._key_column(grid)
@@ -59,9 +65,10 @@ class Table:
     @cached_property
     def _known(self) -> set[str]:
         """Keys of the files being ingested, and of their neighbours, which may be ingested later."""
-        folders = {file.parent for file in self._spellings}
-        files = {folder / name for folder in folders for name in names_in(folder)}
-        return {key for file in files | set(self._spellings) for key in _spellings(file)}
+        files = set(map(str, self._spellings))
+        folders = set(map(os.path.dirname, files))
+        others = {os.path.join(each, name) for each in folders for name in names_in(Path(each))}
+        return set().union(*self._spellings.values(), *map(_spellings, others - files))
 
     def _key_column(self, grid: Grid) -> str:
         for name in _KEYS:
@@ -89,15 +96,15 @@ class Table:
             zip(grid.row_numbers, grid.columns[key], strict=True)
         ):
             row = {name: cells[index] for name, cells in columns.items() if cells[index]}
-            by_key[_key(cell)].append((number, row))
-            as_typed[_key(cell)] = cell.strip().replace("\\", "/")
-            if _key(cell) not in self._known and not os.path.exists(self.path.parent / cell):
+            by_key[spelling := _key(cell)].append((number, row))
+            as_typed[spelling] = cell.strip().replace("\\", "/")
+            if spelling not in self._known and not os.path.exists(self.path.parent / cell):
                 strays.append(f"{cell.strip() or 'no name'} (row {number})")
         if strays:
             notice(f"{self.path.name}: no file matches {listing(strays)}.")
         claims = defaultdict(list)
         for file, spellings in self._spellings.items():
-            if spelling := next((each for each in spellings if each in by_key), None):
+            if spelling := next(filter(by_key.__contains__, spellings), ""):
                 claims[spelling].append(file)
         rows: dict[Path, dict[str, str]] = {}
         for spelling, files in claims.items():
@@ -121,9 +128,12 @@ class Table:
         folder, _, name = cell.rpartition("/")
         # A folder's table may mean a file beside it that is not being ingested now.
         if self.path.name.lower() in TABLE_NAMES:
-            exact, names = self._names_in(self.path.parent, folder)
-            is_elsewhere = all(_key(str(file.parent)) != exact for file in files)
-            if is_elsewhere and _key(name) in names and self._roots[files[0]] == self.path.parent:
+            exact, names = self._names_in(folder)
+            if (
+                _key(name) in names
+                and all(_key(os.path.dirname(file)) != exact for file in files)
+                and self._roots[files[0]] == self.path.parent
+            ):
                 return []
         if len(files) == 1:
             return files
