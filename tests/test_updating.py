@@ -206,3 +206,9 @@ def test_of_two_simultaneous_ingests_one_adds_a_file(corpus, write):
     late = Corpus(corpus.path, progress=overtake).ingest(path)
     assert (statuses(others[0]), statuses(late)) == ({"a.txt": "added"}, {"a.txt": "unchanged"})
     assert corpus.documents().height == 1
+
+
+def test_a_large_file_is_known_again(corpus, write):
+    path = write("a.txt", f"The fox.{' ' * 10_000_000}")
+    corpus.ingest(path)
+    assert statuses(corpus.ingest(path)) == {"a.txt": "unchanged"}

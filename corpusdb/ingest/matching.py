@@ -55,6 +55,9 @@ class Matcher:
 
     def _match_identical(self, files: list[File], texts: dict[int, File]) -> None:
         """Share out the stored texts of one digest, first to the files that they came from."""
+        if len(files) == 1 and not texts:  # The usual case: a new file.
+            self._place(files[0], [], None)
+            return
         others = []
         for original, copies in group_copies(files, self._precedence):
             if (own := self._own_text(original)) and texts.pop(own.id, None):

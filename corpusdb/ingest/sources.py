@@ -11,6 +11,7 @@ from fnmatch import fnmatch
 from functools import cache, cached_property
 from itertools import takewhile
 from pathlib import Path
+from typing import NamedTuple
 
 from corpusdb.errors import CorpusError, listing
 from corpusdb.feedback import notice
@@ -43,24 +44,25 @@ class Source:
 
     def content(self) -> "Content":
         """Its digest and size. A large file is not held in memory for that."""
-        most = own_output.END_BYTES
-        with suppress(OSError):  # Reading it gives the cause.
-            if (size := self.path.stat().st_size) > 10_000_000 and self.is_bare:
-                check_size(size)
-                with self.path.open("rb") as file:
-                    value = hashlib.file_digest(file, "sha256").hexdigest()
+        name, most, data = self.path.name, own_output.END_BYTES, None
+        if not name.lower().endswith(".gz"):
+            # An archive's member cannot be opened. For a bad file, `read` gives the cause.
+            with suppress(OSError), open(self.path, "rb", buffering=0) as file:
+                check_size(size := os.fstat(file.fileno()).st_size)
+                if size > 10_000_000:
+                    start = file.read(most)
                     file.seek(-most, os.SEEK_END)
-                    end = file.read()
+                    is_result = own_output.is_result(name, start, file.read())
                     file.seek(0)
-                    is_result = own_output.is_result(self.path.name, file.read(most), end)
-                return Content(self, value, size, is_result)
-        data = self.read()
-        is_result = own_output.is_result(self.path.name, data[:most], data[-most:])
+                    value = hashlib.file_digest(file, "sha256").hexdigest()
+                    return Content(self, value, size, is_result)
+                data = file.read()
+        data = self.read() if data is None else data
+        is_result = own_output.is_result(name, data[:most], data[-most:])
         return Content(self, digest(data), len(data), is_result)
 
 
-@dataclass(frozen=True)
-class Content:
+class Content(NamedTuple):
     """What a file holds now."""
 
     source: Source
