@@ -23,8 +23,9 @@ def read(path: Path) -> bytes:
             with failing_as("zip"):
                 data = member(archive, members[path])
         else:
-            check_size(path.stat().st_size)
-            data = path.read_bytes()
+            with open(path, "rb", buffering=0) as file:
+                check_size(os.fstat(file.fileno()).st_size)
+                data = file.read()
     except OSError as error:
         raise CorpusError(f"it cannot be read: {error.strerror}") from None
     if data and path.name.lower().endswith(".gz"):
