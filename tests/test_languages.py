@@ -88,8 +88,7 @@ def test_detection_and_notices(corpus, write, caplog):
     }
     corpus.ingest([write(f"{code}.txt", text) for code, text in texts.items()])
     assert dict(corpus.documents()["name", "language"].rows()) == {code: code for code in texts}
-    assert corpus.documents(doc="zh")["words", "sentences"].row(0) == (8, 2)
-    assert "zh has no spaces" in caplog.text
+    assert corpus.documents(doc="zh")["words", "sentences"].row(0) == (5, 2)
     assert "ko has no lemma dictionary" in caplog.text
 
 

@@ -84,6 +84,7 @@ def mixed(tmp_path_factory):
         ("tale", "well-(known|read)", ["well-known", "well-read"]),
         ("tale", '[word="[[:upper:]]m[[:alpha:]]+"]', ["Émile"]),
         ("tale", '[word="[[:^lower:]]mile"]', ["Émile"]),
+        ("tale", "Œnone", ["Oenone"]),
         ("odd", "ﬁnal", ["final"]),
         ("odd", "donʼt", ["donʼt"]),
         ("odd", "don't", ["donʼt"]),
@@ -113,7 +114,7 @@ def test_a_count_names_its_forms(mixed):
     [
         ('"holmes"', "there is Holmes. CQL minds case"),
         ("Natasha", "Did you mean natásha?"),
-        ("Œnone", "Did you mean oenone?"),
+        ("Emile", "Did you mean émile?"),
         ('[pos="JJ"]', "The tags are ADP, DET, NOUN, NUM, PRON, VERB."),
         ('[pos="noun"]', "no parts of speech in 5 selected documents"),
         ("old man|woman", "Read as “old man” or “woman”"),

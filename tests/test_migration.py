@@ -81,6 +81,7 @@ def contents(path):
 
 def migrated(rows):
     emptied = {view: [] for views in DROPPED.values() for view in views}
+    emptied["growth_rises"] = [(*row[:-1], None) for row in rows["growth_rises"]]
     return rows | emptied | {"runs": [run for run in rows["runs"] if run[1] not in DROPPED]}
 
 

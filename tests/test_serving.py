@@ -150,3 +150,12 @@ def test_pages_of_sql_are_slices_of_one_result(one_thread, query):
     assert pl.concat(pages).equals(whole)
     assert Counter(whole.rows()) == Counter(plain.rows())
     assert "tie" not in whole.columns or whole["tie"].is_sorted(descending=True)
+
+
+def test_pruning_spares_the_other_rows_of_a_deleted_upload(corpus, write):
+    table = write(f"corpus.duckdb.uploads/{'a' * 16}.csv", "text\nA red fox.\nAn owl.\nA wolf.")
+    ingest_upload(corpus, table, "t.csv")
+    corpus.remove("t:2")
+    write("b.txt", "Hello there.")
+    corpus.ingest(".", prune=True)
+    assert corpus.documents()["name"].to_list() == ["b", "t:1", "t:3"]

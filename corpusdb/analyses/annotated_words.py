@@ -13,14 +13,14 @@ from corpusdb.analyses.scope import Scope
 from corpusdb.query import plain
 from corpusdb.query.syntax import Analyzer, Attached, Join, Pattern, Word, limited
 from corpusdb.store.session import Session
-from corpusdb.text.words import folded
+from corpusdb.text.spelling import lower_cases
 
 _MOST_RUNS = 12  # Of letters, in one word.
 
 
 def _letters(forms: pl.Series) -> pl.Series:
     """Each form's runs of letters and digits, with a space between them."""
-    return folded(forms).str.replace_all(r"[^\p{L}\p{M}\p{N}]+", " ").str.strip_chars()
+    return lower_cases(forms).str.replace_all(r"[^\p{L}\p{M}\p{N}]+", " ").str.strip_chars()
 
 
 def _forms_by_letters(lexicon: Lexicon) -> pl.DataFrame:
@@ -62,7 +62,7 @@ class AnnotatedWords:
         """For some runs of letters, the words or rows of words that they can be."""
         steps: dict[str, list[Pattern]] = defaultdict(list)
         forms = self._forms.filter(pl.col("letters").is_in(wanted))
-        typed = folded(pl.Series([phrase]))[0]
+        typed = lower_cases(pl.Series([phrase]))[0]
         for letters, spellings in forms.group_by("letters").agg("form").rows():
             # `s` is not `'s`, and `c` is not `c++`.
             is_exact = self._is_exact or "'" in phrase.replace("’", "'")
@@ -71,7 +71,7 @@ class AnnotatedWords:
                 steps[letters].append((Join(False, tuple(tests)),))
         splits = self._splits.filter(pl.col("letters").is_in(wanted))
         for letters, pieces in splits["letters", "forms"].unique().sort("letters", "forms").rows():
-            first, *rest = map(Word, folded(pl.Series(pieces)))
+            first, *rest = map(Word, lower_cases(pl.Series(pieces)))
             steps[letters].append((first, *map(Attached, rest)))
         for token in re.findall(r"\w+(?:['’]\w+)+", phrase):
             pieces = [Word(word) for word, _ in plain.cut(token, self._analyzer.language)]

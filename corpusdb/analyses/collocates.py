@@ -49,8 +49,8 @@ def _collocates(
                 np.add.at(around, _covered(found, *_windows(found, window)), 1)
             # The hits' own words are no part of the table, so no cell can be negative.
             around, outside = around - inside, lexicon.totals(documents) - inside
-            near += lexicon.by_term(around * is_kept)
-            totals += lexicon.by_term(outside * is_kept)
+            near += lexicon.by_lemma(around * is_kept)
+            totals += lexicon.by_lemma(outside * is_kept)
             span, size = span + around.sum(), size + outside.sum()
         kept = np.flatnonzero(near >= floor)
         terms = lexicon.words["lemma"].gather(kept)

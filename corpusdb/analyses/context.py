@@ -25,12 +25,15 @@ def context_lines(
     """With `sentences`, the hit's own and that many more on each side; else so many words.
 
     A hit has a `sentence` among the `sentences` of its `document_id`, and a `start` and `stop` in it.
+    It may also bring the bounds of its context, as `_cut_lines` takes them.
     """
     # A page is fetched in one go. For more, most hits find enough words in a few sentences.
     reach = words if hits.height * words <= _PAGE_WORDS else min(words, 1 + words // 6)
 
     def cut(batch: pl.DataFrame) -> pl.DataFrame:
-        if sentences is None:
+        if "first_sentence" in batch:
+            lines = _cut_lines(scope, batch)
+        elif sentences is None:
             lines = _in_words(scope, batch, words, reach)
         else:
             lines = _around(scope, batch, sentences, 2**31)
@@ -63,20 +66,42 @@ def _in_words(scope: Scope, hits: pl.DataFrame, words: int, reach: int) -> pl.Da
 
 def _around(scope: Scope, hits: pl.DataFrame, reach: int, characters: int) -> pl.DataFrame:
     """The text before, of and after each hit, over `reach` more sentences on each side."""
+    sentence = pl.col("sentence")
+    spans = hits.with_columns(
+        first_sentence=(sentence - reach).clip(1),
+        first_start=0,
+        last_sentence=(sentence + reach).clip(upper_bound="sentences"),
+        last_stop=2**31 - 1,
+    )
+    return _cut_lines(scope, spans, characters)
+
+
+def _cut_lines(scope: Scope, hits: pl.DataFrame, characters: int = 2**31) -> pl.DataFrame:
+    """The text before, of and after each hit, with at most so many characters on a side.
+
+    It runs from `first_start` in the `first_sentence` to `last_stop` in the `last_sentence`.
+    """
     document = hits["document_id"].to_numpy().astype(np.int64) << 32
-    key = document | hits["sentence"].to_numpy()
-    keys = _near(key, document | hits["sentences"].to_numpy(), reach)
+    low, own, high = (
+        document | hits[name].to_numpy() for name in ("first_sentence", "sentence", "last_sentence")
+    )
+    new = changes(low) | changes(high)
+    keys = np.sort(ranges(low[new], (high - low + 1)[new]))
+    keys = keys[changes(keys)]
     texts = sentence_texts(scope, keys >> 32, keys & 0xFFFFFFFF)
     # The sentences are laid end to end, with a space after each.
     edges = np.append(0, np.cumsum(texts.str.len_chars().to_numpy().astype(np.int64) + 1))
-    own = edges[keys.searchsorted(key)]
-    start, stop = own + hits["start"].to_numpy(), own + hits["stop"].to_numpy()
-    first = edges[keys.searchsorted(key - reach)]
-    last = edges[keys.searchsorted(key + reach, "right")] - 1
-    stop = np.minimum(stop, edges[keys.searchsorted(key) + 1] - 1)
-    cuts = [np.maximum(first, start - characters), start, stop, np.minimum(last, stop + characters)]
+
+    def offset(key: Ints, column: str) -> Ints:
+        row = keys.searchsorted(key)
+        places: Ints = np.minimum(edges[row] + hits[column].to_numpy(), edges[row + 1] - 1)
+        return places
+
+    start, stop = offset(own, "start"), offset(own, "stop")
+    first = np.maximum(offset(low, "first_start"), start - characters)
+    last = np.minimum(offset(high, "last_stop"), stop + characters)
     text = texts.str.join(" ").cast(pl.Binary)
-    offsets = _in_bytes(text.item(), np.array(cuts))
+    offsets = _in_bytes(text.item(), np.array([first, start, stop, last]))
     whole = pl.lit(text.new_from_index(0, hits.height))
     return pl.select(
         whole.bin.slice(pl.lit(pl.Series(a)), pl.lit(pl.Series(b - a))).cast(pl.String).alias(name)
@@ -88,11 +113,3 @@ def _in_bytes(text: bytes, characters: Ints) -> Ints:
     """Cutting by characters would scan the text once for each cut."""
     further = np.flatnonzero(np.frombuffer(text, np.int8) < -64)  # Not a character's first byte.
     return characters + (further - np.arange(len(further))).searchsorted(characters, "right")
-
-
-def _near(key: Ints, last: Ints, reach: int) -> Ints:
-    """The keys of the sentences within reach, in order. `last` is that of each key's document."""
-    new = changes(key)
-    low = np.maximum(key[new] - reach, key[new] >> 32 << 32 | 1)
-    keys = np.sort(ranges(low, np.minimum(key[new] + reach, last[new]) - low + 1))
-    return keys[changes(keys)]

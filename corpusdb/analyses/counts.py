@@ -9,7 +9,8 @@ from corpusdb.analyses.hints import explain_no_hits
 from corpusdb.analyses.hits import Finder
 from corpusdb.analyses.lexicon import Lexicon
 from corpusdb.analyses.scope import Scope
-from corpusdb.arrays import Ints, ranges
+from corpusdb.arrays import Ints
+from corpusdb.text.language import language
 
 NAMED_FORMS = 10
 MOST_FORMS = 1_000_000  # More distinct matches than this are counted, but not named.
@@ -24,7 +25,7 @@ def count_hits(scope: Scope, query: str) -> pl.DataFrame:
     group = rows["group"].to_numpy()
     hits = np.zeros(rows.height, dtype=np.int64)
     forms: list[pl.DataFrame] | None = []
-    for rank, frequency, matches in _matches(finder, Lexicon.of(scope)):
+    for rank, frequency, matches in _matches(finder, scope):
         np.add.at(hits, rank, frequency)
         if forms is not None:
             forms.append(_added([matches.with_columns(group=group[rank], frequency=frequency)]))
@@ -51,21 +52,29 @@ def count_hits(scope: Scope, query: str) -> pl.DataFrame:
     return counts.sort(pl.col("group") == 0, "group").drop("group")
 
 
-def _matches(finder: Finder, lexicon: Lexicon) -> Iterator[tuple[Ints, Ints, pl.DataFrame]]:
+def _matches(finder: Finder, scope: Scope) -> Iterator[tuple[Ints, Ints, pl.DataFrame]]:
     """Batches of document ranks, frequencies, and the `form` that was matched."""
-    lower, row_of = lexicon.words["lower"], lexicon.rows
+    lexicon, languages = Lexicon.of(scope), scope.index["language"]
+    turkish = [code for code in languages.unique() if language(code).dotless_i]
+    names = lexicon.names("form") if turkish else lexicon.lower(False)
+    shift = languages.is_in(turkish).to_numpy() * lexicon.words.height
+
+    def forms(rank: Ints, words: list[Ints]) -> pl.DataFrame:
+        columns = [pl.lit(names.gather(lexicon.rows[each] + shift[rank])) for each in words]
+        return pl.select(form=pl.concat_str(columns, separator=" "))
+
     if known := finder.word_counts():
         rank, word, frequency = known
-        yield rank, frequency.astype(np.int64), lower.gather(row_of[word]).to_frame("form")
+        yield rank, frequency.astype(np.int64), forms(rank, [word])
         return
     for each in finder.found():
         for length in np.unique(each.own.length).tolist():
             found = each.own.only(each.own.length == length)
-            words = row_of[found.block.word[ranges(found.at, found.length)]].reshape(-1, length)
-            form = pl.concat_str(
-                [pl.lit(lower.gather(column)) for column in words.T], separator=" "
+            rank, words = (
+                finder.ranks(found),
+                [found.block.word[found.at + n] for n in range(length)],
             )
-            yield finder.ranks(found), np.ones(len(words), np.int64), pl.select(form=form)
+            yield rank, np.ones(len(rank), np.int64), forms(rank, words)
 
 
 def _added(frames: list[pl.DataFrame]) -> pl.DataFrame:

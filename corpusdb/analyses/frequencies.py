@@ -10,6 +10,7 @@ from corpusdb.analyses.scope import Scope
 from corpusdb.analyses.stopwords import WordFilter
 from corpusdb.arrays import Ints, nth_largest
 from corpusdb.declarations import WordListOptions
+from corpusdb.text.language import language
 
 
 def frequencies(
@@ -23,21 +24,19 @@ def _frequencies(
     scope: Scope, ngram: int, unit: str, limit: int | None, unwanted: WordFilter, floor: int
 ) -> pl.DataFrame:
     lexicon = Lexicon.of(scope)
-    terms = lexicon.term_rows(unit).astype(np.int64)
-    names = lexicon.words["lemma" if unit == "lemma" else "lower"]
+    names = lexicon.names(unit)
 
     def count(part: Scope) -> pl.DataFrame:
         total = int(part.documents["words"].cast(pl.Int64).sum())
-        shares = part.index.select("document_id", "language", share=pl.col("words") / total)
-        groups = lexicon.by_language(part, unwanted)
+        shares = part.index.select("document_id", share=pl.col("words") / total)
+        groups = [
+            (group, np.where(is_kept, _term_rows(lexicon, group, unit), -1))
+            for group, is_kept in lexicon.by_language(part, unwanted)
+        ]
         if ngram == 1:
-            totals = lexicon.by_term(np.sum([lexicon.totals(g) * k for g, k in groups], 0), unit)
-            listed = totals >= max(floor, nth_largest(totals, limit or 0))
-            ignored = lexicon.ignored(part, unwanted)
-            rows = _words(part, np.where(listed[terms], terms, -1), shares, ignored)
+            rows = _words(part, groups, shares, floor, limit)
         else:
-            sources = [(group, np.where(is_kept, terms, -1)) for group, is_kept in groups]
-            rows = Ngrams(part, sources, ngram, shares).commonest(floor, limit)
+            rows = Ngrams(part, groups, ngram, shares).commonest(floor, limit)
         words = [pl.lit(names.gather(rows[f"term_{n + 1}"])) for n in range(ngram)]
         return rows.select(
             pl.concat_str(words, separator=" ").alias("term"),
@@ -50,8 +49,33 @@ def _frequencies(
     return by_part(scope, count).slice(0, limit)
 
 
-def _words(scope: Scope, terms: Ints, shares: pl.DataFrame, ignored: pl.DataFrame) -> pl.DataFrame:
-    ids = np.flatnonzero(terms >= 0)
-    wanted = pl.DataFrame({"word_id": ids, "term_1": terms[ids]}).cast(pl.Int32)
+def _term_rows(lexicon: Lexicon, group: Scope, unit: str) -> Ints:
+    dotless_i = language(group.documents["language"][0]).dotless_i
+    return lexicon.term_rows(unit, dotless_i).astype(np.int64)
+
+
+def _words(
+    scope: Scope,
+    groups: list[tuple[Scope, Ints]],
+    shares: pl.DataFrame,
+    floor: int,
+    limit: int | None,
+) -> pl.DataFrame:
+    """Each group of documents has its terms by word id, and −1 for a word that is left out."""
+    lexicon = Lexicon.of(scope)
+    totals = np.zeros(2 * lexicon.words.height + 1)  # The last is for the words left out.
+    for group, terms in groups:
+        totals += np.bincount(terms % len(totals), lexicon.totals(group), len(totals))
+    totals[-1] = 0
+    listed = totals >= max(floor, nth_largest(totals, limit or 0))
+    wanted, members = [], []
+    for number, (group, terms) in enumerate(groups):
+        ids = np.flatnonzero(listed[terms])
+        wanted.append(pl.DataFrame({"word_id": ids, "term_1": terms[ids], "group_id": number}))
+        members.append(group.index.select("document_id", group_id=number))
     with scope.database.read() as session:
-        return session.frame("analyses/frequencies", terms=wanted, shares=shares, ignored=ignored)
+        return session.frame(
+            "analyses/frequencies",
+            terms=pl.concat(wanted).cast(pl.Int32),
+            shares=shares.join(pl.concat(members), on="document_id"),
+        )

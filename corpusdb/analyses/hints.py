@@ -23,6 +23,8 @@ def explain_no_hits(scope: Scope, meanings: list[Meaning]) -> None:
 
 def hints(scope: Scope, meanings: list[Meaning]) -> list[str]:
     """A sentence for each of the first parts of the query that no selected word fits."""
+    if meanings[0].spellings:  # Its words are not known.
+        return []
     lexicon = Lexicon.of(scope)
     is_present = lexicon.totals(scope) > 0
     tests = [test for each in meanings for pattern in each.patterns for test in pattern if test]

@@ -10,6 +10,7 @@ from corpusdb.analyses.blocks import UNWANTED, Block, Blocks
 from corpusdb.analyses.lexicon import Lexicon
 from corpusdb.analyses.meaning import meanings
 from corpusdb.analyses.scope import Scope
+from corpusdb.analyses.spelled_out import SpelledOut
 from corpusdb.arrays import Flags, Ints, changes
 from corpusdb.query.syntax import Attached
 
@@ -85,10 +86,14 @@ class Finder:
                 self._patterns[-1].append((len(pattern), steps))
                 known = [test.counts for _, test in steps if test.counts is not None]
                 self._possible |= meaning.documents & np.all(known, axis=0)
+        self._spelled = [SpelledOut(each, lexicon) for each in self.meanings[0].spellings]
+        self._possible |= bool(self._spelled)
         self.blocks = Blocks(scope)
 
     def word_counts(self) -> tuple[Ints, Ints, Ints] | None:
         """The hits as document ranks, word ids and frequencies, if no text need be read for that."""
+        if self._spelled:
+            return None
         rank, word, frequency = self._frequencies
         is_hit = np.zeros(len(rank), dtype=bool)
         for number, patterns in enumerate(self._patterns):
@@ -135,6 +140,8 @@ class Finder:
     def _matches(self, block: Block, patterns: list[_Steps]) -> tuple[Ints, Ints]:
         places = [_places(block, *pattern, self._lexicon) for pattern in patterns]
         length = np.repeat([length for length, _ in patterns], list(map(len, places)))
+        for at, lengths in (each.matches(block) for each in self._spelled):
+            places, length = [*places, at], np.append(length, lengths)
         if len(places) == 1:
             return places[0], length
         # As in CWB: the shortest match from each start, and of those that end alike the longest.

@@ -11,20 +11,31 @@ from corpusdb.analyses.stopwords import WordFilter
 from corpusdb.arrays import Flags, Floats, Ints
 from corpusdb.query.syntax import Attached, Match, Not, Test, Word
 from corpusdb.store.session import Session
+from corpusdb.text.language import language
 from corpusdb.text.numbers import is_number
-from corpusdb.text.words import folded, plain_spellings
+from corpusdb.text.spelling import lower_cases, plain_spellings
 
 
 class Lexicon:
     def __init__(self, session: Session) -> None:
         words = session.frame("analyses/lexicon").rechunk()
-        self.words = words.with_columns(plain_spellings(words["form"]), lower=folded(words["form"]))
-        self._rows: dict[str, Ints] = {}
+        self.words = words.with_columns(
+            plain_spellings(words["form"]), lower=lower_cases(words["form"])
+        )
+        self._rows: dict[tuple[str, bool], Ints] = {}
         self._totals: tuple[list[int], Ints] = [], np.empty(0, int)  # Of the last scope asked for.
 
     @staticmethod
     def of(scope: Scope) -> "Lexicon":
         return scope.database.remembered("lexicon", Lexicon)
+
+    def lower(self, dotless_i: bool) -> pl.Series:
+        """The column `lower`, or its like for languages with Turkish capitals."""
+        return self._turkish_lower if dotless_i else self.words["lower"]
+
+    @cached_property
+    def _turkish_lower(self) -> pl.Series:
+        return lower_cases(self.words["form"], dotless_i=True)
 
     def matching(self, test: Test) -> Ints:
         """The ids of the words that pass."""
@@ -33,10 +44,12 @@ class Lexicon:
     def _passes(self, test: Test) -> pl.Series:
         words = self.words
         if isinstance(test, Word):
-            is_form = words["lower"] == test.form
+            is_form = self.lower(test.dotless_i) == test.form
             return is_form | (words["lemma"] == test.lemma) if test.lemma else is_form
         if isinstance(test, Match):
-            return words[test.attribute].str.contains(f"^(?:{test.pattern})$").fill_null(False)
+            is_lower = test.attribute == "lower"
+            column = self.lower(test.dotless_i) if is_lower else words[test.attribute]
+            return column.str.contains(f"^(?:{test.pattern})$").fill_null(False)
         if isinstance(test, Attached):
             return self._passes(test.test)
         if isinstance(test, Not):
@@ -67,12 +80,21 @@ class Lexicon:
         bare = lower.gather(accented).str.normalize("NFD").str.replace_all(r"\p{M}", "")
         return self.by_id((lower.clone().scatter(accented, bare) + " " + lower).rank("dense"))
 
-    def term_rows(self, unit: str) -> Ints:
-        """For each word id, the one row of `words` that stands for its lemma, or its form."""
-        if unit not in self._rows:
-            first = pl.col("index").min().over("lemma_id" if unit == "lemma" else "lower")
-            self._rows[unit] = self.by_id(self.words.with_row_index().select(first).to_series())
-        return self._rows[unit]
+    def names(self, unit: str) -> pl.Series:
+        """The terms of a unit, by row. Forms have a second row each, for their Turkish lower case."""
+        if unit == "lemma":
+            return self.words["lemma"]
+        return pl.concat([self.lower(False), self.lower(True)])
+
+    def term_rows(self, unit: str, dotless_i: bool = False) -> Ints:
+        """For each word id, the one row of `names` that stands for its lemma, or its form."""
+        key, size = (unit, dotless_i and unit != "lemma"), self.words.height
+        if key not in self._rows:
+            names = self.words["lemma_id"] if unit == "lemma" else self.names(unit)
+            rows = names.head(2 * size if key[1] else size).to_frame("name").with_row_index()
+            first = rows.select(pl.col("index").min().over("name")).to_series()
+            self._rows[key] = self.by_id(first.tail(size))
+        return self._rows[key]
 
     def totals(self, scope: Scope) -> Ints:
         """Each word's frequency in the scope, by id."""
@@ -85,9 +107,9 @@ class Lexicon:
             self._totals = scope.ids, totals
         return totals
 
-    def by_term(self, counts: Ints, unit: str = "lemma") -> Floats:
-        """Counts by word id, added up at the row of each word's term."""
-        return np.bincount(self.term_rows(unit), counts, self.words.height).astype(float)
+    def by_lemma(self, counts: Ints) -> Floats:
+        """Counts by word id, added up at the row of each word's lemma."""
+        return np.bincount(self.term_rows("lemma"), counts, self.words.height).astype(float)
 
     def ignored(self, scope: Scope, unwanted: WordFilter) -> pl.DataFrame:
         """One row a `language` of the scope and a `word_id` that is left out in its documents."""
@@ -105,9 +127,9 @@ class Lexicon:
         return self.words.filter(is_number(pl.col("form"))).select("word_id")
 
     def by_language(self, scope: Scope, unwanted: WordFilter) -> list[tuple[Scope, Flags]]:
-        """The documents that share a stop list, each group with the word ids that it keeps."""
+        """Groups of documents that share stop words and case rules, each with the ids that it keeps."""
         ignored, languages = self.ignored(scope, unwanted), scope.documents["language"]
-        if ignored.is_empty():
+        if ignored.is_empty() and not any(language(code).dotless_i for code in languages.unique()):
             return [(scope, np.ones(len(self.sizes), dtype=bool))]
         groups = []
         for code in languages.unique().sort():

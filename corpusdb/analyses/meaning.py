@@ -11,6 +11,7 @@ from corpusdb.analyses.scope import Scope
 from corpusdb.arrays import Flags
 from corpusdb.errors import CorpusError, counted
 from corpusdb.feedback import notice
+from corpusdb.query import plain
 from corpusdb.query.parsing import parse_query
 from corpusdb.query.syntax import Analyzer, Match, Pattern, leaves, limited
 
@@ -19,6 +20,7 @@ from corpusdb.query.syntax import Analyzer, Match, Pattern, leaves, limited
 class Meaning:
     patterns: list[Pattern]
     documents: Flags  # Those of the scope in which it holds.
+    spellings: list[str]  # Phrases in scripts without spaces, which any row of words may spell.
 
 
 def meanings(scope: Scope, typed: str) -> list[Meaning]:
@@ -47,7 +49,9 @@ def meanings(scope: Scope, typed: str) -> list[Meaning]:
         notice(
             f"There are no parts of speech in {counted(untagged, 'selected document')}. {remedy}"
         )
-    return [Meaning(list(patterns), documents) for patterns, documents in found.items()]
+    unspaced = (p for p in query.phrases if plain.is_unspaced(p) and not plain.has_wildcards(p))
+    spellings = ["".join(word for word, _ in plain.cut(phrase, "zh")) for phrase in unspaced]
+    return [Meaning(list(patterns), documents, spellings) for patterns, documents in found.items()]
 
 
 def _analyzers(scope: Scope) -> dict[Analyzer, Flags]:

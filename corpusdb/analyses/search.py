@@ -14,9 +14,11 @@ from corpusdb.analyses.lexicon import Lexicon
 from corpusdb.analyses.scope import Scope
 from corpusdb.arrays import Ints, changes
 from corpusdb.declarations import SearchOptions
+from corpusdb.text.unspaced import EXTRAS
 
 _SORT_WORDS = 3
 _PLACE = ["sentence", "position", "start", "stop"]
+_BOUNDS = ["first_sentence", "first_start", "last_sentence", "last_stop"]
 
 
 def search(scope: Scope, query: str, options: SearchOptions) -> pl.DataFrame:
@@ -42,7 +44,16 @@ def search(scope: Scope, query: str, options: SearchOptions) -> pl.DataFrame:
     documents = scope.index[hits[:, 0]]
     columns = _of_each(finder, hits, partial(_places, lexicon), len(_PLACE)).astype(np.int32)
     places = documents.hstack(pl.DataFrame(dict(zip(_PLACE, columns, strict=True))))
-    lines = context_lines(scope, places, options["context"], options["sentences"])
+    words, sentences = options["context"], options["sentences"]
+    # Where spaces do not part the words, the stored words measure the context.
+    is_unspaced = documents["language"].is_in(list(EXTRAS)) & (sentences is None)
+    lines = context_lines(scope, places.filter(~is_unspaced), words, sentences)
+    if is_unspaced.any():
+        measure = partial(_context_bounds, lexicon, words)
+        bounds = _of_each(finder, hits[is_unspaced.to_numpy()], measure, len(_BOUNDS))
+        bounded = places.filter(is_unspaced).with_columns(**dict(zip(_BOUNDS, bounds, strict=True)))
+        order = np.argsort(np.argsort(is_unspaced.to_numpy(), kind="stable"))
+        lines = pl.concat([lines, context_lines(scope, bounded, words, None)])[order]
     labels = ["part", "document"] if "part" in places else ["document"]
     return places[[*labels, "sentence", "position"]].hstack(lines)
 
@@ -101,4 +112,18 @@ def _places(lexicon: Lexicon, found: Found) -> list[Ints]:
         at - block.edges[document] + block.first_position,
         block.start[at],
         block.start[last] + lexicon.sizes[block.word[last]],
+    ]
+
+
+def _context_bounds(lexicon: Lexicon, words: int, found: Found) -> list[Ints]:
+    """Where the context begins and ends, if it has so many words on each side."""
+    block, document = found.block, found.block.document_at(found.at)
+    first = np.maximum(found.at - words, block.edges[document])
+    last = np.minimum(found.at + found.length + words, block.edges[document + 1]) - 1
+    stop = block.start[last] + lexicon.sizes[block.word[last]]
+    return [
+        block.sentences[block.sentence_at(first)],
+        np.where(block.opens[first], 0, block.start[first]),
+        block.sentences[block.sentence_at(last)],
+        np.where(block.opens[last + 1], 2**31 - 1, stop),  # A sentence keeps its closing mark.
     ]

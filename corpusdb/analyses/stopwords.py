@@ -13,7 +13,7 @@ import polars as pl
 from corpusdb.declarations import StopOptions
 from corpusdb.options import FilePath
 from corpusdb.text.language import language
-from corpusdb.text.words import plain_spelling
+from corpusdb.text.spelling import lower_case, plain_spelling
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Stopwords:
 
         is_empty = Path(file).is_file() and not Path(file).stat().st_size
         text = "" if is_empty else unicodedata.normalize("NFC", read_text(file))
-        text = re.sub(r"[#|].*", "", plain_spelling(text).lower())
+        text = re.sub(r"[#|].*", "", plain_spelling(text))
         return cls(frozenset(re.findall(r"[^\s,;\"]+", text)))
 
     @property
@@ -44,7 +44,7 @@ class Stopwords:
     def frame(self, languages: Iterable[str]) -> pl.DataFrame:
         """One row a `language` and `lemma`."""
         rows = [
-            (code, lemma)
+            (code, lower_case(lemma, language(code).dotless_i))
             for code in set(languages)
             for lemma in (language(code).function_words if self.own is None else self.own)
         ]

@@ -1,6 +1,6 @@
 """What terms are made of: lemmas, forms or stems, less the stop words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -13,6 +13,8 @@ from corpusdb.analyses.stopwords import Stopwords, WordFilter
 from corpusdb.arrays import Flags, Ints
 from corpusdb.errors import NotApplicable, UsageError
 from corpusdb.query.syntax import Word
+from corpusdb.text.language import language
+from corpusdb.text.spelling import lower_cases
 
 
 @dataclass(frozen=True)
@@ -31,10 +33,6 @@ def load_units(scope: Scope, kind: str, stop: Stopwords, focus: list[str]) -> Un
     lexicon = Lexicon.of(scope)
     words = lexicon.words.filter(lexicon.totals(scope)[lexicon.words["word_id"].to_numpy()] > 0)
     languages = scope.documents["language"]
-    if kind == "stem":
-        words = words.with_columns(unit=_stems(words["lower"], languages.unique().to_list()))
-    else:
-        words = words.with_columns(unit="lemma" if kind == "lemma" else "lower")
     significant = [meaning for word in focus for meaning in _significant(scope, word)]
     marks = [pl.Series(str(n), m.documents) for n, m in enumerate(significant)]
     group = pl.DataFrame([languages, *marks]).select(pl.struct(pl.all()).rank("dense") - 1)
@@ -43,7 +41,11 @@ def load_units(scope: Scope, kind: str, stop: Stopwords, focus: list[str]) -> Un
 
     frames = []
     for number, first in enumerate(np.unique(groups, return_index=True)[1].tolist()):
-        own = words.with_columns(is_focus=False)
+        lower = lower_cases(words["form"], language(languages[first]).dotless_i)
+        unit = words["lemma"] if kind == "lemma" else lower
+        if kind == "stem":
+            unit = _stems(lower, languages.unique().to_list())
+        own = words.with_columns(unit=unit, is_focus=False)
         for meaning in (each for each in significant if each.documents[first]):
             own = _focused(own, meaning, lexicon, kind)
         is_stopped = pl.col("word_id").is_in(
@@ -72,7 +74,7 @@ def _significant(scope: Scope, word: str) -> list[Meaning]:
             f"--focus takes one word, and {word!r} has {min(shortest)}. "
             "Give its most telling word, or repeat the option."
         )
-    if causes := hints(scope, found):
+    if causes := hints(scope, [replace(each, spellings=[]) for each in found]):
         raise NotApplicable(" ".join(causes))
     return found
 

@@ -1,7 +1,7 @@
 """The second stage of the work on a file: documents to frames."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 
 from corpusdb.errors import CorpusError, counted
@@ -12,6 +12,7 @@ from corpusdb.readers import formats
 from corpusdb.readers.document import Document
 from corpusdb.store.documents import Entry
 from corpusdb.store.files import File
+from corpusdb.text import unspaced
 from corpusdb.text.annotated import annotated_frames
 from corpusdb.text.detection import language_of
 from corpusdb.text.frames import Frames, concatenate
@@ -41,7 +42,7 @@ class Parsed:
 
 def parse(files: list[tuple[Job, Reading]]) -> Parsed:
     parsed = Parsed(None, [], [], notices=[n for _, reading in files for n in reading.notices])
-    by_language: dict[tuple[str, str], list[tuple[Entry, Document]]] = defaultdict(list)
+    by_language: dict[tuple[str, str, bool], list[tuple[Entry, Document]]] = defaultdict(list)
     for job, reading in files:
         try:
             documents = _described(job.file, reading, parsed)
@@ -50,13 +51,18 @@ def parse(files: list[tuple[Job, Reading]]) -> Parsed:
             continue
         parsed.done.append(job)
         for entry, document in documents:
-            by_language[entry.language, entry.lemmatizer].append((entry, document))
+            is_spaced = unspaced.is_spaced(document.paragraphs, entry.language)
+            if not is_spaced and entry.lemmatizer != FROM_FILE:
+                entry = replace(entry, lemmatizer=entry.lemmatizer + unspaced.lack(entry.language))
+            by_language[entry.language, entry.lemmatizer, is_spaced].append((entry, document))
     frames: list[Frames] = []
-    for (code, lemmatizer), pairs in by_language.items():
+    for (code, lemmatizer, is_spaced), pairs in by_language.items():
         parsed.entries += [entry for entry, _ in pairs]
         parser: Parser = annotated_frames
         if lemmatizer != FROM_FILE:
-            parser = partial(to_frames, language=language(code), lemmatizer=lemmatizer)
+            parser = partial(
+                to_frames, language=language(code), lemmatizer=lemmatizer, is_spaced=is_spaced
+            )
         frames += in_pieces([document for _, document in pairs], parser)
     parsed.frames = concatenate(frames) if frames else None
     return parsed

@@ -41,7 +41,9 @@ def make_plan(
     left = {old.path: path for path, old in origins.items() if old.path not in contents}
     plan.deletions += [old for old, new in left.items() if new in named]
     absent = [file for file in unnamed if file.path not in left and found.is_near(file.path)]
-    missing = _missing(found, [each for each in absent if archives.is_gone(Path(each.path))], prune)
+    # An upload is deleted when one of its documents is removed, and the others must stay.
+    gone = [f for f in absent if not found.is_upload(f.path) and archives.is_gone(Path(f.path))]
+    missing = _missing(found, gone, prune)
     # A missing copy is forgotten even without --prune, since its text is not lost.
     plan.deletions += [path for path in missing if prune or not stored[path].id]
     if prune:

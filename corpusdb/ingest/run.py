@@ -14,6 +14,7 @@ from corpusdb.ingest.plan import make_plan
 from corpusdb.options import FilePath
 from corpusdb.store.database import Database
 from corpusdb.store.files import File, absolute, remembered_files
+from corpusdb.text import unspaced
 from corpusdb.text.language import language_code
 from corpusdb.workers import Workers
 
@@ -52,6 +53,7 @@ def ingest(
             None if given["language"] == "auto" else language_code(given["language"])
         )
     table = absolute(Path(metadata).expanduser()) if metadata else None
+    _outdate_files_without_extras(database)
     stored = remembered_files(database)
     tables = {Path(name) for name in {table, *(t for file in stored for t in file.tables)} if name}
     plan = make_plan(sources.find(paths, database.path, tables), stored, table, given, prune)
@@ -67,6 +69,17 @@ def ingest(
         _apply(database, _follow_up(plan, emptied, prune, outcomes))
     _notice_mixed_lemmatizers(stored, plan)
     return _summary(outcomes)
+
+
+def _outdate_files_without_extras(database: Database) -> None:
+    """Have the files read again that lacked an extra which is installed now."""
+    if not database.holds_corpus():
+        return
+    with database.read() as session:
+        lacking = session.rows("store/documents_without_extra", mark=unspaced.WITHOUT)
+    if ids := [id_ for id_, code in lacking if not unspaced.lack(code)]:
+        with database.write() as session:
+            session.rows("store/spoil_recipes", documents=ids)
 
 
 def _apply(database: Database, plan: Plan) -> None:
@@ -118,20 +131,22 @@ def _store(
 
     advance(0)
     emptied: set[str] = set()
-    languages: set[str] = set()
+    languages: set[tuple[str, str]] = set()
     with parsing([job for job in jobs if job.file.path not in giants], workers) as batches:
         from corpusdb.ingest.commits import commit_all
         from corpusdb.ingest.giants import ingest_giant
         from corpusdb.ingest.parse import FROM_FILE
         from corpusdb.store.documents import Receipt
-        from corpusdb.text.detection import language_notices
+        from corpusdb.text.notices import language_notices
 
         receipt = Receipt()
         whole = (ingest_giant(database, job, workers, advance, receipt) for job in giants.values())
         for parsed in chain(commit_all(database, batches, exists, receipt), whole):
             for message in parsed.notices:
                 notice(message)
-            languages |= {each.language for each in parsed.entries if each.lemmatizer != FROM_FILE}
+            languages |= {
+                (e.language, e.lemmatizer) for e in parsed.entries if e.lemmatizer != FROM_FILE
+            }
             emptied |= parsed.emptied
             found = _outcomes(parsed)
             outcomes |= found

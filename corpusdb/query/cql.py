@@ -18,7 +18,7 @@ from corpusdb.query.syntax import (
     in_sequence,
     limited,
 )
-from corpusdb.text.words import plain_spelling
+from corpusdb.text.spelling import plain_spelling
 
 _GRAMMAR = r"""
 start: choice _WITHIN? ";"?

@@ -6,8 +6,9 @@ from functools import lru_cache
 
 from corpusdb.errors import UsageError
 from corpusdb.query import plain
-from corpusdb.query.syntax import Analyzer, Pattern, limited
+from corpusdb.query.syntax import Analyzer, Join, Match, Not, Pattern, Test, limited
 from corpusdb.text.chunks import clean
+from corpusdb.text.language import language
 
 LONGEST_QUERY = 10_000
 
@@ -33,7 +34,22 @@ class Query:
     def meaning(self, analyzer: Analyzer) -> list[Pattern]:
         """What it matches in documents whose words were made so."""
         found = [plain.pattern(phrase, analyzer, self.is_exact) for phrase in self.phrases]
-        return limited([*self.patterns, *(each for group in found for each in group)])
+        own = self.patterns
+        if language(analyzer.language).dotless_i:
+            own = tuple(tuple(test and _with_dotless_i(test) for test in each) for each in own)
+        return limited([*own, *(each for group in found for each in group)])
+
+
+def _with_dotless_i(test: Test) -> Test:
+    """A CQL test that ignores case as Turkish does."""
+    if isinstance(test, Join):
+        return Join(test.every, tuple(map(_with_dotless_i, test.tests)))
+    if isinstance(test, Not):
+        return Not(_with_dotless_i(test.test))
+    if isinstance(test, Match) and test.attribute != "pos" and test.pattern.startswith("(?i)"):
+        pattern = test.pattern.replace("İ", "i").replace("I", "ı")
+        return Match("lower" if test.attribute == "form" else "lemma", pattern, True)
+    return test
 
 
 @lru_cache(maxsize=256)

@@ -11,11 +11,13 @@ from corpusdb.query.syntax import MOST_PATTERNS, Analyzer, Join, Match, Pattern,
 from corpusdb.text.chunks import length, to_chunks
 from corpusdb.text.language import language
 from corpusdb.text.lemmas import typed_lemma
-from corpusdb.text.words import folded, words_in
+from corpusdb.text.spelling import lower_case
+from corpusdb.text.unspaced import UNSPACED
+from corpusdb.text.words import has_word, words_in
 
 _GROUP = re.compile(r"\(([^()|]*(?:\|[^()|]*)+)\)")
-# A star that touches a letter or stands alone, and question marks before a letter.
-_WILDCARD = re.compile(r"(?<=[^\W_])\*+|(?<![^ ])\*(?![^ ])|[*?]+(?=[^\W_])|(?<=[^\W_])\?+\*+")
+# A star that touches a word or stands alone, and question marks before a letter.
+_WILDCARD = re.compile(r"(?<=[^\W_]|[#@])\*+|(?<![^ ])\*(?![^ ])|[*?]+(?=[^\W_])|(?<=[^\W_])\?+\*+")
 _APOSTROPHES = "'’ʼ"
 
 
@@ -30,7 +32,7 @@ def alternatives(query: str) -> tuple[str, ...]:
         found |= dict.fromkeys(phrase.strip() for phrase in "".join(choice).split("\n"))
         if max(number, len(found) - 1) >= MOST_PATTERNS:
             raise UsageError(f"The query is too wide: it may have {MOST_PATTERNS} alternatives.")
-    phrases = tuple(each for each in found if re.search(r"[^\W_]", each) or _WILDCARD.search(each))
+    phrases = tuple(each for each in found if has_word(each) or _WILDCARD.search(each))
     if not phrases:
         raise UsageError("The query holds no word. Punctuation is not searched.")
     return phrases
@@ -43,6 +45,11 @@ def remarks(query: str) -> tuple[str, ...]:
         return ()
     read = " or ".join(f"“{phrase}”" for phrase in phrases)
     return (f"Read as {read}. For a choice within a phrase, write: old (man|woman).",)
+
+
+def is_unspaced(phrase: str) -> bool:
+    """Whether it is in a script whose words a query cannot cut as the text was cut."""
+    return not phrase.isascii() and bool(re.search(f"[{UNSPACED}]", phrase))
 
 
 def has_wildcards(phrase: str) -> bool:
@@ -64,17 +71,19 @@ def pattern(phrase: str, analyzer: Analyzer, is_exact: bool) -> list[Pattern]:
 
 def cut(phrase: str, code: str) -> list[tuple[str, bool]]:
     """Each word in lower case, and whether it is a piece of a contraction."""
+    rules = language(code)
     if re.fullmatch("[A-Za-z ]+", phrase):
-        return [(word, False) for word in phrase.lower().split()]
-    # While the phrase is cut, a letter stands in for each wildcard.
-    chunks = to_chunks([_WILDCARD.sub(lambda match: "x" * len(match[0]), phrase)])
+        return [(word, False) for word in lower_case(phrase, rules.dotless_i).split()]
+    # While the phrase is cut, a letter of its script stands in for each wildcard.
+    letter = [*re.findall(f"[{UNSPACED}]", phrase), "x"][0]
+    chunks = to_chunks([_WILDCARD.sub(lambda match: letter * len(match[0]), phrase)])
     texts = chunks.distinct.gather(chunks.kind)
-    rows = words_in(texts, language(code)).rows()
+    rows = words_in(texts, rules, None)["chunk", "start", "form"].rows()
     before = [0, *chunks.each(length("chars")).cumsum().tolist()]
     spans = [
         (before[chunk] + start, before[chunk] + start + len(form)) for chunk, start, form in rows
     ]
-    words = folded(pl.Series([phrase[start:end] for start, end in spans], dtype=pl.String))
+    words = [lower_case(phrase[start:end], rules.dotless_i) for start, end in spans]
     starts, ends = ({span[side] for span in spans} for side in (0, 1))
     return [
         (word, start in ends or end in starts)
@@ -87,7 +96,7 @@ def _test(word: str, analyzer: Analyzer, is_exact: bool) -> Test | None:
         return None
     if "*" in word or "?" in word:
         pattern = pl.escape_regex(word).replace(r"\*", ".*").replace(r"\?", ".")
-        return Match("lower", pattern)
+        return Match("lower", pattern, language(analyzer.language).dotless_i)
     return word_test(word, analyzer, is_exact)
 
 
@@ -96,5 +105,5 @@ def word_test(word: str, analyzer: Analyzer, is_exact: bool) -> Word:
     rules = language(analyzer.language)
     # An annotated file may file `elle` under `il`, so a pronoun is found by its form.
     if is_exact or analyzer.lemmatizer == "none" or word in rules.pronouns:
-        return Word(word)
-    return Word(word, typed_lemma(word, rules))
+        return Word(word, None, rules.dotless_i)
+    return Word(word, typed_lemma(word, rules), rules.dotless_i)

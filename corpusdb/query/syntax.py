@@ -25,6 +25,7 @@ class Match:
 
     attribute: Literal["form", "lower", "lemma", "pos"]
     pattern: str
+    dotless_i: bool = False
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Word:
 
     form: str
     lemma: str | None = None
+    dotless_i: bool = False  # Whether case is that of Turkish.
 
 
 @dataclass(frozen=True)

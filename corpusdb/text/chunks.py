@@ -19,14 +19,16 @@ LINE_START = "\x1e"  # At a chunk's start: it opens a line of verse.
 CLOSERS = r"""["'”’»«“‘›‹)\]}_*」』）]"""
 
 _SPELLED_OUT = {
-    **dict.fromkeys("\u00ad\u200b\ufeff\u2060", ""),
+    **dict.fromkeys("\u00ad\ufeff\u2060\u2061\u2062\u2063\u2064", ""),
+    # Marks of writing direction, which may stand anywhere.
+    **dict.fromkeys("\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069", ""),
     **{each: unicodedata.normalize("NFKC", each) for each in "ﬀﬁﬂﬃﬄﬅﬆ"},
 }
 # A word broken at a soft hyphen, and the colour codes of a saved terminal.
 INVISIBLE = r"\u00ad\s+|\x1b\[[0-9;]*m"
 _ODD_SPACE = r"[\s\p{Cc}]{2,}|[\s\p{Cc}--[ \n]]"
 # Where a sentence may end with no space after it.
-_TIGHT_END = rf"([.!?]{CLOSERS}*(?:--+|—)|[。！？][」』”’）]*)([^-— ])"
+_TIGHT_END = rf"([.!?]{CLOSERS}*(?:--+|—)|[。！？｡][」』”’）]*)([^-— 。！？」』”’）])"
 
 
 @dataclass(frozen=True)

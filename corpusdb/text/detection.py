@@ -1,13 +1,11 @@
 """Tells a document's language."""
 
 import re
-from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from typing import Any
 
 from corpusdb.errors import UsageError
-from corpusdb.feedback import notice
 from corpusdb.readers.document import Document
 from corpusdb.text.dictionary import has_lemmas
 from corpusdb.text.language import language_code
@@ -45,17 +43,3 @@ def _identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
-
-
-def language_notices(codes: Iterable[str]) -> None:
-    """Say what was done for languages that get less than sentences, words and lemmas."""
-    for code in sorted(codes):
-        if code in ("zh", "ja", "wuu", "yue", "lzh"):
-            done = "has no spaces between words, so each character counts as a word"
-        elif code in ("th", "lo", "km", "my", "bo", "dz"):
-            done = "has no spaces between words, so each run of letters counts as a word"
-        elif not has_lemmas(code):
-            done = "has no lemma dictionary, so each lemma is just the word in lower case"
-        else:
-            continue
-        notice(f"The language {code} {done}. A CoNLL-U file can bring words and lemmas of its own.")

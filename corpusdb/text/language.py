@@ -26,6 +26,8 @@ class Language:
     speech_verbs: frozenset[str]
     ordinal_stop: bool  # Whether "3." is an ordinal.
     capital_nouns: bool
+    dotless_i: bool
+    asks_with_semicolon: bool
     proclitic: re.Pattern[str] | None
     enclitic: re.Pattern[str] | None
     whole: frozenset[str]  # Words that only look as if they had a clitic.
@@ -81,6 +83,8 @@ def language(code: str) -> Language:
         speech_verbs=words("speech_verbs"),
         ordinal_stop=code in shared["ordinal_stop"].split(),
         capital_nouns=code in shared["capital_nouns"].split(),
+        dotless_i=code in shared["dotless_i"].split(),
+        asks_with_semicolon=code in shared["asks_with_semicolon"].split(),
         proclitic=pattern("proclitic"),
         enclitic=pattern("enclitic"),
         whole=words("whole"),
@@ -92,7 +96,8 @@ def language(code: str) -> Language:
         possessive=pattern("possessive"),
         infinitives=tuple(words("infinitives")),
         lemma_endings=rewrites("lemma_endings"),
-        letters=rewrites("letters"),
+        letters=rewrites("letters")
+        + [(re.compile(a), b) for a, b in shared["letters"].get(code, [])],
         plurals=rewrites("plurals"),
         common_plurals=words("common_plurals"),
         pronouns=pronouns,

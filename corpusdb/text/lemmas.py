@@ -1,5 +1,6 @@
 """Gives a form its lemma: simplemma, our corrections, and names kept whole."""
 
+import re
 import threading
 from collections.abc import Mapping
 from functools import cache, cached_property, lru_cache
@@ -9,12 +10,15 @@ from corpusdb.text.context import CONTEXTS, NOUN, UNKNOWN, VERB
 from corpusdb.text.dictionary import SortedDictionary, loaded_dictionary, simplemma_code
 from corpusdb.text.language import Language, Rewrites
 from corpusdb.text.names import BARE, ORDINARY, PERSON
-from corpusdb.text.words import plain_spelling
+from corpusdb.text.spelling import lower_case, plain_spelling
 
 if TYPE_CHECKING:
     from simplemma.strategies import DefaultStrategy
 
 _LOADING = threading.Lock()
+_VERBATIM = re.compile(r"^#|@|/|^www\.")  # Hashtags, mentions and addresses.
+# Full-width Latin letters and digits, and the sign that asks for an emoji's colours.
+_VARIANTS = {code: code - 0xFEE0 for code in range(0xFF10, 0xFF5B)} | {0xFE0F: None}
 
 
 class Lemmatizer:
@@ -35,17 +39,31 @@ class Lemmatizer:
 
     def _lemma(self, form: str, capital: int, context: int) -> str:
         """`capital` is one of `names.CAPITALS`, and `context` one of `context.CONTEXTS`."""
-        lemma = self._of_form(form, capital, context)
+        return self.spelled(self._of_form(form, capital, context))
+
+    def spelled(self, lower: str) -> str:
+        """A word in lower case, with the letters that the language's lemmas use."""
+        if not lower.isascii():
+            lower = lower.translate(_VARIANTS)
         for old, new in self.language.letters:
-            lemma = old.sub(new, lemma)
-        return lemma
+            lower = old.sub(new, lower)
+        return lower
 
     def _of_form(self, form: str, capital: int, context: int) -> str:
         rules = self.language
-        form = plain_spelling(form)
-        if rules.possessive and not form.isalpha():
-            form = rules.possessive.sub("", form)
-        lower = form.lower().replace("ſ", "s")
+        if not form.isalpha():
+            form = plain_spelling(form)
+            if _VERBATIM.search(form):
+                return lower_case(form, rules.dotless_i)
+            if rules.possessive:
+                form = rules.possessive.sub("", form)
+        lower = self.spelled(lower_case(form, rules.dotless_i))
+        if lower != form.lower():
+            form = lower.capitalize() if form[0].isupper() else lower
+        return self._of_word(form, lower, capital, context)
+
+    def _of_word(self, form: str, lower: str, capital: int, context: int) -> str:
+        rules = self.language
         if lower in rules.pronouns:
             return lower
         # The dictionary would read a title or an initial as a symbol: M. as mètre.
@@ -64,7 +82,7 @@ class Lemmatizer:
         found = self._look_up(lower)
         if found is None:
             return self._of_unknown(form, lower, context)
-        found = found.lower().replace("’", "'")
+        found = lower_case(found, rules.dotless_i)
         if lower in rules.function_words:
             return found
         if found == lower and (people := self._singular(lower, self._look_up(lower.capitalize()))):
@@ -82,8 +100,12 @@ class Lemmatizer:
         rules = self.language
         listed = self._look_up(form.capitalize() if form.isupper() else form)
         if rules.capital_nouns:
-            is_other = not listed and self._look_up(lower)
-            return None if is_other else (listed or self._of_compound(lower) or lower).lower()
+            if listed or self._look_up(lower):
+                return listed and listed.lower()
+            older = (
+                self._look_up(each.capitalize()) for each in _rewritten(rules.respellings, lower)
+            )
+            return (next(filter(None, older), None) or self._of_compound(lower) or lower).lower()
         if capital == PERSON:
             return lower if rules.plurals else (listed or lower).lower()
         if lower in rules.function_words or lower in rules.common_plurals:
@@ -113,12 +135,12 @@ class Lemmatizer:
     def _of_unknown(self, form: str, lower: str, context: int) -> str:
         for respelled in _rewritten(self.language.respellings, lower):
             if self._look_up(respelled):
-                return self.lemma(respelled, ORDINARY, context)
+                return self._of_word(respelled, respelled, ORDINARY, context)
         spelled = form.capitalize() if form.isupper() else form
         found = self._guesser.get_lemma(spelled, simplemma_code(self.language.code))
         if found is None and form.islower():
             found = next(iter(_rewritten(self.language.unknown_endings, lower)), None)
-        return (found or lower).lower().replace("’", "'")
+        return lower_case(found, self.language.dotless_i) if found else lower
 
     def _as_noun(self, lower: str, found: str) -> str:
         """Each rule reads `form>lemma`, so that it can tell when the dictionary gave a verb."""
@@ -170,6 +192,7 @@ def typed_lemma(word: str, language: Language) -> str:
     A word that can be a lemma is taken as one: `rose` is not `rise`, but `wolves` is `wolf`.
     """
     lemmas, dictionary = _for_queries(language)
+    word = lemmas.spelled(word)
     if word.endswith("'s") or word in language.lemmas.values():
         return word
     is_corrected = word in language.lemmas and word not in language.nouns
@@ -181,4 +204,4 @@ def typed_lemma(word: str, language: Language) -> str:
     if word in dictionary or word in language.lemmas or lemmas.is_respelled(word):
         return found[UNKNOWN]
     # What no dictionary has may be a name, which a guess would confuse with another.
-    return dictionary.get(word.capitalize(), word).lower()
+    return lemmas.lemma(word.capitalize(), BARE, UNKNOWN)

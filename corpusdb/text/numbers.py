@@ -2,8 +2,8 @@
 
 import polars as pl
 
-# No letter at all, or digits with a short ending: 1,850, 4:15, 21st, 1850s, 2e.
-_DIGITS = r"^\P{L}*$|^\p{N}[\p{N}.,]*['’-]?\p{Ll}{1,3}$"
+# Digits with no letter, or with a short ending: 1,850, 4:15, 21st, 1850s, 2e.
+_DIGITS = r"^\P{L}*\p{N}\P{L}*$|^\p{N}[\p{N}.,]*['’-]?\p{Ll}{1,3}$"
 _UNITS = "(?:IX|IV|V?I{0,3})"
 _CAPITALS = rf"^M{{0,3}}(?:CM|CD|D?C{{0,3}})(?:XC|XL|L?X{{0,3}}){_UNITS}$"
 # Far fewer in lower case, since mix, dix, di and li are words.

@@ -14,27 +14,33 @@ from corpusdb.text.language import Language
 from corpusdb.text.lemmas import lemmatizer as dictionary
 from corpusdb.text.names import CAPITALS, classify_capitals
 from corpusdb.text.sentences import sentence_starts
+from corpusdb.text.spelling import lower_cases
 from corpusdb.text.tagging import tag
-from corpusdb.text.words import plain_spelling, words_in
-
-_ALPHANUMERIC = re.compile(r"[^\W_]")
+from corpusdb.text.unspaced import splitter
+from corpusdb.text.words import has_word, words_in
 
 
 def has_words(document: Document) -> bool:
-    return any(_ALPHANUMERIC.search(re.sub(INVISIBLE, "", text)) for text in document.paragraphs)
+    return any(has_word(re.sub(INVISIBLE, "", text)) for text in document.paragraphs)
 
 
 def to_frames(
-    documents: list[Document], language: Language, lemmatizer: str = "simplemma"
+    documents: list[Document],
+    language: Language,
+    lemmatizer: str = "simplemma",
+    is_spaced: bool = False,
 ) -> Frames:
-    """Every document must have a word."""
+    """Split documents into sentences, words and lemmas. Each must hold a word.
+
+    `is_spaced` says that their words are set apart already, though the script does not do so.
+    """
     sizes = np.array([len(document.paragraphs) for document in documents])
     owner = np.repeat(np.arange(len(documents), dtype=np.int32), sizes)
     chunks = to_chunks([text for document in documents for text in document.paragraphs])
     opens = sentence_starts(chunks, owner, language)
     first = np.flatnonzero(opens)
 
-    table = words_in(chunks.distinct, language)
+    table = words_in(chunks.distinct, language, None if is_spaced else splitter(language.code))
     per_kind = np.bincount(table["chunk"].to_numpy(), minlength=len(chunks.distinct))
     per_chunk = per_kind[chunks.kind]
     row = ranges(starts(per_kind)[chunks.kind], per_chunk)
@@ -55,7 +61,11 @@ def to_frames(
     joined = _joined(chunks, table, row, chunk, adjacent(forms, form, sentence, start))
     joined &= ~changes(sentence)
     if lemmatizer.startswith("none"):
-        words, word = _untagged(forms, [plain_spelling(each).lower() for each in forms]), form
+        words, word = _untagged(forms, lower_cases(forms, language.dotless_i)), form
+    elif table["lemma"].count():
+        lemmas = table["lemma"].fill_null(lower_cases(table["form"]))
+        words, word = distinct_rows(_untagged(table["form"], lemmas))
+        word = word[row]
     else:
         exposed = _exposed(chunks, chunk) | changes(sentence)
         capital = classify_capitals(forms, form, document, sentence, exposed, joined, language)
@@ -136,5 +146,5 @@ def _lemmatize(
     return words, lookup[reading]
 
 
-def _untagged(forms: pl.Series, lemmas: list[str]) -> pl.DataFrame:
+def _untagged(forms: pl.Series, lemmas: list[str] | pl.Series) -> pl.DataFrame:
     return pl.DataFrame({"form": forms, "lemma": lemmas}).with_columns(pos=pl.lit(None, pl.String))

@@ -13,9 +13,9 @@ PLAIN, STOP, MARK, QUOTED_MARK, ELLIPSIS, ABBREVIATION, BEFORE_NUMBER, CLOSER, O
 NO_WORD, LOWER, DIGIT, CAPITAL, FIRST_WORD = range(5)
 
 _TAIL = rf"{CLOSERS}*(?:\[\d+\]|\{{\d+\}})*(?:--+|—)?$"
-_MARKS = r"!?‽。！？؟।॥։።"
+_MARKS = r"[\p{Sentence_Terminal}།--.．၊]"
 _NOTE_MARK = r"^\[\d{1,3}\]$"
-_ENUMERATOR = r"^\W*(?:\d{1,3}|[IVXLC]+|[ivx]+|\p{L})(?:\.\d+)*\.$"
+_ENUMERATOR = r"^\W*(?:\d{1,3}|[IVXLC]+|[ivx]+|[\p{Lu}\p{Ll}])(?:\.\d+)*\.$"
 
 
 def sentence_starts(chunks: Chunks, document: Ints, language: Language) -> Flags:
@@ -127,10 +127,10 @@ def _endings(chunks: pl.Series, language: Language) -> pl.Series:
     lowered = last.str.to_lowercase().str.replace(r"^\p{L}+['’]", "")
     is_title = lowered.is_in(list(language.titles))
     bare_stop = chunk.str.ends_with(".")
-    is_initial = last.str.contains(r"^\p{L}$") & ~last.is_in(list(language.not_initials))
+    is_initial = last.str.contains(r"^[\p{Lu}\p{Ll}]$") & ~last.is_in(list(language.not_initials))
     is_ordinal = last.str.contains(r"^(?:\d{1,3}|[IVX]+)$") & language.ordinal_stop
     ending = (
-        pl.when(chunk.str.contains(rf"[{_MARKS}]$"))
+        pl.when(chunk.str.contains(rf"[{_MARKS}{';' * language.asks_with_semicolon}]$"))
         .then(MARK)
         .when(chunk.str.contains(rf"[{_MARKS}]{_TAIL}"))
         .then(QUOTED_MARK)

@@ -14,7 +14,7 @@ import polars as pl
 from corpusdb.arrays import Ints, changes
 from corpusdb.errors import CorpusError
 from corpusdb.text.language import Language
-from corpusdb.text.words import plain_spelling
+from corpusdb.text.spelling import plain_spelling
 
 _SIZES = ("lg", "md", "sm", "trf")
 _LONGEST = 100_000  # Characters tagged at once; spaCy's memory grows with them.

@@ -1,4 +1,4 @@
-"""Finds the words inside chunks."""
+"""Finds the words inside chunks. Marks inside a word follow Unicode's UAX #29."""
 
 import re
 from functools import lru_cache
@@ -7,67 +7,102 @@ import polars as pl
 
 from corpusdb.text.chunks import LINE_START
 from corpusdb.text.language import Language
+from corpusdb.text.spelling import plain_spelling
+from corpusdb.text.unspaced import IDEOGRAPHS, KATAKANA, UNSPACED, Splitter
 
-# Scripts without spaces or a dictionary to find words by: each character counts as one.
-_IDEOGRAPH = r"\p{Han}\p{Hiragana}"
-_LETTER = rf"[\p{{L}}\p{{N}}--[{_IDEOGRAPH}]]"
-_RUN = rf"{_LETTER}[\p{{L}}\p{{M}}\p{{N}}\u200c\u200d--[{_IDEOGRAPH}]]*"
+_CJK = IDEOGRAPHS + KATAKANA
+# Joiners, and the marks that Armenian, Hebrew and Mongolian write inside words.
+_INSIDE = r"\p{M}\u200c\u200d\u055a-\u055c\u055e\u05f3\u180e"
+_LETTER = rf"[\p{{L}}\p{{N}}--[{_CJK}]]"
+_RUN = rf"{_LETTER}[\p{{L}}\p{{N}}{_INSIDE}--[{_CJK}]]*"
 _WORD = "|".join(
     [
         r"(?:https?://|www\.)[!-~]*[A-Za-z0-9/]",
         r"[0-9]+(?:[.,:][0-9]+)+",
         r"[A-Za-z](?:\.[A-Za-z])+\b\.?",
         rf"{_RUN}(?:['’\-‐‑]{_RUN})*",
-        r"[\p{L}\p{N}]",
+        rf"[{_CJK}&&\p{{L}}\p{{N}}][{_CJK}\ufe00-\ufe0f]*",
+    ]
+)
+# Signs that are pictures by default, those of the older blocks, and any that ask to be one.
+_PICTURE = (
+    r"(?:\p{Extended_Pictographic}\ufe0f"
+    r"|[\p{Emoji_Presentation}[\p{Extended_Pictographic}&&[\u2600-\U0010ffff]]])\p{Emoji_Modifier}?"
+)
+# Rarer kinds of word, which are looked for only in chunks that have one of their signs.
+_RARE_SIGN = r"[#@·‧״֊٫٬\u2600-\u2bff\u231a-\u23ff\ufe0f\U0001f000-\U0001faff]|[א-ת][\"']"
+_RARE_WORD = "|".join(
+    [
+        r"(?:https?://|www\.)[!-~]*[A-Za-z0-9/]",
+        r"[A-Za-z0-9][A-Za-z0-9._%+-]*@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+",
+        r"(?-u:\B)[#@][0-9_]*\p{L}[\p{L}\p{M}\p{N}_]*",
+        r"\p{Regional_Indicator}{2}|[0-9#*]\ufe0f\u20e3",
+        rf"{_PICTURE}(?:\u200d{_PICTURE}|[\U000e0020-\U000e007f])*",
+        r"\p{Nd}+(?:[٫٬]\p{Nd}+)+",
+        r"""[א-ת][א-ת\p{M}]*(?:["״'׳-][א-ת][א-ת\p{M}]*)+""",
+        r"[\p{Lu}\p{Ll}]+(?:[·‧֊]\p{Ll}+)+",
+        _WORD,
     ]
 )
 _JOINER = r"['’ʼ\-‐‑]"
-_PLAIN = str.maketrans("’ʼ‐‑", "''--")
 
 
-def plain_spelling(form: str) -> str:
-    """One apostrophe and one hyphen."""
-    return form.translate(_PLAIN)
+def words_in(distinct: pl.Series, language: Language, split: Splitter | None) -> pl.DataFrame:
+    """One row a word, in order: its `chunk`'s index, its `start` there, and its `form`.
 
-
-def folded(forms: pl.Series) -> pl.Series:
-    """Forms as they are compared with a query: in lower case, and in their plain spelling."""
-    return plain_spellings(forms).str.to_lowercase()
-
-
-def plain_spellings(forms: pl.Series) -> pl.Series:
-    """`plain_spelling` for a whole column."""
-    return forms.str.replace_many({chr(old): chr(new) for old, new in _PLAIN.items()})
-
-
-def words_in(distinct: pl.Series, language: Language) -> pl.DataFrame:
-    """One row a word, in order: its `chunk`'s index, its `start` there, and its `form`."""
-    spaced = pl.col("spaced")
-    size = spaced.str.len_chars().cast(pl.Int32)
-    end = size.cum_sum()
-    # Matching the gap before each word as well gives the offsets by addition.
-    chunk_start = pl.when(pl.col("chunk").is_first_distinct()).then(end - size).forward_fill()
-    tokens = (
-        distinct.str.strip_chars_start(LINE_START)
-        .str.extract_all(rf"[^\p{{L}}\p{{N}}]*(?:{_WORD})")
-        .to_frame("spaced")
-        .with_row_index("chunk")
-        .explode("spaced")
-        .drop_nulls()
-        .select("chunk", token=spaced.str.replace(r"^[^\p{L}\p{N}]+", ""), end=end - chunk_start)
-        .with_columns(start=pl.col("end") - pl.col("token").str.len_chars().cast(pl.Int32))
-    )
-    joined = tokens["token"].filter(tokens["token"].str.contains(_JOINER)).unique()
-    pieces = pl.DataFrame(
-        [(token, *piece) for token in joined for piece in split_clitics(token, language)],
-        schema={"token": pl.String, "skip": pl.Int32, "form": pl.String},
-        orient="row",
-    )
+    `split` cuts runs of letters in scripts without spaces, and may also give a word's `lemma`.
+    """
+    tokens = _tokens(distinct)
+    token = tokens["token"]
+    rows: list[tuple[str, int, str, str | None]] = [
+        (each, *piece, None)
+        for each in token.filter(token.str.contains(_JOINER)).unique()
+        for piece in split_clitics(each, language)
+    ]
+    if split and (runs := set(token.filter(token.str.contains(f"^[{UNSPACED}]")))):
+        rows = [row for row in rows if row[0] not in runs]
+        rows += [(run, *piece) for run in runs for piece in split(run)]
+    schema = {"token": pl.String, "skip": pl.Int32, "form": pl.String, "lemma": pl.String}
+    pieces = pl.DataFrame(rows, schema, orient="row")
     return tokens.join(pieces, on="token", how="left", maintain_order="left_right").select(
         "chunk",
         start=pl.col("start") + pl.col("skip").fill_null(0),
         form=pl.coalesce("form", "token"),
+        lemma="lemma",
     )
+
+
+def _tokens(distinct: pl.Series) -> pl.DataFrame:
+    """`chunk`, `start` and `token`, before clitics and runs without spaces are cut."""
+    chunks = distinct.str.strip_chars_start(LINE_START).to_frame("spaced").with_row_index("chunk")
+    spaced = pl.col("spaced")
+    is_rare = chunks["spaced"].str.contains(_RARE_SIGN)
+    # Matching the gap before each word as well gives the offsets by addition.
+    found = _matches(chunks.filter(~is_rare), rf"[^\p{{L}}\p{{N}}]*(?:{_WORD})").with_columns(
+        token=spaced.str.replace(r"^[^\p{L}\p{N}]+", "")
+    )
+    if is_rare.any():
+        rare = _matches(chunks.filter(is_rare), f".*?(?:{_RARE_WORD})").with_columns(
+            token=spaced.str.extract(f"(?:{_RARE_WORD})$", 0)
+        )
+        found = pl.concat([found, rare]).sort("chunk", maintain_order=True)
+    size = spaced.str.len_chars().cast(pl.Int32)
+    end = size.cum_sum()
+    chunk_start = pl.when(pl.col("chunk").is_first_distinct()).then(end - size).forward_fill()
+    start = end - chunk_start - pl.col("token").str.len_chars().cast(pl.Int32)
+    return found.select("chunk", "token", start=start)
+
+
+def _matches(chunks: pl.DataFrame, pattern: str) -> pl.DataFrame:
+    found = chunks.with_columns(pl.col("spaced").str.extract_all(pattern))
+    return found.explode("spaced").drop_nulls()
+
+
+def has_word(text: str) -> bool:
+    """Whether cleaned text holds a word. An emoji is one."""
+    if re.search(r"[^\W_]", text):
+        return True
+    return not text.isascii() and _tokens(pl.Series([text[:10_000]])).height > 0
 
 
 @lru_cache(maxsize=100_000)

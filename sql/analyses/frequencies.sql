@@ -4,8 +4,7 @@ WITH counts AS (
     SELECT t.term_1, s.share, sum(f.frequency) AS frequency
     FROM _store.frequencies AS f
     JOIN shares AS s USING (document_id)
-    JOIN terms AS t USING (word_id)
-    ANTI JOIN ignored AS i ON i.language = s.language AND i.word_id = f.word_id
+    JOIN terms AS t USING (word_id, group_id)
     GROUP BY t.term_1, f.document_id, s.share
 ),
 totals AS (SELECT term_1, sum(frequency) AS total FROM counts GROUP BY term_1)

@@ -25,7 +25,7 @@ COMMENT ON COLUMN keyness.log_ratio IS 'log2 of the ratio of its relative freque
 COMMENT ON COLUMN keyness.log_likelihood IS 'G2, which treats words as independent.';
 COMMENT ON COLUMN keyness.specificity IS 'Lafon''s specificity.';
 COMMENT ON COLUMN keyness.p_value IS 'Of a permutation test across documents; NULL with too few.';
-COMMENT ON COLUMN keyness.q_value IS 'p_value after Benjamini-Hochberg, within the part.';
+COMMENT ON COLUMN keyness.q_value IS 'p_value after Benjamini-Hochberg: within the part, or over all parts if larger.';
 COMMENT ON COLUMN keyness.documents IS 'How many of the part''s documents hold it.';
 
 CREATE TABLE _store.distances (
@@ -42,7 +42,7 @@ COMMENT ON VIEW distances IS 'One row a pair of documents or parts, in the lates
 COMMENT ON COLUMN distances.part IS 'Always NULL: see part_a and part_b.';
 COMMENT ON COLUMN distances.part_a IS 'One of them.';
 COMMENT ON COLUMN distances.part_b IS 'The other.';
-COMMENT ON COLUMN distances.distance IS 'By the measure in runs.options.';
+COMMENT ON COLUMN distances.distance IS 'By the measure in runs.options; NULL if a text is shorter than the sample.';
 
 CREATE TABLE _store.distance_tree (
     run_id INTEGER,

@@ -85,7 +85,7 @@ JOIN _store.documents AS d ON d.id = b.document_id;
 
 COMMENT ON VIEW bursts IS 'One row a Kleinberg burst. Higher levels nest inside lower ones.';
 COMMENT ON COLUMN bursts.document IS 'The document''s name.';
-COMMENT ON COLUMN bursts.lemma IS 'A keyword, or a word given to the bursts command.';
+COMMENT ON COLUMN bursts.lemma IS 'A keyword, or a query of the bursts command: in quotes, unless its hits are just that lemma''s.';
 COMMENT ON COLUMN bursts.level IS 'The lemma is about 2^level times denser than its average.';
 COMMENT ON COLUMN bursts.first_sentence IS 'The first sentence of the burst.';
 COMMENT ON COLUMN bursts.last_sentence IS 'The last sentence of the burst.';

@@ -46,7 +46,7 @@ COMMENT ON COLUMN growth_rises.first_document IS 'The document where it begins.'
 COMMENT ON COLUMN growth_rises.last_document IS 'The document where it ends.';
 COMMENT ON COLUMN growth_rises.rise IS 'How much z rises.';
 COMMENT ON COLUMN growth_rises.new_types IS 'How many lemmas first occur in it.';
-COMMENT ON COLUMN growth_rises.new_lemmas IS 'Those of them that are used most, without function words.';
+COMMENT ON COLUMN growth_rises.new_lemmas IS 'Those of them that are used most within the rise, without function words.';
 
 CREATE TABLE _store.diversity (
     run_id INTEGER,
