@@ -2,8 +2,9 @@
 
 import re
 import tomllib
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,14 @@ from corpusdb.text.dictionary import simplemma_code
 
 _DATA = Path(__file__).parent / "data"
 
-Rewrites = list[tuple[re.Pattern[str], str]]
+
+class Rewrites(list[tuple[re.Pattern[str], str]]):
+    """Regular expressions with their replacements."""
+
+    @cached_property
+    def applies(self) -> Callable[[str], object]:
+        """Tests all the rules at once, since most words fit none."""
+        return re.compile("|".join(f"(?:{old.pattern})" for old, _ in self) or "(?!)").search
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +77,8 @@ def language(code: str) -> Language:
         return {form: lemma for lemma, forms in data.get(key, {}).items() for form in forms.split()}
 
     def rewrites(key: str) -> Rewrites:
-        return [(re.compile(old), new) for old, new in data.get(key, [])]
+        rules = data.get(key) or shared.get(key, {}).get(code, [])
+        return Rewrites((re.compile(old), new) for old, new in rules)
 
     pronouns = frozenset(shared["pronouns"].get(simplemma_code(code), "").split())
     function_words = words("function_words") if "function_words" in data else _borrowed(code)
@@ -96,8 +105,7 @@ def language(code: str) -> Language:
         possessive=pattern("possessive"),
         infinitives=tuple(words("infinitives")),
         lemma_endings=rewrites("lemma_endings"),
-        letters=rewrites("letters")
-        + [(re.compile(a), b) for a, b in shared["letters"].get(code, [])],
+        letters=rewrites("letters"),
         plurals=rewrites("plurals"),
         common_plurals=words("common_plurals"),
         pronouns=pronouns,

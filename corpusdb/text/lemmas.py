@@ -25,6 +25,7 @@ class Lemmatizer:
     def __init__(self, language: Language, dictionary: Mapping[str, str]) -> None:
         self.language, self._dictionary = language, dictionary
         self._known, self._look_up = bool(dictionary), dictionary.get
+        self._ascii_letters = [r for r in language.letters if re.search("[a-z]", r[0].pattern)]
         self.lemma = lru_cache(maxsize=500_000)(self._lemma)
 
     def get_dictionary(self, lang: str) -> Mapping[str, str]:
@@ -43,9 +44,10 @@ class Lemmatizer:
 
     def spelled(self, lower: str) -> str:
         """A word in lower case, with the letters that the language's lemmas use."""
+        letters = self._ascii_letters
         if not lower.isascii():
-            lower = lower.translate(_VARIANTS)
-        for old, new in self.language.letters:
+            lower, letters = lower.translate(_VARIANTS), self.language.letters
+        for old, new in letters:
             lower = old.sub(new, lower)
         return lower
 
@@ -122,7 +124,8 @@ class Lemmatizer:
 
     def _singular(self, word: str, lemma: str | None) -> str | None:
         """The lemma, in lower case, if the word is its regular plural."""
-        lemma = (lemma or "").lower()
+        if not lemma or (lemma := lemma.lower()) == word:
+            return None
         return lemma if lemma in _rewritten(self.language.plurals, word) else None
 
     def _of_compound(self, lower: str) -> str | None:
@@ -167,6 +170,9 @@ class Lemmatizer:
 
 
 def _rewritten(rewrites: Rewrites, word: str) -> list[str]:
+    """What each rule that applies makes of the word."""
+    if not rewrites.applies(word):
+        return []
     return [pattern.sub(new, word) for pattern, new in rewrites if pattern.search(word)]
 
 
@@ -198,10 +204,8 @@ def typed_lemma(word: str, language: Language) -> str:
     is_corrected = word in language.lemmas and word not in language.nouns
     if not is_corrected and (dictionary.is_lemma(word) or dictionary.is_lemma(word.capitalize())):
         return word
-    found = [lemmas.lemma(word, ORDINARY, context) for context in CONTEXTS]
-    if word in found:
-        return word
     if word in dictionary or word in language.lemmas or lemmas.is_respelled(word):
-        return found[UNKNOWN]
+        found = [lemmas.lemma(word, ORDINARY, context) for context in CONTEXTS]
+        return word if word in found else found[UNKNOWN]
     # What no dictionary has may be a name, which a guess would confuse with another.
     return lemmas.lemma(word.capitalize(), BARE, UNKNOWN)

@@ -11,7 +11,7 @@ _CASE_TABLES = {key: str.maketrans(_PLAIN | cases) for key, cases in _CASES.item
 
 def plain_spelling(form: str) -> str:
     """The form with one kind of apostrophe and of hyphen."""
-    return form.translate(_PLAIN_TABLE)
+    return form if form.isascii() else form.translate(_PLAIN_TABLE)
 
 
 def plain_spellings(forms: pl.Series) -> pl.Series:
@@ -21,7 +21,9 @@ def plain_spellings(forms: pl.Series) -> pl.Series:
 
 def lower_case(form: str, dotless_i: bool = False) -> str:
     """The plain spelling in lower case. `dotless_i` is that of the word's `Language`."""
-    return form.translate(_CASE_TABLES[dotless_i]).lower()
+    return (
+        form if form.isascii() and not dotless_i else form.translate(_CASE_TABLES[dotless_i])
+    ).lower()
 
 
 def lower_cases(forms: pl.Series, dotless_i: bool = False) -> pl.Series:
