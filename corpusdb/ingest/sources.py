@@ -21,7 +21,7 @@ from corpusdb.readers.packages import check_size
 from corpusdb.store.files import absolute
 
 SUFFIXES = (*KINDS, ".zip")
-TABLE_NAMES = ("metadata.csv", "metadata.tsv", "metadata.xlsx")
+TABLE_NAMES = ("metadata.csv", "metadata.tsv", "metadata.xlsx", "metadata.xls", "metadata.ods")
 # Shorter files, such as two answers "No comment.", may be alike by chance.
 DISTINCTIVE_BYTES = 200
 

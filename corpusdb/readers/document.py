@@ -22,6 +22,7 @@ class Document:
     headings: dict[int, str] = field(default_factory=dict)  # By the paragraph they stand before.
     part: str = ""  # Tells the documents of one file apart.
     left_out: dict[str, int] = field(default_factory=dict)  # Words, by what they were.
+    passages: list[tuple[str, str]] = field(default_factory=list)  # Left out: reason and text.
     sentences: list[Sentence] = field(default_factory=list)  # Only if the file is annotated.
     warning: str = ""  # Why text may be missing.
 
@@ -29,16 +30,18 @@ class Document:
     def size(self) -> int:
         return sum(map(len, self.paragraphs))
 
-    def leave_out(self, what: str, text: str) -> None:
+    def leave_out(self, reason: str, text: str) -> None:
+        """Count and record a passage that is not part of the text."""
         if words := len(text.split()):
-            self.left_out[what] = self.left_out.get(what, 0) + words
+            self.left_out[reason] = self.left_out.get(reason, 0) + words
+            self.passages.append((reason, text.strip()))
 
     def drop(self, reasons: dict[int, str]) -> None:
         """Leave out the paragraphs at these indexes, with their headings."""
         if not reasons:
             return
-        for index, what in reasons.items():
-            self.leave_out(what, self.paragraphs[index])
+        for index, reason in sorted(reasons.items()):
+            self.leave_out(reason, self.paragraphs[index])
         kept = [index for index in range(len(self.paragraphs)) if index not in reasons]
         self.headings = {
             new: self.headings[old] for new, old in enumerate(kept) if old in self.headings

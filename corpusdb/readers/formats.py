@@ -8,6 +8,7 @@ from typing import Any
 from corpusdb.errors import CorpusError
 from corpusdb.readers.decoding import decode, failing_as
 from corpusdb.readers.document import Document
+from corpusdb.readers.settings import Settings, reading_with
 
 _SUFFIXES = {
     "plain": ".txt .text .utf8 .utf-8",
@@ -40,6 +41,11 @@ def kind_of(file_name: str) -> str | None:
 def read(data: bytes, recipe: dict[str, Any]) -> list[Document]:
     if not data:
         raise CorpusError("the file is empty")
+    with reading_with(Settings(recipe.get("encoding"), recipe.get("keep_all", False))):
+        return _read(data, recipe)
+
+
+def _read(data: bytes, recipe: dict[str, Any]) -> list[Document]:
     kind = _xml_kind(data) if recipe["reader"] == "xml" else recipe["reader"]
     reader = import_module(f"corpusdb.readers.{'rows' if kind in TABLES else kind}")
     found: Document | list[Document]

@@ -8,6 +8,7 @@ from corpusdb.readers import gutenberg
 from corpusdb.readers.contents import CONTENTS, back_index, contents_lists
 from corpusdb.readers.document import Document
 from corpusdb.readers.headings import LABEL, find_headings, is_heading
+from corpusdb.readers.settings import settings
 
 LICENCE = "licence and credits"
 NOTES = "production notes"
@@ -30,8 +31,9 @@ _PRODUCTION = re.compile(
 
 def finish(document: Document) -> Document:
     """For a document that was read as paragraphs."""
-    _unwrap(document)
-    trim(document)
+    if not settings().keep_all:
+        _unwrap(document)
+        trim(document)
     if not document.headings:
         document.headings = find_headings(document.paragraphs)
     return document
