@@ -49,9 +49,41 @@ def epub(pages, metadata="", extra=None):
     )
 
 
-def docx(body):
+def docx(body, **parts):
+    """`parts` gives the content of other parts, such as `styles` or `footnotes`."""
     namespace = f"{_OFFICE}/wordprocessingml/2006/main"
-    return zipped({"word/document.xml": f'<w:document xmlns:w="{namespace}">{body}</w:document>'})
+    links = "".join(f'<Relationship Type="r/{name}" Target="{name}.xml"/>' for name in parts)
+    return zipped(
+        {
+            f"word/{name}.xml": f'<w:{name} xmlns:w="{namespace}">{content}</w:{name}>'
+            for name, content in {"document": body, **parts}.items()
+        }
+        | {"word/_rels/document.xml.rels": f"<Relationships>{links}</Relationships>"}
+    )
+
+
+def odt(body, styles="", meta=""):
+    prefixes = {"office": "office", "text": "text", "style": "style", "meta": "meta"}
+    namespaces = 'xmlns:dc="http://purl.org/dc/elements/1.1/"' + "".join(
+        f' xmlns:{prefix}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for prefix, name in (prefixes | {"draw": "drawing", "table": "table"}).items()
+    )
+    parts = {
+        "content": f"<office:body><office:text>{body}</office:text></office:body>",
+        "styles": styles,
+        "meta": f"<office:meta>{meta}</office:meta>",
+    }
+    return zipped(
+        {"mimetype": "application/vnd.oasis.opendocument.text"}
+        | {
+            f"{name}.xml": f"<office:document-{name} {namespaces}>{content}</office:document-{name}>"
+            for name, content in parts.items()
+        }
+    )
+
+
+def rtf(body, header=r"\ansi"):
+    return rf"{{\rtf1{header} {body}}}".encode("latin-1")
 
 
 def xlsx(rows, more_cells=""):
@@ -155,6 +187,8 @@ WRITERS = {
     "xml": lambda texts: tei(_each("<p>{}</p>\n", texts)),
     "epub": lambda texts: epub({"a.xhtml": _each("<p>{}</p>", texts)}),
     "docx": lambda texts: docx(_each("<w:p><w:r><w:t>{}</w:t></w:r></w:p>", texts)),
+    "odt": lambda texts: odt(_each("<text:p>{}</text:p>", texts)),
+    "rtf": lambda texts: rtf(_each("{}\\par\n", texts)),
     "pdf": _printed,
     "csv": lambda texts: _delimited(texts, ","),
     "tsv": lambda texts: _delimited(texts, "\t"),

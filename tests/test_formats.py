@@ -32,7 +32,7 @@ def test_tei_gives_the_corrected_reading():
     [document] = read("a.xml", samples.tei(body, header))
     assert document.paragraphs == ["One", "A house, candle light, café"]
     assert document.metadata == {"title": "Light", "author": "Anonymous", "year": "1840"}
-    assert (document.headings, document.left_out) == ({0: "One"}, {"notes": 2})
+    assert (document.headings, document.left_out) == ({0: "One"}, {"variants": 1, "notes": 2})
 
 
 def test_a_play_is_its_spoken_text():
@@ -83,7 +83,7 @@ def test_markdown():
     text = '---\ntitle: "Mill"\ndate: 1850-01-02\n---\n# Top\n\nA *big*\n[wheel](a.html).[^1]'
     [document] = read("a.md", text)
     assert document.paragraphs == ["Top", "A big wheel."]
-    assert document.metadata == {"title": "Mill", "year": "1850"}
+    assert document.metadata == {"title": "Mill", "year": "1850", "date": "1850-01-02"}
 
 
 def test_pdf_loses_running_heads_and_mends_words(corpus, write):

@@ -157,6 +157,7 @@ def test_sentences(texts, code, lemmatizer):
     )
 )
 @example(text="# text = \t_")
+@example(text="fox\tNN\tfox\n\x08¹")
 def test_annotated_files(reader, text):
     with suppress(CorpusError):
         if documents := [each for each in reader.read(text.encode()) if each.sentences]:

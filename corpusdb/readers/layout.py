@@ -11,6 +11,7 @@ from corpusdb.readers.document import Document
 from corpusdb.readers.headings import LABEL, is_heading
 from corpusdb.readers.hyphens import BROKEN, mend
 from corpusdb.readers.paragraphs import is_open, joined
+from corpusdb.readers.settings import settings
 
 _PAGE_NUMBER = re.compile(
     r"[-–—\[(| ]*(?:(?:page|p\.|seite) ?)?(?:\d{1,4}|[ivx]{1,6})(?: ?(?:/|of|sur|von) ?\d+)?[-–—\])| ]*",
@@ -32,6 +33,8 @@ class Line(NamedTuple):
 
 def drop_margins(pages: list[list[Line]], document: Document) -> list[list[Line]]:
     """A line at a page's edge goes if others like it stand at the same height on other pages."""
+    if settings().keep_all:
+        return pages
     pitch = _pitch(pages)
     edges = [dict(_edge_lines(page, pitch)) for page in pages]
     uses = Counter(

@@ -1,51 +1,91 @@
-"""Parses XML, and walks a tree of XML or HTML into paragraphs."""
+"""Decodes HTML and XML as they declare, and parses XML."""
 
+import codecs
 import re
-from collections.abc import Callable
-from enum import Enum, auto
+from contextlib import suppress
 from html.entities import html5
 
 from lxml import etree
 
 from corpusdb.errors import CorpusError
 from corpusdb.readers.decoding import decode
-from corpusdb.readers.document import Document
-from corpusdb.readers.paragraphs import paragraphs
+from corpusdb.readers.settings import settings
 
 Element = etree._Element
 
-FIRST_ETEXT_YEAR = "1971"  # A later date in a file is often that of the file, not of the work.
+FIRST_ETEXT_YEAR = 1971  # A later date in a file is often that of the file, not of the work.
 
-_ENTITY = re.compile(r"&(\w+;)")
-_LINE = "\0"  # No parser lets it through, so it can stand for a line break that is meant.
+_ENTITY = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(\w+);", re.S)
+_DECLARATION = re.compile(
+    rb"""<!--.*?(?:-->|\Z)|<(?:\?xml\s[^<>]*?encoding|meta\s[^<>]*?charset)\s*=\s*["']?\s*([\w:.-]+)""",
+    re.I | re.S,
+)
+_BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+# Where the WHATWG Encoding Standard reads a label otherwise than Python, mostly as a superset.
+_CODECS = {
+    label: codec
+    for codec, labels in {
+        "cp1252": "ascii iso8859-1 user-defined",
+        "cp1254": "iso8859-9",
+        "cp874": "iso8859-11 tis-620 windows-874 dos-874",
+        "cp932": "shift_jis windows-31j",
+        "cp949": "euc_kr windows-949 ks_c_5601-1989 csksc56011987 cseuckr",
+        "gb18030": "gb2312 gbk gb_2312 gb_2312-80 csgb2312",
+        "big5hkscs": "big5 cn-big5 x-big5",
+        "iso8859-8": "iso-8859-8-i iso-8859-8-e logical visual",
+        "koi8-r": "koi koi8",
+        "mac-roman": "mac csmacintosh",
+        "mac-cyrillic": "mac-ukrainian",
+        "utf-8": "utf-16 utf-16-le utf-16-be unicode unicode-1-1-utf-8",
+    }.items()
+    for label in labels.split()
+}
 
 
-class Role(Enum):
-    INLINE = auto()
-    SPACED = auto()  # Inline, but never part of a neighbouring word.
-    LINE = auto()
-    JOIN = auto()  # A break inside a word.
-    BLOCK = auto()
-    GROUP = auto()  # One paragraph, in which blocks are lines.
-    PREFORMATTED = auto()
-    HEADING = auto()  # A paragraph, and the title of a section.
-    TITLE = auto()  # The title of a section only.
-    SILENT = auto()  # Not text at all.
+def decode_markup(data: bytes) -> str:
+    """The text of HTML or XML, in the encoding that the user names or else the file declares."""
+    encoding = _declared_encoding(data)
+    if settings().encoding or not encoding:
+        return decode(data)
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError as error:
+        raise CorpusError(
+            f"it declares the encoding {encoding}, but byte {error.start:,} is not valid in it. "
+            "Name the true one with --encoding"
+        ) from None
 
 
-# An element's role, or the name under which its words are reported as left out.
-Roles = Callable[[Element], Role | str]
-
-
-def by_name(kinds: dict[Role | str, str]) -> dict[str, Role | str]:
-    return {name: role for role, names in kinds.items() for name in names.split()}
+def _declared_encoding(data: bytes) -> str | None:
+    if data.startswith(_BYTE_ORDER_MARKS):
+        return None
+    # An editor that saves a file as UTF-8 leaves its declaration as it was.
+    if b"\0" not in data[:4] and b"\x1b$" not in data:  # UTF-16 and ISO-2022 would pass too.
+        with suppress(UnicodeDecodeError):
+            data.decode()
+            return "utf-8"
+    for label in filter(None, _DECLARATION.findall(data[:65_536])):
+        name = label.decode().lower().removeprefix("x-")
+        with suppress(LookupError):
+            name = codecs.lookup(_CODECS.get(name, name)).name
+            "".encode(name)  # Refuses codecs that are not for text.
+            return _CODECS.get(name, name)
+    return None
 
 
 def parse_xml(data: bytes) -> Element:
-    text = decode(data).lstrip()
-    if "<!ENTITY" not in text:
-        # These are declared in a DTD, and no DTD is ever loaded.
-        text = _ENTITY.sub(_numeric, text)
+    return parse_xml_text(decode_markup(data))
+
+
+def parse_xml_text(text: str) -> Element:
+    own = set(re.findall(r"<!ENTITY\s+(\w+)", text))
+
+    def numeric(entity: re.Match[str]) -> str:
+        """HTML's entities are declared in a DTD, and no DTD is ever loaded."""
+        characters = "" if entity[1] in own else html5.get(f"{entity[1]};", "")
+        return "".join(f"&#{ord(char)};" for char in characters) or entity[0]
+
+    text = _ENTITY.sub(numeric, text.lstrip())
     parser = etree.XMLParser(
         encoding="utf-8",
         resolve_entities="internal",  # type: ignore[arg-type]
@@ -64,10 +104,6 @@ def parse_xml(data: bytes) -> Element:
         ) from None
 
 
-def _numeric(entity: re.Match[str]) -> str:
-    return "".join(f"&#{ord(char)};" for char in html5.get(entity[1], "")) or entity[0]
-
-
 def tag(element: Element) -> str:
     """Without its namespace."""
     return element.tag.rpartition("}")[2]
@@ -77,101 +113,3 @@ def text_of(element: Element | None) -> str:
     if element is None:
         return ""
     return " ".join(etree.tostring(element, method="text", encoding=str, with_tail=False).split())
-
-
-def walk(root: Element, roles: Roles, document: Document) -> None:
-    """Add the tree's text to the document."""
-    _Walker(document).walk(root, roles)
-
-
-class _Walker:
-    def __init__(self, document: Document) -> None:
-        self._document = document
-        self._pieces: list[str] = []
-        self._open: list[Role | str] = []
-        self._owner: int | None = None  # The depth of the element that the paragraph belongs to.
-        self._titles: dict[int, str] = {}  # Of the enclosing divisions, by depth.
-        self._joining = False
-
-    def walk(self, root: Element, roles: Roles) -> None:
-        events = etree.iterwalk(root, events=("start", "end"))
-        for event, element in events:
-            if event == "start":
-                role = roles(element)
-                self._enter(role)
-                if isinstance(role, str):
-                    self._document.leave_out(role, text_of(element))
-                if isinstance(role, str) or role is Role.SILENT:
-                    events.skip_subtree()
-                else:
-                    self._add(element.text)
-            else:
-                self._leave()
-                if element is not root:
-                    self._add(element.tail)
-        self._flush(Role.BLOCK)
-
-    def _add(self, text: str | None) -> None:
-        if text and self._joining:
-            text = text.lstrip()
-        if text:
-            self._pieces.append(text)
-            self._joining = False
-
-    def _enter(self, role: Role | str) -> None:
-        if role is Role.JOIN:
-            while self._pieces and self._pieces[-1].isspace():
-                self._pieces.pop()
-            if self._pieces:
-                self._pieces[-1] = self._pieces[-1].rstrip().rstrip("-¬\xad")
-            self._joining = True
-        elif self._separate(role):
-            self._flush(Role.BLOCK)
-            if role is not Role.BLOCK:
-                self._owner = len(self._open)
-        self._open.append(role)
-
-    def _leave(self) -> None:
-        role = self._open.pop()
-        if self._owner == len(self._open):
-            self._owner = None
-        if self._separate(role):
-            self._flush(role)
-        self._titles.pop(len(self._open) + 1, None)
-
-    def _separate(self, role: Role | str) -> bool:
-        """Mark an element's edge, and say whether a paragraph ends there."""
-        if role is Role.INLINE or role is Role.SILENT or role is Role.JOIN or isinstance(role, str):
-            return False
-        if role is Role.SPACED:
-            self._pieces.append(" ")
-        elif role is Role.LINE or self._owner is not None:
-            self._pieces.append(_LINE)
-        else:
-            return True
-        return False
-
-    def _flush(self, role: Role | str) -> None:
-        raw, document = "".join(self._pieces), self._document
-        self._pieces.clear()
-        if role is Role.PREFORMATTED:
-            document.paragraphs += _preformatted(re.sub(f"{_LINE}+", "\n", raw))
-            return
-        lines = [line for each in raw.split(_LINE) if (line := " ".join(each.split()))]
-        if not lines:
-            return
-        if role is Role.TITLE:
-            self._titles[len(self._open)] = " ".join(lines)
-            *outer, inner = (title for _, title in sorted(self._titles.items()))
-            path = [*(title.rstrip(".") for title in outer), inner]
-            document.headings[len(document.paragraphs)] = ", ".join(path)
-            return
-        if role is Role.HEADING:
-            document.headings[len(document.paragraphs)] = " ".join(lines)
-        document.paragraphs.append("\n".join(lines))
-
-
-def _preformatted(text: str) -> list[str]:
-    if "Project Gutenberg" in text[:2000]:  # Its header and markers are found by their lines.
-        return [block for each in re.split(r"\n\s*\n", text) if (block := each.strip())]
-    return paragraphs(text)

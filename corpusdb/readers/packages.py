@@ -1,4 +1,4 @@
-"""Unpacks zip and gzip within limits. EPUB, DOCX and XLSX files are zip archives too."""
+"""Unpacks zip and gzip within limits. EPUB, DOCX, ODT and XLSX files are zip archives too."""
 
 import gzip
 import io

@@ -1,110 +1,130 @@
 """TEI: the author's text of prose and verse, and the spoken text of a play."""
 
-import re
 from functools import partial
 
-from corpusdb.metadata import year_in
+from corpusdb.errors import CorpusError
+from corpusdb.readers import tei_header, tei_words, walker
 from corpusdb.readers.document import Document, unique_parts
-from corpusdb.readers.markup import (
-    FIRST_ETEXT_YEAR,
-    Element,
-    Role,
-    by_name,
-    parse_xml,
-    tag,
-    text_of,
-    walk,
-)
+from corpusdb.readers.markup import Element, parse_xml, tag, text_of
+from corpusdb.readers.walker import LeftOut, Role, Treatment, by_name, leave_out, walk
 
-_XML = "{http://www.w3.org/XML/1998/namespace}"
 _DIVISIONS = {"div", *(f"div{level}" for level in range(8))}
-_KINDS: dict[Role | str, str] = {
-    Role.BLOCK: "p ab body text group item list row table epigraph opener closer salute signed "
-    "dateline byline trailer argument postscript floatingText u " + " ".join(_DIVISIONS),
-    Role.GROUP: "sp",
-    Role.LINE: "l",
-    Role.SPACED: "cell label s space gap milestone addrLine",
-    Role.SILENT: "figDesc desc interp interpGrp index certainty rdg rdgGrp del binaryObject",
-    "front matter": "front titlePage castList",
-    "back matter": "back",
-    "speakers": "speaker",
-    "stage directions": "stage set",
-    "notes": "note",
-    "captions": "figure",
-    "running heads": "fw",
-}
-_ROLES = by_name(_KINDS)
-_DIVISION_TYPES = {
-    **dict.fromkeys(["contents", "toc"], "contents"),
-    **dict.fromkeys(["titlepage", "liminal", "imprimatur", "privilege"], "front matter"),
-    **dict.fromkeys(["notes", "footnotes", "endnotes"], "notes"),
-    "index": "index",
-}
+_EDITORIAL = LeftOut("editorial matter", Role.NOTE)
+# By module of the Guidelines. An element that is not listed, such as `hi`, may be part of a word.
+_ROLES = by_name(
+    {
+        Role.BLOCK: "p ab body text group item list row table epigraph opener closer salute signed "
+        "dateline byline trailer argument postscript floatingText prologue epilogue spGrp "
+        "performance castItem castGroup docTitle titlePart docImprint docEdition imprimatur "
+        "u annotationBlock writing entry entryFree superEntry listBibl biblStruct biblFull "
+        "listPerson listPlace listOrg listEvent person place org event msDesc eg egXML "
+        "sourceDoc surface surfaceGrp " + " ".join(_DIVISIONS),
+        Role.GROUP: "sp zone",
+        Role.LINE: "l",
+        Role.BREAK: "lb pb cb gb line",
+        Role.SPACED: "cell label space gap milestone addrLine headLabel headItem "
+        "pause vocal kinesic incident shift",
+        Role.APART: "s cl phr w pc q quote said cit bibl caesura formula graphic media move "
+        "ellipsis docAuthor docDate role roleDesc actor meeting "
+        "author editor publisher pubPlace biblScope citedRange edition series imprint idno "
+        "respStmt resp address street postCode postBox email "
+        "form orth pron hyph syll stress sense def etym gramGrp gram pos gen number case per "
+        "tns mood iType subc colloc usg lbl xr re hom dictScrap lang",
+        Role.PHRASE: "seg name rs persName placeName orgName geogName objectName eventName "
+        "forename surname addName genName nameLink roleName settlement region country district "
+        "bloc geogFeat offset date time num measure unit title term gloss mentioned soCalled "
+        "foreign distinct ref abbr expan code ident",
+        Role.GLUE: tei_words.GLUE,
+        Role.SILENT: "binaryObject teiHeader",
+        walker.FRONT_MATTER: "front titlePage castList",
+        LeftOut("back matter"): "back",
+        walker.SPEAKERS: "speaker",
+        walker.STAGE_DIRECTIONS: "stage set view camera sound tech caption",
+        walker.NOTES: "note noteGrp",
+        walker.CAPTIONS: "figure notatedMusic",
+        walker.RUNNING_HEADS: "fw",
+        walker.DELETIONS: "del surplus",
+        walker.RUBY: "rt",
+        _EDITORIAL: "figDesc desc interp interpGrp span spanGrp fs listWit listApp",
+        LeftOut(_EDITORIAL.reason, Role.FLOAT): "index certainty precision respons metamark "
+        "wit witDetail",
+    }
+)
+_DIVISION_TYPES = by_name(
+    {
+        walker.CONTENTS: "contents toc",
+        walker.FRONT_MATTER: "titlepage liminal imprimatur privilege",
+        LeftOut("notes"): "notes footnotes endnotes",
+        walker.INDEX: "index",
+    }
+)
 _ORIGINALS = ("sic", "abbr", "orig", "am")
-_LIFE_SPAN = re.compile(r"\s*\([^()]*\d{3}[^()]*\)\.?$")
-_EDITION = re.compile(r"(?:\s*:[^:]*\b(?:edition|édition|ausgabe)\b[^:]*)+$", re.I)
+_PARTS_OF_WORDS = ("morph", "morpheme", "syll", "syllable", "foot", "prefix", "suffix", "stem")
 
 
 def read(data: bytes) -> list[Document]:
     """One document a TEI element, of which a teiCorpus has several."""
     root = parse_xml(data)
-    works = [each for each in root.iter("{*}TEI", "TEI.2") if each.find("{*}text") is not None]
+    works = [each for each in root.iter("{*}TEI", "TEI.2") if _texts(each)]
+    includes = root.findall(".//{http://www.w3.org/2001/XInclude}include")
     documents = [_document(work) for work in works]
+    if includes and not any(document.paragraphs for document in documents):
+        raise CorpusError("it only includes other files (XInclude). Ingest their folder instead")
     if len(works) > 1:
-        ids = [work.get(f"{_XML}id", "") for work in works]
+        ids = [work.get(f"{tei_header.XML}id", "") for work in works]
         parts = unique_parts(ids, list(range(1, len(ids) + 1)))
         for document, part in zip(documents, parts, strict=True):
             document.part = part
+    if any(next(each.iterancestors("{*}teiHeader"), None) is None for each in includes):
+        documents[0].warning = "the files that it includes (XInclude) are not read; ingest them too"
     return documents
+
+
+def _texts(work: Element) -> list[Element]:
+    return [*work.findall("{*}text"), *work.findall("{*}sourceDoc")]
 
 
 def _document(work: Element) -> Document:
     document = Document([])
-    for text in work.findall("{*}text"):
+    spans = []
+    for text in _texts(work):
         # A novel may quote a scene; a play is mostly speeches.
         spoken = sum(len(text_of(speech)) for speech in text.iter("{*}sp"))
         is_play = spoken > 0 and 2 * spoken > len(text_of(text.find("{*}body")))
-        _space_words(text)
-        walk(text, partial(_role, is_play=is_play), document)
-        document.describe(language=text.get(f"{_XML}lang"))
-    language = work.find("{*}teiHeader//{*}langUsage/{*}language")
-    statement = "{*}teiHeader/{*}fileDesc/{*}titleStmt/"
-    titles = work.findall(statement + "{*}title")
-    title = min(titles, key=lambda each: each.get("type", "main") != "main", default=None)
-    document.describe(language=work.get(f"{_XML}lang"))
-    # A composer named beside the poet must not take the play out of the poet's works.
-    authors = filter(None, map(_name, work.findall(statement + "{*}author")))
-    document.describe(
-        title=_EDITION.sub("", text_of(title)[:1000]),
-        author=next(authors, None),
-        coauthors="; ".join(authors),
-        year=_year(work),
-        language=None if language is None else language.get("ident"),
-    )
+        roles = partial(_role, is_play=is_play)
+        tei_words.settle_spaces(text)
+        if tag(text) == "sourceDoc" and document.paragraphs and text_of(work.find("{*}text")):
+            leave_out(text, roles, document, "second transcription")
+        else:
+            spans += walk(text, roles, document, tei_words.tracked_tags(text))
+        document.describe(language=text.get(f"{tei_header.XML}lang") or text.get("lang"))
+    document.sentences = tei_words.sentences(document.paragraphs, spans)
+    tei_header.describe(work, document)
     return document
 
 
-def _space_words(text: Element) -> None:
-    """Tokenised editions need not have spaces between their words."""
-    for word in text.iter("{*}w"):
-        following = word.getnext()
-        touches = following is not None and not word.tail and tag(following) == "w"
-        if touches and following is not None and not (word.get("join") or following.get("join")):
-            word.tail = " "
-
-
-def _role(element: Element, is_play: bool) -> Role | str:
+def _role(element: Element, is_play: bool) -> Treatment:
     name, parent = tag(element), element.getparent()
-    above = "" if parent is None else tag(parent)
-    if name in ("lb", "pb", "cb"):
-        return Role.JOIN if element.get("break") == "no" else Role.SPACED
-    if above == "choice" and parent is not None:
-        chosen = min(parent, key=lambda each: tag(each) in _ORIGINALS)
-        return Role.INLINE if element is chosen else Role.SILENT
-    if name == "rdg" and parent is not None and parent.find("{*}lem") is None:
-        return Role.INLINE if element is parent.find("{*}rdg") else Role.SILENT
+    if parent is None:
+        return Role.BLOCK
+    above = tag(parent)
+    role = _ROLES.get(name, Role.INLINE)
+    if above == "choice":
+        if element is not min(parent, key=lambda each: tag(each) in _ORIGINALS):
+            return walker.VARIANTS
+        return role if name == "w" else Role.INLINE
+    if name in ("lem", "rdg"):
+        return Role.INLINE if _is_main_reading(element) else walker.VARIANTS
+    if name == "am" and above == "expan":
+        return walker.VARIANTS
+    if name == "del" and above == "restore":
+        return Role.INLINE
+    if role is Role.BREAK or name == "milestone":
+        return _break(element, role)
+    if role is Role.PHRASE or role is Role.APART:
+        return _phrase(element, above, role)
     if name == "head":
-        if above not in _DIVISIONS and above not in ("body", "lg"):
+        if above not in _DIVISIONS and above not in ("body", "lg", "prologue", "epilogue"):
             return Role.BLOCK
         return Role.TITLE if is_play else Role.HEADING
     if name == "lg":  # A poem of several stanzas is not one paragraph.
@@ -112,42 +132,45 @@ def _role(element: Element, is_play: bool) -> Role | str:
     if name in _DIVISIONS:
         kind = element.get("type", "").lower()
         if is_play and kind in ("preface", "dedication") and element.find(".//{*}sp") is None:
-            return "front matter"
+            return walker.FRONT_MATTER
         return _DIVISION_TYPES.get(kind, Role.BLOCK)
     if name == "trailer" and is_play:
-        return "stage directions"
-    if name in ("stage", "note", "speaker") and (element.tail or "")[:1].isalnum():
-        element.tail = f" {element.tail}"  # The words on either side stay apart.
-    return _ROLES.get(name, Role.INLINE)
+        return LeftOut(walker.STAGE_DIRECTIONS.reason)
+    return role
 
 
-def _name(author: Element) -> str:
-    named = author.find("{*}persName")
-    named = author if named is None else named
-    parts = [text_of(each) for each in named if tag(each) in ("forename", "nameLink", "surname")]
-    name = " ".join(parts) or (named.text or "").strip() or text_of(named)
-    return _LIFE_SPAN.sub("", name)
+def _is_main_reading(reading: Element) -> bool:
+    """Whether it is the lemma of its apparatus entry or, if there is none, the first reading."""
+    entry = next(reading.iterancestors("{*}app"), None)
+    if entry is None:
+        return True
+    return reading is min(_readings(entry), key=lambda each: tag(each) != "lem", default=reading)
 
 
-def _year(work: Element) -> str:
-    """The earliest date of the work. Those of the file's own publication do not count."""
-    dates = [
-        date
-        for path in (
-            "{*}standOff/{*}listEvent/{*}event",
-            "{*}teiHeader//{*}creation//{*}date",
-            "{*}text/{*}front//{*}docDate",
-        )
-        for date in work.findall(path)
+def _readings(group: Element) -> list[Element]:
+    return [
+        reading
+        for child in group.iterchildren("{*}lem", "{*}rdg", "{*}rdgGrp")
+        for reading in (_readings(child) if tag(child) == "rdgGrp" else [child])
     ]
-    for source in work.findall("{*}teiHeader//{*}sourceDesc"):
-        for date in source.iter("{*}date"):
-            book = next(date.iterancestors("{*}bibl", "{*}biblFull", "{*}biblStruct"), source)
-            kind = book.get("type", "").lower()
-            if "first" in kind or ("digital" not in kind and _year_of(date) < FIRST_ETEXT_YEAR):
-                dates.append(date)
-    return min(filter(None, map(_year_of, dates)), default="")
 
 
-def _year_of(date: Element) -> str:
-    return year_in(date.get("when") or date.get("notAfter") or text_of(date))
+def _break(element: Element, role: Treatment) -> Treatment:
+    breaks = element.get("break")
+    if breaks == "yes":
+        return Role.SPACED
+    if breaks == "no" or next(element.iterancestors("{*}w"), None) is not None:
+        return Role.JOIN
+    return role
+
+
+def _phrase(element: Element, above: str, role: Treatment) -> Treatment:
+    name, kind = tag(element), element.get("type", "").lower()
+    if above in ("w", "m") or (name == "seg" and kind in _PARTS_OF_WORDS):
+        return Role.INLINE
+    if name == "pc" and element.get("force") == "weak":
+        return Role.INLINE
+    is_note_link = name == "ref" and ("note" in kind or element.get("target", "")[:1] == "#")
+    if is_note_link and walker.NOTE_MARK.fullmatch(text_of(element)):
+        return walker.NOTE_MARKS if "note" in kind else Role.APART
+    return role

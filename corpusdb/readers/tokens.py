@@ -8,7 +8,7 @@ from typing import NamedTuple
 from corpusdb.metadata import clean_column, field_name, stored_name, year_in
 from corpusdb.readers.document import Document, Sentence, Word, unique_parts
 
-_ALPHANUMERIC = re.compile(r"[^\W_]")
+ALPHANUMERIC = re.compile(r"[^\W_]")
 _NO_FIELDS = {"", "id", "year", "lang", "language"}
 _DATES = ("year", "date", "datecreated", "datefrom")
 
@@ -19,6 +19,14 @@ class Token(NamedTuple):
     surface: str
     space_after: bool
     words: list[Word]
+
+
+class PartlyAnnotated(Sentence):
+    """One sentence, whose words that are not listed are left to the parser."""
+
+
+class Unsegmented(PartlyAnnotated):
+    """Text whose sentences, too, are left to the parser."""
 
 
 def add_sentence(document: Document, paragraph: int, tokens: list[Token], text: str = "") -> None:
@@ -32,7 +40,7 @@ def add_sentence(document: Document, paragraph: int, tokens: list[Token], text: 
         pieces = token.words
         spelled_out = len(pieces) > 1 and "".join(form for form, _, _ in pieces) == token.surface
         for piece in pieces:
-            if word := _stored(piece):
+            if word := stored_word(piece):
                 sentence.words.append(word)
                 sentence.starts.append(start)
             start += len(piece[0]) * spelled_out
@@ -41,10 +49,10 @@ def add_sentence(document: Document, paragraph: int, tokens: list[Token], text: 
 
 
 @lru_cache(maxsize=100_000)
-def _stored(word: Word) -> Word | None:
+def stored_word(word: Word) -> Word | None:
     """None for punctuation. The cache also makes equal words share their memory."""
     form, lemma, pos = word
-    return (form, lemma.lower(), pos) if pos != "PUNCT" and _ALPHANUMERIC.search(form) else None
+    return (form, lemma.lower(), pos) if pos != "PUNCT" and ALPHANUMERIC.search(form) else None
 
 
 def _align(text: str, tokens: list[Token]) -> list[int] | None:

@@ -1,21 +1,42 @@
 """Frames for documents that bring their own sentences, lemmas and tags."""
 
+from bisect import bisect_left
+
 import numpy as np
 import polars as pl
 
-from corpusdb.arrays import changes
-from corpusdb.readers.document import Document, Word
+from corpusdb.arrays import changes, starts
+from corpusdb.readers.document import Document, Sentence, Word
+from corpusdb.text.detection import language_of
 from corpusdb.text.frames import Frames, assemble, distinct_rows
+from corpusdb.text.gaps import fill_gaps
+from corpusdb.text.language import language
+from corpusdb.text.parsing import to_frames
+from corpusdb.text.unspaced import is_spaced
 
 
-def annotated_frames(documents: list[Document]) -> Frames:
-    """Every document must have a sentence, and every sentence a word."""
-    sentences = [sentence for document in documents for sentence in document.sentences]
+def annotated_frames(documents: list[Document], code: str | None = None) -> Frames:
+    """Every document must have a sentence, and every sentence a word.
+
+    Text that a file leaves unannotated is parsed in the language `code`, or else in its likeliest.
+    """
+
+    def parse(gaps: Document) -> Frames:
+        known = language_of(gaps, code)
+        return to_frames([gaps], language(known), is_spaced=is_spaced(gaps.paragraphs, known))
+
+    completed = [fill_gaps(document.sentences, parse) for document in documents]
+    sentences = [sentence for each in completed for sentence in each]
     words = [word for sentence in sentences for word in sentence.words]
-    home = np.repeat(
-        np.arange(len(documents), dtype=np.int32), [len(d.sentences) for d in documents]
-    )
+    sizes = np.array([len(each) for each in completed])
+    home = np.repeat(np.arange(len(documents), dtype=np.int32), sizes)
     opens = changes(home) | changes(np.array([sentence.paragraph for sentence in sentences]))
+    paragraph = np.cumsum(opens, dtype=np.int32) - 1
+    headings = {
+        int(paragraph[first + index]): title
+        for document, own, first in zip(documents, completed, starts(sizes), strict=True)
+        for index, title in _headings(document, own).items()
+    }
     numbers: dict[Word, int] = {}
     word = np.array([numbers.setdefault(each, len(numbers)) for each in words])
     distinct, row = distinct_rows(
@@ -29,14 +50,23 @@ def annotated_frames(documents: list[Document]) -> Frames:
         pl.DataFrame(
             {
                 "document": home,
-                "paragraph": np.cumsum(opens, dtype=np.int32) - 1,
+                "paragraph": paragraph,
                 "text": [sentence.text for sentence in sentences],
             }
         ),
-        {},
+        headings,
         home[opens],
         distinct,
         row[word],
         np.repeat(np.arange(len(sentences), dtype=np.int32), [len(s.words) for s in sentences]),
         np.array([start for sentence in sentences for start in sentence.starts]),
     )
+
+
+def _headings(document: Document, sentences: list[Sentence]) -> dict[int, str]:
+    """The document's headings, by the sentence that they stand before."""
+    found = {
+        bisect_left(sentences, at, key=lambda sentence: sentence.paragraph): title
+        for at, title in sorted(document.headings.items())
+    }
+    return {index: title for index, title in found.items() if index < len(sentences)}

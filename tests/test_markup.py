@@ -1,0 +1,150 @@
+"""HTML, EPUB, Markdown, DOCX, ODT and RTF, as their specifications define them."""
+
+import pytest
+import samples
+from test_formats import read
+
+from corpusdb import CorpusError
+
+
+def paragraphs(name, data):
+    [document] = read(name, data)
+    return document.paragraphs
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ("<h3><button>How do I apply?</button></h3>", "How do I apply?"),
+        ('king<sup><a href="#fn1">1</a></sup>, queen<a href="n.html#2">[2]</a>', "king, queen"),
+        ("<fieldset><legend>Legend</legend>inside</fieldset>", "Legend|inside"),
+        ("1<sup>st</sup> king<sup>2</sup> ri<wbr>ver", "1st king 2 river"),
+        ("<label>Name</label><select><option>a<option>b</select>here", "Name here"),
+        ('<a href="a">Home</a><a href="b">About</a>', "Home About"),
+        ('<img alt="T">he mill<img alt="A wheel">turns', "The mill turns"),
+        ('<p hidden>No<p hidden="until-found">Yes<p style="DISPLAY: none">No', "Yes"),
+        ("<svg><title>A chart</title><text>One</text><text>two</text></svg>", "One two"),
+        ("<p>Open <![CDATA[a < b]]> shut", "Open a < b shut"),
+    ],
+)
+def test_html_elements(markup, text):
+    assert paragraphs("a.html", markup) == text.split("|")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("drop-cap.docx", "Once upon a time."),
+        ("text-box.docx", "The sentence goes on.|Box text."),
+        ("hidden-text.docx", "Shown words."),
+        ("cdata.epub", "Before inside cdata after.|One default"),
+        ("not-linear.epub", "Main one.|Main two."),
+        ("iso-8859-15.html", "Le cœur de sa sœur est une œuvre très chère."),
+        ("mac-roman.html", "Il était une fois à la forêt un garçon très âgé."),
+    ],
+)
+def test_awkward_files(data, name, text):
+    assert paragraphs(name, (data / "faults" / name).read_bytes()) == text.split("|")
+
+
+def test_a_translator_is_no_author(data):
+    [document] = read("a.epub", (data / "faults/translator.epub").read_bytes())
+    assert document.metadata["author"] == "Leo Tolstoy"
+
+
+def test_epub_reads_the_fallback_of_a_foreign_page():
+    package = (
+        '<package><item id="a" href="a.json" media-type="application/json" fallback="b"/>'
+        '<item id="b" href="b.xhtml" media-type="application/xhtml+xml"/><itemref idref="a"/></package>'
+    )
+    book = samples.epub({"b.xhtml": "<p>Text</p>"}, extra={"b/c.opf": package, "b/a.json": "{}"})
+    assert paragraphs("a.epub", book) == ["Text"]
+
+
+@pytest.mark.parametrize("tag", ["<title>", "<script>", "<select>", "<nav>", "<!--", "<name>"])
+@pytest.mark.parametrize("before", ["", "Every page needs a "])
+def test_markdown_may_mention_a_tag(before, tag):
+    text = f"{before}{tag} element.\n\nMore *of* <b>it</b>."
+    assert paragraphs("a.md", text) == [f"{before}{tag} element.", "More of it."]
+
+
+def test_markdown_lists_nest_to_a_stated_depth():
+    def nested(depth):
+        return "".join(f"{'  ' * level}- item\n" for level in range(depth)) + "\nEnd."
+
+    assert paragraphs("a.md", nested(100)) == [*["item"] * 100, "End."]
+    with pytest.raises(CorpusError, match="over 100 deep"):
+        read("a.md", nested(150))
+
+
+def test_markdown_keeps_a_long_table_row():
+    assert paragraphs("a.md", "| a | b |\n|-|-|\n| c | d | *e* |") == ["a b", "c d e"]
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "---\n# Draft\ntitle: >\n  Mill:\n  a tale\nauthor:\n- Ann\n- name: Bob\ngenre: no\n---",
+        "---\ntitle: Mill: a tale\nauthors: Ann; Bob\nGenre: 'no'\n---",
+        '+++\ntitle = "Mill: a tale"\nauthors = ["Ann", "Bob"]\ngenre = "no"\n+++',
+    ],
+)
+def test_front_matter(top):
+    [document] = read("a.md", f"{top}\nText.")
+    assert document.metadata == {"title": "Mill: a tale", "author": "Ann; Bob", "genre": "no"}
+    assert document.paragraphs == ["Text."]
+
+
+def test_front_matter_that_repeats_itself_is_refused():
+    doubling = "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40))
+    with pytest.raises(CorpusError, match="front matter is over"):
+        read("a.md", f"---\na0: &a0 {'ha' * 500}\n{doubling}---\nText.")
+
+
+def test_prose_between_rules_is_no_front_matter():
+    assert paragraphs("a.md", "---\nAn old tale\n---\nText.") == ["An old tale", "Text."]
+
+
+def test_docx_styles_are_inherited():
+    styles = (
+        '<w:style w:styleId="a"><w:name w:val="heading 1"/></w:style>'
+        '<w:style w:styleId="b"><w:name w:val="Mine"/><w:basedOn w:val="a"/></w:style>'
+        '<w:style w:styleId="c"><w:basedOn w:val="c"/><w:rPr><w:vanish/></w:rPr></w:style>'
+    )
+    body = (
+        '<w:p><w:pPr><w:pStyle w:val="b"/></w:pPr><w:r><w:t>Top</w:t></w:r></w:p>'
+        '<w:p><w:r><w:rPr><w:rStyle w:val="c"/></w:rPr><w:t>No</w:t></w:r>'
+        '<w:r><w:rPr><w:rStyle w:val="c"/><w:vanish w:val="0"/></w:rPr><w:t>Yes</w:t></w:r></w:p>'
+    )
+    [document] = read("a.docx", samples.docx(body, styles=styles))
+    assert (document.paragraphs, document.headings) == (["Top", "Yes"], {0: "Top"})
+
+
+def test_odt():
+    [document] = read(
+        "a.odt",
+        samples.odt(
+            "<text:h>Top</text:h><text:p>A<text:s/>mi<draw:frame><draw:text-box><text:p>Box</text:p>"
+            "</draw:text-box></draw:frame>ll<text:note><text:note-citation>1</text:note-citation>"
+            "<text:note-body><text:p>A note</text:p></text:note-body></text:note>.</text:p>",
+            meta="<dc:title>T</dc:title><meta:initial-creator>Ann</meta:initial-creator>",
+        ),
+    )
+    assert (document.paragraphs, document.headings) == (["Top", "A mill.", "Box"], {0: "Top"})
+    assert (document.metadata, document.left_out) == ({"title": "T", "author": "Ann"}, {"notes": 2})
+
+
+def test_rtf():
+    [document] = read(
+        "a.rtf",
+        samples.rtf(
+            r"{\fonttbl{\f0 Times;}{\f1\fcharset204 Arial;}}{\stylesheet{\s1\b heading 1;}}"
+            r"{\info{\title T}{\author Ann}{\author Bob}}\pard\s1 Top\par\pard\f0 Caf\'e9 {\f1\'e4\'e0} "
+            r'{\field{\*\fldinst{HYPERLINK "a.html"}}{\fldrslt{\ul link}}} \u-10179?\u-8704?\line '
+            r"\{x\}{\*\footnote\pard A note} {\pict\bin2 }}}\v no \v0 end\par a\cell b\cell\row"
+            r"{\upr{?}{\*\ud{\u947?}}}{\shp{\*\shpinst{\sp{\sn a}{\sv 1}}{\shptxt Box\par}}}"
+        ),
+    )
+    assert document.paragraphs == ["Top", "Café да link 😀\n{x} end", "a", "b", "γ", "Box"]
+    assert (document.metadata, document.headings) == ({"title": "T", "author": "Ann"}, {0: "Top"})
+    assert document.left_out == {"notes": 2, "hidden text": 1}
