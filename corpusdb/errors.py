@@ -20,10 +20,14 @@ class Busy(CorpusError):
 
 
 class Changed(CorpusError):
-    """Another program changed what a job was reading. Starting again will do."""
+    """Another program changed what a job was reading. It can be started again."""
 
     def __str__(self) -> str:
         return "The corpus kept changing while it was being read. Try again."
+
+
+class OutOfMemory(CorpusError):
+    """DuckDB needed more memory than its limit."""
 
 
 class NotApplicable(CorpusError):
@@ -31,6 +35,7 @@ class NotApplicable(CorpusError):
 
 
 def retried(job: Callable[[], T]) -> T:
+    """Run a job, and start it again up to four times if the corpus changes meanwhile."""
     for _ in range(4):
         with suppress(Changed):
             return job()
@@ -45,6 +50,7 @@ def listing(names: Iterable[object], most: int = 8) -> str:
 
 
 def counted(number: int, noun: str) -> str:
+    """Write a number with its noun, as in "1 file" and "2,000 files"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
