@@ -68,6 +68,11 @@ def test_markdown_may_mention_a_tag(before, tag):
     assert paragraphs("a.md", text) == [f"{before}{tag} element.", "More of it."]
 
 
+def test_markdown_tells_mentioned_tags_from_markup():
+    text = '<a name="top">Open with <nav> here.\n\nEnd with `</nav>`.<!-- Draft -->'
+    assert paragraphs("a.md", text) == ["Open with <nav> here.", "End with </nav>."]
+
+
 def test_markdown_lists_nest_to_a_stated_depth():
     def nested(depth):
         return "".join(f"{'  ' * level}- item\n" for level in range(depth)) + "\nEnd."
@@ -118,6 +123,12 @@ def test_docx_styles_are_inherited():
     )
     [document] = read("a.docx", samples.docx(body, styles=styles))
     assert (document.paragraphs, document.headings) == (["Top", "Yes"], {0: "Top"})
+
+
+def test_docx_rejoins_paragraphs_whose_end_was_deleted():
+    cut = "<w:p><w:pPr><w:rPr><w:del/></w:rPr></w:pPr><w:r><w:t>{}</w:t></w:r></w:p>"
+    body = cut.format("Mi") + cut.format("ll") + "<w:p><w:r><w:t>pond</w:t></w:r></w:p>"
+    assert paragraphs("a.docx", samples.docx(body)) == ["Millpond"]
 
 
 def test_odt():

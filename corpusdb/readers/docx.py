@@ -92,13 +92,23 @@ def _prepared(part: Element) -> Element:
                 fields.append(stage == "begin")
         if name not in ("t", "delText") or any(fields):  # Others hold codes and positions.
             element.text = "-" if name == "noBreakHyphen" else None
+    _rejoin(part)
+    return part
+
+
+def _rejoin(part: Element) -> None:
+    """Move the content of each paragraph that runs on into the one that ends it."""
+    carried: dict[Element, list[Element]] = {}
     for paragraph in list(part.iter("{*}p")):
+        earlier = carried.pop(paragraph, [])
         following = paragraph.getnext()
         while following is not None and tag(following).startswith("bookmark"):
             following = following.getnext()
         if following is not None and tag(following) == "p" and _runs_on(paragraph):
-            following[:0] = [child for child in paragraph if tag(child) != "pPr"]
-    return part
+            earlier += [child for child in paragraph if tag(child) != "pPr"]
+            carried[following] = earlier
+        elif earlier:
+            paragraph[:0] = earlier
 
 
 def _runs_on(paragraph: Element) -> bool:

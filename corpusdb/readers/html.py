@@ -64,7 +64,7 @@ _CLASSES = by_name(
 )
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 _BLOCK_STYLE = re.compile(r"display\s*:\s*(?:block|flex|grid|list-item|table|inline-block)", re.I)
-_CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.S)
+_CDATA = re.compile(r"<!\[CDATA\[(.*?)(\]\]>|\Z)", re.S)
 # An HTML parser takes XHTML's <td/> for an opening tag, and may stop at an early </body>.
 _EMPTY = re.compile(r"<(?!br\b)([A-Za-z][\w:]*)(\s[^<>]*)?/>")
 _EARLY_END = re.compile(r"</(?:body|html)\s*>", re.I)
@@ -96,7 +96,7 @@ def parse(text: str) -> Element:
     )
     if re.search(r"<!DOCTYPE[^<>]*\[\s*<!ENTITY", text[:2000]):  # Only XML knows these.
         text = etree.tostring(parse_xml_text(text), encoding=str)
-    text = _CDATA.sub(lambda section: escape(section[1], quote=False), text)
+    text = _CDATA.sub(lambda found: escape(found[1], quote=False) if found[2] else found[0], text)
     text = _EARLY_END.sub("", _EMPTY.sub(r"<\1\2></\1>", text))
     root = etree.fromstring(text.encode() or b" ", parser)
     # The parser gives up silently, and the rest of the text would be lost.

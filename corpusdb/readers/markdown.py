@@ -1,6 +1,8 @@
 """Markdown, by way of HTML."""
 
 import re
+from bisect import bisect_left
+from collections import defaultdict
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block.table import escapedSplit
@@ -18,8 +20,11 @@ MAX_DEPTH = 100  # Of lists. The parser counts two levels for each, and one for 
 _NOTE_MARK = re.compile(r"\[\^[^\]\s]{1,40}\]:?")
 _LESS_THAN = "\ufdd0"  # Stands for a `<` that opens no tag, until the HTML is written.
 _TAG = re.compile(r"(?<!\]\()(?<!\\)<(?:(/?)([A-Za-z][\w-]*)(?=[\s>]|/>)|!--|\?|!\[CDATA)")
+# Empty elements, those whose end tag is optional, and harmless ones that people leave open.
 _NEEDS_NO_END = re.compile(
-    "area|br|col|embed|hr|img|input|link|meta|source|track|wbr|p|li|d[dt]|t[dhr]"
+    r"<(?:area|br|col|embed|hr|img|input|link|meta|source|track|wbr|p|li|d[dt]|t[dhr])[\s>]"
+    r"|<\w[^<>]*/>|<(?:a|div|span|font)\s+[\w-]+=",
+    re.I,
 )
 _NEVER_MARKUP = ("title", "textarea", "xmp", "noembed", "noframes", "plaintext")
 
@@ -39,27 +44,26 @@ def read(data: bytes) -> Document:
 
 def _without_false_tags(text: str) -> str:
     """A tag that prose only mentions is text. As HTML it could swallow the rest of the file."""
-    ends = {end[1].lower(): end.start() for end in re.finditer(r"</([\w-]+)\s*>", text)}
-    last_comment_end = text.rfind("-->")
+    places: dict[str, list[int]] = defaultdict(list)  # Of end tags, and of empty lines.
+    for end in re.finditer(r"</[\w-]+(?=\s*>)|-->|\n(?=[ \t]*\n)", text):
+        places[end[0].lower()].append(end.start())
 
-    def settled(tag: re.Match[str]) -> str:
+    def following(end: str, at: int) -> int:
+        index = bisect_left(places[end], at)
+        return places[end][index] if index < len(places[end]) else len(text)
+
+    def is_markup(tag: re.Match[str]) -> bool:
         name, at = (tag[2] or "").lower(), tag.start()
-        if not name:
-            is_markup = tag[0] == "<!--" and at < last_comment_end
-        elif name in _NEVER_MARKUP:
-            is_markup = False
-        elif (
-            tag[1]
-            or _NEEDS_NO_END.fullmatch(name)
-            or re.match(r"[^<>]*/>", text[at + 1 : at + 500])
-        ):
-            is_markup = True
-        else:
-            in_prose = text[max(at - 2, 0) : at].strip(" ")[-1:] not in ("", "\n", ">")
-            is_markup = at < ends.get(name, -1) and not (in_prose and name in ("script", "style"))
-        return tag[0] if is_markup else _LESS_THAN + tag[0][1:]
+        if name in _NEVER_MARKUP or tag[0] in ("<?", "<![CDATA"):
+            return False
+        if tag[1] or _NEEDS_NO_END.match(text, at, at + 500):
+            return True
+        # A tag in mid-sentence has to end within its paragraph.
+        in_prose = text[max(at - 2, 0) : at].strip(" ")[-1:] not in ("", "\n", ">")
+        limit = following("\n", at) if in_prose else len(text)
+        return following(f"</{name}" if name else "-->", at) < limit
 
-    return _TAG.sub(settled, text)
+    return _TAG.sub(lambda tag: tag[0] if is_markup(tag) else _LESS_THAN + tag[0][1:], text)
 
 
 def _to_html(text: str) -> str:
