@@ -8,6 +8,8 @@ import pytest
 import samples
 from test_formats import read
 
+from corpusdb.readers import tei
+
 PROSE = [
     "The contents of the box were wet.",
     "She kept an index of the figures.",
@@ -121,6 +123,9 @@ def test_every_word_is_stored_or_counted(suffix):
         [document] = read(f"a.{suffix}", to_file(body))
         assert words(*document.paragraphs) == words(*prose), seed
         assert sum(document.left_out.values()) == words(*others).total(), seed
+        assert words(*(text for _, text in document.passages)) == words(*others), seed
+        [whole] = read(f"a.{suffix}", to_file(body), keep_all=True)
+        assert (words(*whole.paragraphs), whole.left_out) == (words(*prose, *others), {}), seed
 
 
 FRENCH, POLISH, RUSSIAN = "Le cœur était là.", "Gdzie jesteś, żółwiu?", "Мельница стоит у реки."
@@ -177,4 +182,12 @@ def declaring(label, codec, text):
 @pytest.mark.parametrize(("label", "codec", "text"), ENCODINGS)
 def test_a_declared_encoding_equals_utf8(label, codec, text):
     for name, data in declaring(label, codec, text).items():
-        assert read(name, data)[0].paragraphs == [text], name
+        [document] = tei.read(data) if name == "a.xml" else read(name, data)
+        assert document.paragraphs == [text], name
+
+
+def test_the_users_encoding_wins():
+    files = declaring("windows-1251", "cp1250", POLISH)
+    files["a.rtf"] = files["a.rtf"].replace(b"1250", b"1251")
+    for name, data in files.items():
+        assert read(name, data, encoding="cp1250")[0].paragraphs == [POLISH], name

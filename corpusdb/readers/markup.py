@@ -44,8 +44,8 @@ _CODECS = {
 
 def decode_markup(data: bytes) -> str:
     """The text of HTML or XML, in the encoding that the user names or else the file declares."""
-    encoding = _declared_encoding(data)
-    if settings().encoding or not encoding:
+    encoding = None if settings().encoding else _declared_encoding(data)
+    if not encoding:
         return decode(data)
     try:
         return data.decode(encoding)
