@@ -14,7 +14,10 @@ from corpusdb.feedback import notice
 # Columns of the `documents` view that corpusdb fills itself.
 _RESERVED = ("name", "source", "words", "sentences", "part")
 _TEXT_FIELDS = ("title", "author", "language")
+_NUMBER_FIELDS = ("year", "first_line", "last_line")
 
+_NOT_AVAILABLE = ("NA", "<NA>", "NaN", "NaT", "#N/A")  # As R, pandas and Excel write it.
+_PLACE_FIELD = re.compile("country|continent|region|iso")  # Whose code NA is a real value.
 _MISSING = re.compile(r"NA|NULL|null|[Nn]a[Nn]|#?(?i:n/a)|#[A-Z/0]+[!?]|[-–—?]")
 _FULL_WIDTH = {0xFF00 + code: 0x20 + code for code in range(0x0B, 0x1A)} | {ord("−"): ord("-")}
 _NO_YEAR = re.compile(r"n\.? ?d\.?|s\.? ?d\.?|o\.? ?j\.?|unknown|undated|none", re.I)
@@ -53,12 +56,22 @@ def stored_name(field: str) -> str:
     return f"user_{field}" if field in _RESERVED else field
 
 
-def clean_column(field: str, cells: Sequence[str], decimal_comma: bool = False) -> list[str]:
-    """One spelling for a column's cells; an empty string is a missing value."""
-    cells = [unicodedata.normalize("NFC", " ".join(cell.split())) for cell in cells]
+def clean_column(
+    field: str, cells: Sequence[str], decimal_comma: bool | None = False, is_text: bool = False
+) -> list[str]:
+    """One spelling for a column's cells; an empty string is a missing value.
+
+    `is_text` says that the file declares the column to be text.
+    """
+    tidy = {cell: unicodedata.normalize("NFC", " ".join(cell.split())) for cell in set(cells)}
+    cells = [tidy[cell] for cell in cells]
+    if is_text and field not in (*_TEXT_FIELDS, *_NUMBER_FIELDS, "lang"):
+        return [as_text(cell) for cell in cells]
+    if not (_PLACE_FIELD.search(field) and all(len(cell) in (0, 2) for cell in cells)):
+        cells = ["" if cell in _NOT_AVAILABLE else cell for cell in cells]
     if field in _TEXT_FIELDS:
-        return ["" if cell == "NA" else cell for cell in cells]
-    narrow = [cell.translate(_FULL_WIDTH) for cell in cells]
+        return cells
+    narrow = [cell if cell.isascii() else cell.translate(_FULL_WIDTH) for cell in cells]
     distinct = [cell for cell in dict.fromkeys(narrow) if cell and not _MISSING.fullmatch(cell)]
     try:
         if field == "year":
@@ -68,16 +81,52 @@ def clean_column(field: str, cells: Sequence[str], decimal_comma: bool = False) 
     except ValueError as error:
         cell, problem = error.args
         raise BadValue(narrow.index(cell), f"the {field} {cell!r} {problem}") from None
-    dotted = [cell for cell in distinct if "." in spelled.get(cell, "") and "." in cell]
-    if dotted and all(re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", cell) for cell in dotted):
-        notice(f"{field}: {dotted[0]} is read as a decimal. Write thousands without a point.")
+    if field != "year" and (pair := _merged_numbers(spelled)):
+        notice(f"{field} is stored as text, since {pair[0]} and {pair[1]} would be one number.")
+        return [as_text(cell) for cell in cells]
+    _notice_thousands(field, distinct, spelled)
     if spelled or not distinct:
         return [spelled.get(cell, "") for cell in narrow]
     numeric = [cell for cell in distinct if re.fullmatch(r"\W{0,2}[\d.,]+ ?\W?", cell)]
     odd = [cell for cell in distinct if not re.fullmatch(r"[\d.,]+", cell)]
+    odd = odd or [cell for cell in distinct if _WITH_COMMA.fullmatch(cell) and "," in cell]
     if odd and 2 * len(numeric) > len(distinct):
         notice(f"{field} is stored as text, not as numbers, because of {odd[0][:40]!r}.")
     return cells
+
+
+def as_text(cell: str) -> str:
+    """Keep a value from being typed, by a space at its end that the `documents` view removes."""
+    return (
+        cell + " " if cell in ("true", "false") or re.fullmatch(r"-?\d[-+\d.eE: ]*", cell) else cell
+    )
+
+
+def clean_numbers(cells: list[str], decimal_comma: bool | None) -> list[str]:
+    """One spelling for measurements, of which `3.1` and `3.10` are equal. Empty if not numbers."""
+    narrow = [cell.translate(_FULL_WIDTH) for cell in cells]
+    distinct = [cell for cell in dict.fromkeys(narrow) if re.search(r"\d", cell)]
+    spelled = _numbers(distinct, decimal_comma)
+    _notice_thousands("value", distinct, spelled)
+    return [spelled.get(cell, "") for cell in narrow]
+
+
+def _notice_thousands(field: str, cells: list[str], spelled: dict[str, str]) -> None:
+    dotted = [cell for cell in cells if "." in spelled.get(cell, "") and "." in cell]
+    if dotted and all(re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", cell) for cell in dotted):
+        notice(f"{field}: {dotted[0]} is read as a decimal. Write thousands without a point.")
+
+
+def _merged_numbers(spelled: dict[str, str]) -> tuple[str, str] | None:
+    """Two cells that would become one number, such as the codes 3.1 and 3.10."""
+    seen: dict[str, str] = {}
+    for cell, number in spelled.items():
+        if "-" in number[1:] or not number[-1].isdecimal():
+            return None  # Dates or booleans, whose spellings do mean one value.
+        value = number.rstrip("0").rstrip(".") if "." in number else number
+        if seen.setdefault(value, cell) != cell:
+            return seen[value], cell
+    return None
 
 
 def year_in(text: str) -> str:
@@ -102,9 +151,12 @@ def _booleans(cells: list[str]) -> dict[str, str]:
     return lowered if set(lowered.values()) <= {"true", "false"} else {}
 
 
-def _numbers(cells: list[str], decimal_comma: bool) -> dict[str, str]:
+def _numbers(cells: list[str], decimal_comma: bool | None) -> dict[str, str]:
     """`1,234` fits both conventions; then the table's separator says which is meant."""
     conventions = [(_WITH_POINT, ",", "."), (_WITH_COMMA, ".", ",")]
+    # Where the format does not call for a decimal comma, `1,2` may be a list of codes.
+    if decimal_comma is False and all(re.fullmatch(r"\d+(,\d{1,2})?", cell) for cell in cells):
+        conventions.pop()
     prefers_comma = decimal_comma and any("," in cell for cell in cells)
     for pattern, group, point in conventions[:: -1 if prefers_comma else 1]:
         if all(pattern.fullmatch(cell) for cell in cells):

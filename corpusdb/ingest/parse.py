@@ -2,9 +2,10 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
-from functools import cache, partial
+from functools import partial
 
 from corpusdb.errors import CorpusError, counted
+from corpusdb.feedback import collecting
 from corpusdb.ingest.changes import Job
 from corpusdb.ingest.pieces import Parser, in_pieces
 from corpusdb.ingest.reading import Reading
@@ -14,7 +15,7 @@ from corpusdb.store.documents import Entry
 from corpusdb.store.files import File
 from corpusdb.text import unspaced
 from corpusdb.text.annotated import annotated_frames
-from corpusdb.text.detection import language_of
+from corpusdb.text.detection import languages_of
 from corpusdb.text.frames import Frames, concatenate
 from corpusdb.text.language import language
 from corpusdb.text.parsing import has_words, to_frames
@@ -22,8 +23,6 @@ from corpusdb.text.versions import check_lemmatizer
 
 FROM_FILE = "the file's own"  # The lemmatiser of an annotated document.
 NO_WORDS = "it holds no words"
-
-_TELLING_CHARACTERS = 100  # A shorter row says little about its language.
 
 
 @dataclass
@@ -76,20 +75,12 @@ def _described(file: File, reading: Reading, parsed: Parsed) -> list[tuple[Entry
             parsed.emptied.add(file.path)
         raise CorpusError(reading.failure or NO_WORDS)
 
-    @cache
-    def usual_language() -> str:
-        return language_of(Document([text for each in documents for text in each.paragraphs]), None)
-
+    with collecting() as notices:
+        codes = languages_of(documents, recipe.get("language"), recipe["reader"] in formats.TABLES)
+    parsed.notices += notices
     found = []
     left_out: Counter[str] = Counter()
-    for document in documents:
-        own = document.metadata.pop("language", None)
-        if recipe.get("language") and not (own and recipe["reader"] in formats.TABLES):
-            code = recipe["language"]
-        elif own or document.size >= _TELLING_CHARACTERS:
-            code = language_of(document, own)
-        else:
-            code = usual_language()
+    for document, code in zip(documents, codes, strict=True):
         lemmatizer = FROM_FILE if document.sentences else recipe["lemmatizer"]
         check_lemmatizer(lemmatizer, code)
         found.append((Entry(file, document.part, code, lemmatizer, document.metadata), document))

@@ -15,7 +15,7 @@ from corpusdb.ingest.sources import TABLE_NAMES, Source
 from corpusdb.metadata import stored_name
 from corpusdb.readers.formats import kind_of
 from corpusdb.readers.grid import Grid
-from corpusdb.readers.rows import read_grid
+from corpusdb.readers.tables import read_grid
 from corpusdb.store.names import stem
 
 _KEYS = ("file", "filename", "file_name", "path", "fileid", "file_id")

@@ -1,4 +1,4 @@
-"""CoNLL-U, with its own sentences, lemmas and tags."""
+"""CoNLL-U and CoNLL-U Plus, with their own sentences, lemmas and tags."""
 
 import unicodedata
 
@@ -7,12 +7,15 @@ from corpusdb.readers.decoding import decode
 from corpusdb.readers.document import Document
 from corpusdb.readers.tokens import Token, add_sentence, complete
 
+_NEEDED = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "MISC")
+
 
 def read(data: bytes) -> list[Document]:
     documents = [Document([])]
     tokens: list[Token] = []
     text, paragraph, covered = "", 0, 0
     lines = unicodedata.normalize("NFC", decode(data)).split("\n")
+    declared: list[str] = []
     has_paragraphs = any(line.startswith("# newpar") for line in lines)
     for number, line in enumerate([*lines, ""], 1):
         is_comment = line.startswith("#")
@@ -26,12 +29,26 @@ def read(data: bytes) -> list[Document]:
                 documents.append(Document([], {"id": value}))
             elif key in ("newpar", "newpar id"):
                 paragraph += 1
+            elif key == "global.columns":
+                declared = value.upper().split()
+                if "FORM" not in declared:
+                    raise CorpusError(
+                        f"line {number:,} declares no FORM column, so it has no words"
+                    )
             elif key == "text":
                 text = value
             elif key.startswith("meta::") or key in ("title", "author", "year", "language"):
                 documents[-1].metadata[key.removeprefix("meta::")] = value
         elif line.strip():
             cells = line.strip().split("\t")
+            if declared:
+                if len(cells) != len(declared):
+                    raise CorpusError(
+                        f"line {number:,} has {len(cells)} columns, but global.columns "
+                        f"declares {len(declared)}. Separate them by tabs"
+                    )
+                named = {"ID": str(len(tokens) + 1)} | dict(zip(declared, cells, strict=True))
+                cells = [named.get(name, "_") for name in _NEEDED]
             if len(cells) < 4 or not cells[0].replace("-", "").replace(".", "").isdecimal():
                 raise CorpusError(
                     f"line {number:,} is not CoNLL-U. A word's line has its number, form, lemma "

@@ -1,66 +1,63 @@
-"""Reads a table as people save it: any common separator, a title above the header, empty rows."""
+"""A table's cells by column. Finds the header below any title, and passes over empty rows."""
 
-import csv
-import io
-from collections import Counter
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
 from corpusdb.errors import CorpusError
 from corpusdb.metadata import BadValue, clean_column, field_name
-from corpusdb.readers.decoding import decode
 
 Row = tuple[int, list[str]]  # Its number as a spreadsheet shows it, and its cells.
 
-csv.field_size_limit(2**31 - 1)  # A cell may be a whole book.
 
-
-@dataclass
+@dataclass(eq=False)
 class Grid:
     columns: dict[str, list[str]]  # Raw cells, by field name.
     row_numbers: list[int]
-    decimal_comma: bool = False
+    decimal_comma: bool | None = False  # None if the file's format does not say.
+    name: str = ""  # Of the sheet, or of the JSON member.
+    titles: dict[str, str] = field(default_factory=dict)  # The header as typed, by field name.
+    declared_text: set[str] = field(default_factory=set)  # Columns that the file types as strings.
+    left_out: list[tuple[str, str]] = field(default_factory=list)  # Reasons and texts.
+    row_tables: list[str] = field(default_factory=list)  # Each row's table, if several are joined.
+    is_hidden: bool = False
+    is_cut_prose: bool = False  # Whether its columns may be sentences, cut at their commas.
+    problem: str = ""  # Why it cannot be used. That matters only if it is chosen.
 
-    def cleaned(self, field: str) -> list[str]:
+    def cleaned(self, name: str) -> list[str]:
         try:
-            return clean_column(field, self.columns[field], self.decimal_comma)
+            return clean_column(
+                name, self.columns[name], self.decimal_comma, name in self.declared_text
+            )
         except BadValue as error:
-            raise CorpusError(f"row {self.row_numbers[error.index]:,}: {error}") from None
+            table = f" of {self.row_tables[error.index]}" if self.row_tables else ""
+            raise CorpusError(f"row {self.row_numbers[error.index]:,}{table}: {error}") from None
 
-
-def read_delimited(data: bytes, is_known: Callable[[str], bool]) -> Grid:
-    """`is_known` says whether a field name is one that marks the header row."""
-    text = decode(data)
-    if text[:4].lower() == "sep=" and text[5:6] == "\n":
-        separator, text = text[4], text[5:]
-    else:
-        separator = max(",;\t|", key=lambda each: _regularity(text, each))
-    rows: list[Row] = []
-    try:
-        rows.extend(enumerate(_reader(text, separator, strict=True), 1))
-    except csv.Error as error:
-        if separator == "\t":  # Many programs write tab-separated text without any quoting.
-            rows = list(enumerate((line.split("\t") for line in text.split("\n")), 1))
-        elif "end of data" in str(error):
-            raise CorpusError(
-                f"row {len(rows) + 1:,} opens a quotation mark that is never closed. "
-                "Close it, or save the table again from a spreadsheet"
-            ) from None
-        else:
-            rows = list(enumerate(_reader(text, separator, strict=False), 1))
-    return from_rows(rows, is_known, decimal_comma=separator == ";")
+    def text(self) -> str:
+        """All its cells, a row a line."""
+        rows = [tuple(self.titles.values()), *zip(*self.columns.values(), strict=True)]
+        return "\n".join([*(text for _, text in self.left_out), *map(" ".join, rows)])
 
 
 def from_rows(
-    rows: list[Row], is_known: Callable[[str], bool], decimal_comma: bool = False
+    rows: list[Row], is_known: Callable[[str], bool], decimal_comma: bool | None = False
 ) -> Grid:
     rows = [(number, cells) for number, cells in rows if any(map(str.strip, cells))]
     if not rows:
         raise CorpusError("the table is empty")
     at = _header_index(rows[:30], is_known)
     header, body = rows[at][1], rows[at + 1 :]
-    body = [row for row in body if row[1] != header]  # Joined files repeat their header.
+    left_out = [("rows above the header", " ".join(cells)) for _, cells in rows[:at]]
+    # Joined files repeat their header.
+    left_out += [("repeated headers", " ".join(cells)) for _, cells in body if cells == header]
+    body = [row for row in body if row[1] != header]
+    numbered = _counts_rows([cells[0] for _, cells in body])
+    if (
+        numbered
+        and all(len(cells) == len(header) + 1 for _, cells in body)
+        and _lacks_first_title(header)
+    ):
+        header = ["", *header]
+    titles = {}
     for number, cells in body:
         if _extent(cells) > len(header):
             raise CorpusError(
@@ -73,22 +70,24 @@ def from_rows(
         name = field_name(title)
         if name in columns and values != columns[name]:
             raise CorpusError(f"two columns are named {name}. Rename one")
+        if index == 0 and numbered and name in ("", "unnamed_0") and len(header) > 1:
+            continue  # The row numbers that pandas and R add.
         if name or any(map(str.strip, values)):
-            columns[name or f"column_{index + 1}"] = values
-    return Grid(columns, [number for number, _ in body], decimal_comma)
+            name = name or f"column_{index + 1}"
+            columns[name], titles[name] = values, title.strip()
+    numbers = [number for number, _ in body]
+    return Grid(columns, numbers, decimal_comma, titles=titles, left_out=left_out)
 
 
-def _reader(text: str, separator: str, *, strict: bool) -> Iterator[list[str]]:
-    stream = io.StringIO(text, newline="")
-    return csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=strict)
+def _counts_rows(cells: list[str]) -> bool:
+    return bool(cells) and any(
+        all(cell == str(number) for number, cell in enumerate(cells, start)) for start in (0, 1)
+    )
 
 
-def _regularity(text: str, separator: str) -> tuple[bool, float, int]:
-    """The right separator gives the header and most other rows one width above 1."""
-    rows = islice(_reader(text[:2_000_000], separator, strict=False), 100)
-    widths = [len(cells) for cells in rows if any(cells)] or [1]
-    width, count = Counter(widths).most_common(1)[0]
-    return width > 1, count / len(widths), width
+def _lacks_first_title(header: list[str]) -> bool:
+    """R's write.table gives its row numbers no title. A first title like `id` would be theirs."""
+    return not field_name(header[0]).endswith(("id", "no", "nr", "number", "index"))
 
 
 def _extent(cells: list[str]) -> int:
@@ -103,6 +102,15 @@ def _header_index(rows: list[Row], is_known: Callable[[str], bool]) -> int:
         filled = [cell for cell in cells if cell.strip()]
         if len(filled) > 1 or usual == 1 or max(sum(map(bool, row)) for _, row in rows) == 1:
             named = any(is_known(field_name(cell)) for cell in filled)
-            if extents[index] >= usual or (named and not filled[0].rstrip().endswith(":")):
+            is_above_numbers = (
+                extents[index] == usual - 1
+                and len(filled) > 1
+                and _counts_rows([below[0] for _, below in rows[index + 1 :]])
+            )
+            if (
+                extents[index] >= usual
+                or is_above_numbers
+                or (named and not filled[0].rstrip().endswith(":"))
+            ):
                 return index
     return 0

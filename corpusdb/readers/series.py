@@ -9,10 +9,13 @@ import numpy as np
 from corpusdb.arrays import Floats
 from corpusdb.errors import CorpusError, listing
 from corpusdb.feedback import notice
-from corpusdb.metadata import clean_column, field_name
+from corpusdb.metadata import clean_numbers, field_name
 from corpusdb.options import FilePath
 from corpusdb.readers.decoding import read_text
-from corpusdb.readers.grid import Grid, read_delimited
+from corpusdb.readers.delimited import read_delimited
+from corpusdb.readers.formats import kind_of
+from corpusdb.readers.grid import Grid
+from corpusdb.readers.tables import read_grid
 
 _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,2})?")
 _TOTAL = re.compile(
@@ -22,7 +25,7 @@ _TOTAL = re.compile(
 
 def read_series(file: FilePath, column: str | None) -> Floats:
     try:
-        grid = _grid(file)
+        grid = _grid(file, column)
         _drop_totals(grid)
         name = _choose(grid, column)
         cells = _spelled(grid, name)
@@ -41,11 +44,15 @@ def read_series(file: FilePath, column: str | None) -> Floats:
     return np.array(cells, dtype=float)
 
 
-def _grid(file: FilePath) -> Grid:
-    if Path(file).suffix.lower() == ".xlsx" and Path(file).is_file():
-        from corpusdb.readers.sheets import read_workbook
-
-        return read_workbook(Path(file).read_bytes(), lambda name: False)
+def _grid(file: FilePath, column: str | None) -> Grid:
+    kind = kind_of(Path(file).name)
+    if kind in ("xlsx", "json", "parquet") and Path(file).is_file():
+        grid = read_grid(Path(file).read_bytes(), kind, field_name(column or "").__eq__)
+        if grid.row_tables:
+            raise CorpusError(
+                f"{listing(dict.fromkeys(grid.row_tables))} each hold a series. Keep one"
+            )
+        return grid
     text = read_text(file)
     rows = list(enumerate((line.strip().strip('"') for line in text.rstrip().split("\n")), 1))
     first = next((index for index, (_, line) in enumerate(rows) if _NUMBER.match(line)), len(rows))
@@ -82,7 +89,7 @@ def _spelled(grid: Grid, name: str) -> list[str]:
     """Numbers in one spelling. Text is set aside first, or it would keep them all as typed."""
     cells = [" ".join(cell.split()) for cell in grid.columns[name]]
     plain = [cell if re.fullmatch(r"[-+−]?[\d., ']+", cell) else "" for cell in cells]
-    cleaned = clean_column("value", plain, grid.decimal_comma)
+    cleaned = clean_numbers(plain, grid.decimal_comma or None)
     return [new or old for new, old in zip(cleaned, cells, strict=True)]
 
 

@@ -1,34 +1,70 @@
-"""Reads the table in an Excel workbook."""
+"""Reads the sheets of an XLSX, XLS or ODS workbook."""
 
 import re
 from collections.abc import Callable
+from datetime import datetime, timedelta
 
 import fastexcel
 
 from corpusdb.errors import CorpusError
 from corpusdb.metadata import field_name
-from corpusdb.readers.grid import Grid, Row, from_rows
+from corpusdb.readers.grid import Grid, from_rows
 from corpusdb.readers.packages import member, open_zip
 
 MAX_CELLS = 50_000_000
 
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Z]+)(\d+)["'][^<>]*(?<!/)>""")
+_EARLY_DATE = re.compile(r"(?:0\d|1[0-8]|19(?=00))\d\d-\d\d-\d\d \d\d:\d\d:\d\d(?:\.\d+)?")
 
 
-def read_workbook(data: bytes, is_known: Callable[[str], bool]) -> Grid:
-    """The first sheet with a well-known column name, or else the longest."""
-    _check_extent(data)
+def read_workbook(data: bytes, is_known: Callable[[str], bool]) -> list[Grid]:
+    """A table for each sheet that is not empty."""
+    if data.startswith(b"PK"):
+        _check_extent(data)
+    late_before = _dates_late_before(data)
     book = fastexcel.read_excel(data)
-    longest: list[Row] = []
+    tables = []
     for name in book.sheet_names:
         sheet = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
-        if sheet.visible != "visible" or not sheet.width:
+        cells = sheet.to_polars().fill_null("").iter_rows() if sheet.width else ()
+        rows = [(n, [_dated(c, late_before) for c in row]) for n, row in enumerate(cells, 1)]
+        filled = [row for _, row in rows if any(map(str.strip, row))]
+        if not filled:
             continue
-        rows = list(enumerate(map(list, sheet.to_polars().fill_null("").iter_rows()), 1))
-        if any(is_known(field_name(cell[:100])) for _, cells in rows[:30] for cell in cells):
-            return from_rows(rows, is_known)
-        longest = max(longest, rows, key=len)
-    return from_rows(longest, is_known)
+        try:
+            table = from_rows(rows, is_known)
+        except CorpusError as error:
+            # Its columns still tell whether the sheet is needed.
+            columns = {field_name(title): [title] for row in filled[:5] for title in row if title}
+            text = "\n".join(map(" ".join, filled))
+            table = Grid(columns, [1], problem=str(error), left_out=[("other tables", text)])
+        table.name, table.is_hidden = name, sheet.visible != "visible"
+        tables.append(table)
+    return tables
+
+
+def _dates_late_before(data: bytes) -> str:
+    """The date before which the library reads this workbook's dates a day late.
+
+    It allows for Excel's 29 February 1900, a day that other programs do not count.
+    """
+    if data.startswith(b"PK"):
+        archive = open_zip(data)
+        if "xl/workbook.xml" not in archive.namelist():
+            return ""  # ODS spells its dates out.
+        workbook = member(archive, "xl/workbook.xml")
+        if b'appName="xl"' in workbook:
+            return ""
+        if b'appName="Calc"' in workbook:
+            return "1900-03-01"
+    return "1899-12-31"
+
+
+def _dated(cell: str, late_before: str) -> str:
+    # A time without a date is read as on 31 December 1899.
+    if cell < late_before and _EARLY_DATE.fullmatch(cell) and not cell.startswith("1899-12-31"):
+        return str(datetime.fromisoformat(cell) - timedelta(days=1))
+    return cell
 
 
 def _check_extent(data: bytes) -> None:

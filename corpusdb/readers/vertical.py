@@ -11,6 +11,7 @@ from corpusdb.readers.tokens import Token, add_sentence, complete
 _TAG = re.compile(r"<(/?)([A-Za-z_][\w.:-]*)(\s.*|/)?>$|<[?!].*")
 _ATTRIBUTE = re.compile(r"""\b([\w:.-]+)=(?:"([^"]*)"|'([^']*)')""")
 _DECLARATION = re.compile(r"#vrt positional-attributes:([^>]*)")
+_LEMPOS = re.compile(r"(.+)-([a-z])")  # Sketch Engine joins a lemma and its word class.
 _OPENING = frozenset("([„")
 _CLOSING = frozenset([*".,;:!?)]…”", "..."])
 
@@ -22,7 +23,7 @@ def read(data: bytes) -> list[Document]:
     unit = next((name for name in ("doc", "text") if name in names), None)
     root = next((line for line in lines if not line.startswith(("<?", "<!"))), "")
     has_sentences = bool(names & {"s", "sentence"})
-    lemma_at, pos_at = _columns(lines)
+    form_at, lemma_at, pos_at, is_lempos = _columns(lines)
     documents = [Document([])]
     tokens: list[Token] = []
     paragraph = 0
@@ -46,12 +47,15 @@ def read(data: bytes) -> list[Document]:
                     documents[-1].metadata.setdefault(key, unescape(double or single))
             continue
         cells = (unescape(line) if "&" in line else line).split("\t")
-        form = cells[0]
+        form = _cell(cells, form_at)
         if tokens and form in _CLOSING and "g" not in names:
             tokens[-1] = tokens[-1]._replace(space_after=False)
         elif tokens and not has_sentences and tokens[-1].surface in ".!?" and form[:1].isupper():
             close()
-        word = form, _lemma(_cell(cells, lemma_at)), _cell(cells, pos_at) or None
+        lemma, tag_name = _lemma(_cell(cells, lemma_at)), _cell(cells, pos_at)
+        if is_lempos and (lempos := _LEMPOS.fullmatch(lemma)):
+            lemma, tag_name = lempos[1], tag_name or lempos[2]
+        word = form, lemma, tag_name or None
         tokens.append(Token(form, form not in _OPENING, [word]))
     close()
     return complete(documents)
@@ -67,11 +71,24 @@ def _lemma(cell: str) -> str:
     return "" if first in ("_", "<unknown>", "@card@", "@ord@", "__UNDEF__") else first
 
 
-def _columns(lines: list[str]) -> tuple[int | None, int | None]:
-    """Those of the lemma and the tag. Undeclared, the lemma is the one most like the word."""
+def _columns(lines: list[str]) -> tuple[int, int | None, int | None, bool]:
+    """The columns of the form, the lemma and the tag, and whether the lemma is a lempos.
+
+    Undeclared, the lemma is the column most like the word.
+    """
     if declared := _DECLARATION.search("\n".join(lines[:20])):
-        at = {name.rstrip("/"): index for index, name in enumerate(declared[1].split())}
-        return at.get("lemma", at.get("baseform")), at.get("pos", at.get("upos", at.get("tag")))
+        at = {name.rstrip("/").lower(): index for index, name in enumerate(declared[1].split())}
+
+        def first(*names: str) -> int | None:
+            return next((at[name] for name in names if name in at), None)
+
+        plain = first("lemma", "baseform", "lem", "hw", "lemma_lc")
+        return (
+            first("word", "form", "token") or 0,
+            first("lempos", "lempos_lc") if plain is None else plain,
+            first("pos", "upos", "tag", "xpos", "postag", "msd"),
+            plain is None,
+        )
     rows = [line.lower().split("\t") for line in lines[:5000] if line[0].isalpha()]
     others = range(1, max(map(len, rows), default=1))
     alike = {i: sum(_lemma(_cell(row, i))[:2] == row[0][:2] for row in rows) for i in others}
@@ -80,4 +97,5 @@ def _columns(lines: list[str]) -> tuple[int | None, int | None]:
     # A column that always equals the word is its lower case, unless there is no other.
     lemma = max(wordlike, key=lambda i: (0 < same[i] < len(rows), same[i]), default=None)
     tags = (i for i in others if i not in wordlike and not _cell(rows[0], i).isdecimal())
-    return lemma, next(tags, None)
+    is_lempos = sum(bool(_LEMPOS.fullmatch(_cell(row, lemma))) for row in rows) > 0.8 * len(rows)
+    return 0, lemma, next(tags, None), is_lempos

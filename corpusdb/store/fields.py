@@ -9,7 +9,7 @@ from corpusdb.store.session import Session, literal, quoted, statement
 def define_documents_view(session: Session) -> None:
     types = dict(session.rows("store/field_types"))
     columns = "".join(
-        f",\n    CAST(field_values[list_position(field_names, {literal(name)})] AS {type_})"
+        f",\n    CAST(rtrim(field_values[list_position(field_names, {literal(name)})]) AS {type_})"
         f" AS {quoted(name)}"
         for name, type_ in types.items()
     )
