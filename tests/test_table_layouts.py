@@ -107,6 +107,13 @@ def test_rows_without_names_and_several_lists():
     assert [each.metadata["subset"] for each in documents] == ["train", "train", "test"]
 
 
+def test_json_with_names_on_both_axes():
+    columns = {"who": {"x": "Ann", "y": "Bob"}, "speech": {"x": A, "y": B}}
+    records = {"x": {"who": "Ann", "speech": A}, "y": {"who": "Bob", "speech": B}}
+    assert read("a.json", json.dumps(columns)) == read("a.json", json.dumps(records))
+    assert texts(read("a.json", json.dumps(columns))) == TEXTS
+
+
 def test_real_workbooks(data):
     def book(name):
         return read("a.xlsx", (data / "faults" / f"{name}.xlsx").read_bytes())
@@ -167,3 +174,15 @@ def test_short_rows_in_two_languages(data, counts):
     for code in counts:
         right = [guess == code for guess, row in zip(found, rows, strict=True) if row[0] == code]
         assert sum(right) >= 0.97 * len(right), (code, sum(right), len(right))
+
+
+def test_rows_without_text_are_counted_and_not_typed():
+    _, first, _ = documents = read("a.csv", f"year,price,text\n,$,\n1850,2.0,{A}\nTotal,2,")
+    assert first.metadata == {"year": "1850", "price": "2"}
+    assert [each.left_out for each in documents] == [{}, {"rows without text": 3}, {}]
+
+
+def test_a_wide_table_keeps_every_field(corpus, write):
+    names = [f"c{number}" for number in range(80)]
+    corpus.ingest(write("t.csv", f"text,{','.join(names)}\n{A}{',7' * 80}"))
+    assert corpus.documents()[names].row(0) == (7,) * 80

@@ -5,6 +5,8 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
+from math import log1p
+from statistics import fmean, pvariance
 from typing import Any
 
 import polars as pl
@@ -102,11 +104,22 @@ def _records(value: dict[str, Any], is_known: Callable[[str], bool]) -> list[Any
             key[:1].isdecimal() for key in keys
         )
 
-    if like_columns(list(value)) > like_columns(inner):  # pandas' "columns".
+    outside, inside = like_columns(list(value)), like_columns(inner)
+    if outside > inside or (outside == inside and _holds_columns(members)):  # pandas' "columns".
         value = {key: {name: value[name].get(key) for name in value} for key in inner}
     if list(value) == list(map(str, range(len(value)))):  # Row numbers are no ids.
         return list(value.values())
     return [{"id": key} | each for key, each in value.items()]
+
+
+def _holds_columns(members: list[dict[str, Any]]) -> bool:
+    """Whether values are more alike in length within each member than across the members."""
+    if len(members) < 2 or any(each.keys() != members[0].keys() for each in members):
+        return False
+    lengths = [[log1p(len(str(each[key]))) for key in members[0]] for each in members[:100]]
+    if len(lengths[0]) < 2:
+        return False
+    return fmean(map(pvariance, lengths)) < fmean(map(pvariance, zip(*lengths, strict=True)))
 
 
 def _epoch_dates(name: str, cells: list[str]) -> list[str]:

@@ -27,6 +27,12 @@ def read(data: bytes, kind: str, text_column: str | None = None) -> list[Documen
     texts = [_plain(cell) for table, name in chosen.items() for cell in table.columns.pop(name)]
     texts = ["" if text == "NA" else text for text in texts]  # As R writes a missing value.
     grid = joined(list(chosen))
+    # A row of totals or units has no text, and must not decide the types of the columns.
+    for index in (index for index, text in enumerate(texts) if not text.strip()):
+        row = " ".join(cells[index] for cells in grid.columns.values())
+        grid.left_out.append(("rows without text", row))
+        for cells in grid.columns.values():
+            cells[index] = ""
     for cells in grid.columns.values():
         cells[:] = map(_plain, cells)
     columns = {stored_name(name): grid.cleaned(name) for name in grid.columns}
@@ -52,9 +58,6 @@ def read(data: bytes, kind: str, text_column: str | None = None) -> list[Documen
         first.leave_out(reason, text)
     for table in others:
         first.leave_out("hidden sheets" if table.is_hidden else "other tables", table.text())
-    for index, text in enumerate(texts):
-        if not text.strip():
-            first.leave_out("rows without text", " ".join(c[index] for c in grid.columns.values()))
     return documents
 
 

@@ -5,6 +5,9 @@ A column's type follows from the values stored now, so it does not depend on the
 
 from corpusdb.store.session import Session, literal, quoted, statement
 
+# DuckDB copies the whole view for each comment, so memory would grow with the square of the fields.
+_COMMENTED_FIELDS = 50
+
 
 def define_documents_view(session: Session) -> None:
     types = dict(session.rows("store/field_types"))
@@ -14,5 +17,5 @@ def define_documents_view(session: Session) -> None:
         for name, type_ in types.items()
     )
     session.execute(statement("schema/documents").replace("/* fields */", columns))
-    for name in types:
+    for name in list(types)[:_COMMENTED_FIELDS]:
         session.execute(f"COMMENT ON COLUMN documents.{quoted(name)} IS 'Your own metadata.'")
