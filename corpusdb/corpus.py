@@ -20,6 +20,7 @@ from corpusdb.declarations import (
     Passages,
     Picture,
     Query,
+    ReadingOptions,
     SearchOptions,
     SegmentOptions,
     Window,
@@ -84,7 +85,7 @@ class Corpus:
         self,
         paths: list[str],
         metadata: FilePath | None,
-        given: dict[str, str | None],
+        given: dict[str, object],
         prune: bool = False,
     ) -> "DataFrame":
         from corpusdb.ingest.run import ingest
@@ -150,13 +151,21 @@ class Corpus:
         prune: Annotated[
             bool, Option("Remove documents whose files are gone from these folders.")
         ] = False,
+        left_out: Annotated[bool, Option("Show the passages that were left out, and why.")] = False,
+        **options: Unpack[ReadingOptions],
     ) -> "DataFrame":
         """Add texts, or bring them up to date. Unchanged files are skipped.
 
         Example: corpusdb ingest books/ --prune
         """
         given = {"language": language, "text_column": text_column, "lemmatizer": lemmatizer}
-        return self._ingest(as_list(paths), metadata, given, prune)
+        rows = self._ingest(as_list(paths), metadata, {**given, **options}, prune)
+        if not left_out:
+            return rows
+        from corpusdb.ingest.left_out import with_passages
+        from corpusdb.store.files import remembered_files
+
+        return with_passages(rows, remembered_files(self.database))
 
     @command
     def remove(

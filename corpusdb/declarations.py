@@ -1,7 +1,7 @@
 """The options that several commands share, with their defaults."""
 
 from collections.abc import Sequence
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypedDict
 
 from corpusdb.options import FilePath, Option, Selection, Strings
 
@@ -18,6 +18,27 @@ Window = Annotated[
 Limit = Annotated[int | None, Option("Give at most this many rows.", minimum=0)]
 Query = Annotated[str, Option('Words with * wildcards, or CQL such as [lemma="old"] [].', "QUERY")]
 Passages = Annotated[bool, Option("Give the passages behind each, one a row.")]
+
+
+class ReadingOptions(TypedDict, total=False):
+    """Options of `ingest` that hold for a file until they are given again."""
+
+    encoding: Annotated[
+        str | None, Option("The files' encoding, such as iso-8859-2; auto undoes it.", "NAME")
+    ]
+    split: Annotated[
+        str | None,
+        Option(
+            "Start a document at each line that matches, or at each `section`; none undoes it.",
+            "REGEX",
+        ),
+    ]
+    name_pattern: Annotated[
+        str | None,
+        Option('Take fields from paths, as in "{author}_{title}"; none undoes it.', "PATTERN"),
+    ]
+    keep_all: Annotated[bool | None, Option("Keep licences, contents lists, notes and the like.")]
+    no_keep_all: Annotated[bool, Option("Undo --keep-all.", default=False)]
 
 
 class KeywordOptions(Selection, total=False):

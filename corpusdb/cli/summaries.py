@@ -2,6 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,6 +19,8 @@ _MOST_FILES = 5
 
 
 def _ingested(rows: "DataFrame") -> None:
+    if "passages" in rows.columns:
+        _passages(rows)
     failures = defaultdict(list)
     for file, status, note in rows.select("file", "status", "note").iter_rows():
         if status == "failed":
@@ -40,6 +44,20 @@ def _ingested(rows: "DataFrame") -> None:
     say(", ".join(parts) + (f" ({documents:,} documents read)" if documents > read.height else ""))
     if failures:
         raise typer.Exit(1)
+
+
+def _passages(rows: "DataFrame") -> None:
+    """Print what was left out, under each file and reason."""
+    from corpusdb.render.terminal import printable
+
+    for file, passages in rows["file", "passages"].iter_rows():
+        for reason, group in groupby(passages or (), itemgetter("reason")):
+            print(printable(f"== {_short(file)}: {reason} =="))
+            for passage in group:
+                print(*map(printable, passage["text"].expandtabs().split("\n")), sep="\n")
+            print()
+    if not any(rows["passages"].to_list()):
+        say("Nothing was left out.")
 
 
 def _left_out(rows: "DataFrame") -> None:

@@ -21,7 +21,7 @@ class Job:
     def is_giant(self) -> bool:
         """Whether it is plain text that must be, and can be, parsed in pieces."""
         recipe = self.file.recipe
-        is_whole = not recipe.keys() & {"first_line", "last_line"}
+        is_whole = not recipe.keys() & {"first_line", "last_line", "split"}
         if self.size < GIANT_BYTES or recipe["reader"] != "plain" or not is_whole:
             return False
         if not self.source.is_bare:

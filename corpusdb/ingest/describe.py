@@ -8,14 +8,16 @@ A file keeps the options of earlier runs unless they are given again. Besides th
 """
 
 from collections import defaultdict
+from contextlib import suppress
 from functools import cache
 from os.path import dirname
 from pathlib import Path
 from typing import Any
 
-from corpusdb.errors import CorpusError
+from corpusdb.errors import CorpusError, listing
+from corpusdb.feedback import notice
 from corpusdb.ingest.archives import is_gone
-from corpusdb.ingest.recipe import make_recipe
+from corpusdb.ingest.recipe import COLUMNS, PARTS, make_recipe, parts_key, split_fields
 from corpusdb.ingest.sources import Content, Found, Source
 from corpusdb.ingest.tables import Table, folder_rows
 from corpusdb.store.files import File, TableRow, absolute
@@ -36,10 +38,18 @@ def describe(
         path: _options(found, path, content.source, previous.get(path)) | given
         for path, content in contents.items()
     }
+    if pattern := given.get("name_pattern"):
+        _spare_misfits(pattern, options, previous)
     failures = _read_tables(found, contents, options, unnamed, table)
     sources = [Source(contents[path].source.path, each["depth"]) for path, each in options.items()]
     files: dict[str, File | CorpusError] = {}
-    for (path, each), row in zip(options.items(), folder_rows(sources).values(), strict=True):
+    keys = {
+        Path(path): split_fields(each["split"])
+        for path, each in options.items()
+        if each.get("split")
+    }
+    rows = folder_rows(sources, keys).values()
+    for (path, each), row in zip(options.items(), rows, strict=True):
         try:
             if isinstance(row, CorpusError):
                 raise row
@@ -47,14 +57,44 @@ def describe(
                 raise failures[path]
             if row:
                 each.pop("kept_row", None)
-            merged = row or dict(each.get("kept_row", ()))
+            merged = (_name_fields(path, each) or {}) | (row or dict(each.get("kept_row", ())))
             for entry in each.get("tables", ()):
                 merged |= entry["row"]
             recipe, metadata = make_recipe(contents[path].source.path, merged, each)
             files[path] = File(path, contents[path].digest, recipe, each, metadata)
         except CorpusError as error:
-            files[path] = error
+            files[path] = CorpusError(str(error).rstrip("."))
     return files
+
+
+def _name_fields(path: str, options: dict[str, Any]) -> dict[str, str] | None:
+    """The fields that a file's name pattern gives, or None if it has none that fits."""
+    if not options.get("name_pattern"):
+        return None
+    from corpusdb.ingest.name_patterns import fields_of
+
+    return fields_of(path, options["name_pattern"])
+
+
+def _spare_misfits(
+    pattern: str, options: dict[str, dict[str, Any]], previous: dict[str, File]
+) -> None:
+    """A file that a new name pattern does not fit keeps the pattern that it had."""
+    misfits = []
+    for path, each in options.items():
+        with suppress(CorpusError):  # A bad value fails its file later.
+            if _name_fields(path, each) is None:
+                misfits.append(Path(path).name)
+                each["name_pattern"] = path in previous and previous[path].options.get(
+                    "name_pattern"
+                )
+    if misfits and len(misfits) == len(options):
+        raise CorpusError(
+            f"Nothing was ingested: --name-pattern {pattern} fits none of {listing(misfits, 3)}. "
+            "It must match the end of a path, without the suffix."
+        )
+    if misfits:
+        notice(f"--name-pattern does not fit {listing(misfits)}.")
 
 
 def _options(found: Found, path: str, source: Source, old: File | None) -> dict[str, Any]:
@@ -75,13 +115,14 @@ def _options(found: Found, path: str, source: Source, old: File | None) -> dict[
 
 def _folder_row(file: File) -> dict[str, str]:
     """What a stored file has from the tables of its folders."""
-    read_as = ("language", "first_line", "last_line")
-    row = file.metadata | {name: str(file.recipe[name]) for name in read_as if name in file.recipe}
+    read_as = {column: name for name, column in COLUMNS.items() if name in file.recipe}
+    row = file.metadata | {column: str(file.recipe[name]) for column, name in read_as.items()}
     elsewhere = {name for entry in file.tables.values() for name in entry["row"]}
+    elsewhere |= dict(row.items() & (_name_fields(file.path, file.options) or {}).items()).keys()
     return {
         name: value
         for name, value in row.items()
-        if name not in elsewhere and file.options.get(name) != value
+        if name not in elsewhere and str(file.options.get(read_as.get(name, name))) != value
     }
 
 
@@ -123,8 +164,14 @@ def _read_tables(
         files = {path: Path(path) for path in paths}
         roots = {file: _root(file, rows[path][name]) for path, file in files.items()}
         settled = {file for path, file in files.items() if rows[path][name]["row"]}
+        # A table of parts is still known as one after --split is undone.
+        keys = {
+            file: split_fields(every[path].get("split"))
+            | {parts_key(field) for field in rows[path][name]["row"] if field.startswith(PARTS)}
+            for path, file in files.items()
+        }
         try:
-            matches = Table(Path(name), roots, settled).rows
+            matches = Table(Path(name), roots, settled, keys).rows
         except CorpusError as error:
             if name == str(named_table):
                 raise CorpusError(f"Nothing was ingested: {error}.") from None

@@ -48,7 +48,7 @@ def ingest_giant(
             return (pickle.loads(file.read_bytes()) for file in sorted(Path(spool).iterdir()))
 
         try:
-            pieces = enumerate(_pieces(job.source.path, digest.update))
+            pieces = enumerate(pieces_of(job.source.path, digest.update))
             # The first piece with words gives the title, and the language of all.
             for number, data in pieces:
                 keep(*_parse((number, job, data)))
@@ -78,7 +78,8 @@ def _parse(task: tuple[int, Job, bytes]) -> tuple[int, int, Parsed]:
     return number, len(data), parse_batch([(job, data)])
 
 
-def _pieces(path: Path, seen: Callable[[bytes], None]) -> Iterator[bytes]:
+def pieces_of(path: Path, seen: Callable[[bytes], object] = len) -> Iterator[bytes]:
+    """A file in pieces that can be parsed alone. `seen` is called with each block of bytes."""
     held = b""
     with path.open("rb") as file:
         while more := file.read(PIECE_BYTES):

@@ -11,11 +11,11 @@ from corpusdb.ingest import archives, sources
 from corpusdb.ingest.batches import parsing
 from corpusdb.ingest.changes import Job, Plan
 from corpusdb.ingest.plan import make_plan
+from corpusdb.ingest.recipe import checked_options
 from corpusdb.options import FilePath
 from corpusdb.store.database import Database
 from corpusdb.store.files import File, absolute, remembered_files
 from corpusdb.text import unspaced
-from corpusdb.text.language import language_code
 from corpusdb.workers import Workers
 
 if TYPE_CHECKING:  # Imports come late, so that files are being read meanwhile.
@@ -47,11 +47,7 @@ def ingest(
     """One row a file, with what happened to it."""
     if not paths:
         raise UsageError("Name the files or folders to ingest.")
-    given = {name: value for name, value in options.items() if value is not None}
-    if "language" in given:
-        given["language"] = (
-            None if given["language"] == "auto" else language_code(given["language"])
-        )
+    given = checked_options(options)
     table = absolute(Path(metadata).expanduser()) if metadata else None
     _outdate_files_without_extras(database)
     stored = remembered_files(database)

@@ -1,5 +1,6 @@
 """Metadata tables: finds them, and matches their rows to files."""
 
+import json
 import os
 import unicodedata
 from collections import defaultdict
@@ -11,6 +12,7 @@ from pathlib import Path
 from corpusdb.errors import CorpusError, listing
 from corpusdb.feedback import notice
 from corpusdb.ingest.archives import is_gone, names_in
+from corpusdb.ingest.recipe import COLUMNS, PARTS
 from corpusdb.ingest.sources import TABLE_NAMES, Source
 from corpusdb.metadata import stored_name
 from corpusdb.readers.formats import kind_of
@@ -47,20 +49,45 @@ class Table:
     """One row a file.
 
     `files` are those that the table may describe, each with the folder that the user named for it.
-    Those in `settled` got a row in earlier runs, and may go on sharing it.
+    Those in `settled` got a row in earlier runs, and may go on sharing it. `part_keys` has the fields
+    that --split gives the parts of a file. A table without file names may have one as its key.
     """
 
-    def __init__(self, path: Path, files: dict[Path, Path], settled: Container[Path] = ()) -> None:
+    def __init__(
+        self,
+        path: Path,
+        files: dict[Path, Path],
+        settled: Container[Path],
+        part_keys: dict[Path, set[str]],
+    ) -> None:
         self.path = path
         self._roots, self._settled = files, settled
         self._spellings = {file: _spellings(str(file)) for file in files}
         self._names_in = cache(partial(_text_names, path.parent))
         try:
-            grid = read_grid(Source(path).read(), kind_of(path.name), _LIKELY_KEYS.__contains__)
-            key = self._key_column(grid)
-            self.rows = self._match(grid, key)
+            fields = set().union(*part_keys.values())
+            is_key = {*_LIKELY_KEYS, *fields}.__contains__
+            grid = read_grid(Source(path).read(), kind_of(path.name), is_key)
+            key = next((name for name in grid.columns if stored_name(name) in fields), None)
+            if key and grid.columns.keys().isdisjoint(_KEYS):
+                row = self._of_parts(grid, key)
+                self.rows = {f: row for f in files if stored_name(key) in part_keys.get(f, ())}
+            else:
+                self.rows = self._match(grid, self._key_column(grid))
         except CorpusError as error:
             raise CorpusError(f"in {path}, {error}") from None
+
+    def _of_parts(self, grid: Grid, key: str) -> dict[str, str]:
+        """A file's row that holds the rows of all its parts."""
+        columns = {stored_name(name): grid.cleaned(name) for name in grid.columns}
+        rows: dict[str, dict[str, str]] = {}
+        for index, value in enumerate(columns[stored_name(key)]):
+            row = {name: cells[index] for name, cells in columns.items() if cells[index]}
+            if value and rows.setdefault(value, row) != row:
+                raise CorpusError(
+                    f"row {grid.row_numbers[index]} repeats the {key} {value}. Keep one"
+                )
+        return {f"{PARTS}{stored_name(key)} in {self.path.name}": json.dumps([*rows.values()])}
 
     @cached_property
     def _known(self) -> set[str]:
@@ -90,6 +117,8 @@ class Table:
         # A column of titles can double as the key, and is still worth keeping.
         names = [name for name in grid.columns if name != key or key not in _LIKELY_KEYS]
         columns = {stored_name(name): grid.cleaned(name) for name in names}
+        if (pattern := COLUMNS["split"]) in columns:  # Its spaces matter.
+            columns[pattern] = list(grid.columns[pattern])
         by_key: dict[str, list[tuple[int, dict[str, str]]]] = defaultdict(list)
         as_typed, strays = {}, []
         for index, (number, cell) in enumerate(
@@ -157,7 +186,9 @@ def _text_names(base: Path, relative: str) -> tuple[str, set[str]]:
     return _key(str(base / relative)), {*names, *map(stem, names)}
 
 
-def folder_rows(sources: list[Source]) -> dict[Path, dict[str, str] | CorpusError]:
+def folder_rows(
+    sources: list[Source], part_keys: dict[Path, set[str]]
+) -> dict[Path, dict[str, str] | CorpusError]:
     """Each file's row in the tables of its folder and those above it; the nearest wins."""
     below: dict[Path, list[Path]] = defaultdict(list)
     neighbours = groupby(sources, key=lambda each: (each.path.parts[:-1], each.depth))
@@ -170,7 +201,7 @@ def folder_rows(sources: list[Source]) -> dict[Path, dict[str, str] | CorpusErro
         for name in sorted(name for name in names_in(folder) if name.lower() in TABLE_NAMES):
             try:
                 for file, row in Table(
-                    folder / name, dict.fromkeys(below[folder], folder)
+                    folder / name, dict.fromkeys(below[folder], folder), (), part_keys
                 ).rows.items():
                     if isinstance(known := rows[file], dict):
                         known.update(row)

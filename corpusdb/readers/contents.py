@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 
 from corpusdb.readers.headings import LABEL, LONGEST, is_heading
 
@@ -22,6 +23,10 @@ _INDEX = re.compile(
     re.I,
 )
 _PAGE = re.compile(r"[^\d\s][\s.…,]*[\s.…](?:\d{1,3}|[ivx]{1,6}|ibid)\.?$")
+# A page number that dots or a gap set off, and one that might be the end of any line.
+_SET_OFF_PAGE = re.compile(r"(?:\. ?\. ?\.|…|\t|\S  )[ .…]{0,80}(?:\d{1,4}|[ivx]{1,6})\b")
+_LAST_NUMBER = re.compile(r"(?:[ ,](\d{1,3})|, (\d{1,3})\.)$")
+_INDEX_ENTRY = re.compile(r"(?:,|  |\.\.) ?\d{1,4}\b| \d{1,3}$|, [Ss]ee ")
 _REFERENCE = re.compile(r"[, ] ?\d{1,4}\W*$|, \d{1,4}[,.;]|\b[Ss]ee\b")
 _END_MARK = re.compile(r"\W*(?:(?:the )?end|finis|fin|ende)?\W*", re.I)
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
@@ -29,7 +34,7 @@ _FIRST = ("#1", "#i", "#one", "#first")
 _FRONT = 80  # A list without a heading starts within this many paragraphs.
 
 
-def contents_lists(paragraphs: list[str], short: list[int]) -> Iterator[range]:
+def contents_lists(paragraphs: list[str], short: list[int], is_gutenberg: bool) -> Iterator[range]:
     """`short` indexes the paragraphs that are short enough to be the heading of one."""
     lists = _Lists(paragraphs)
     titled = [index for index in short if CONTENTS.fullmatch(paragraphs[index])]
@@ -39,7 +44,9 @@ def contents_lists(paragraphs: list[str], short: list[int]) -> Iterator[range]:
             title = CONTENTS.fullmatch(paragraphs[index])
             first = index + 1 if title else index
             end = lists.end(first)
-            if title and title["pictures"]:
+            if title and not lists.is_proven(first, end):
+                end = first
+            if title and title["pictures"] and is_gutenberg:
                 end = _captions_end(paragraphs, end)
             if end > first:
                 done = end
@@ -57,16 +64,32 @@ def back_index(paragraphs: list[str], short: list[int]) -> Iterator[range]:
                     end, entries = at + 1, entries + references
                 elif len(text) > LONGEST or at - end > 5:
                     break
-            if entries >= max(3, 0.6 * (end - index - 1)):
+            listed = paragraphs[index + 1 : end]
+            if entries >= max(3, 0.6 * len(listed)) and _is_alphabetical(listed):
                 closed = all(map(_END_MARK.fullmatch, paragraphs[end : end + 3]))
                 yield range(index, min(end + 3, len(paragraphs)) if closed else end)
 
 
+def _is_alphabetical(listed: list[str]) -> bool:
+    """Whether most are entries like `Mill, 12`, and run through the alphabet."""
+    entries = [text for text in listed if _INDEX_ENTRY.search(text)]
+    # Entries without empty lines between them may have been joined.
+    heads = [head for text in entries for head in re.findall(r"(?:^|\n|\d\.? )([^\W\d_])", text)]
+    initials = [ord(head.casefold()[0]) for head in [*filter(str.isupper, heads)] or heads]
+    return 2 * len(entries) > len(listed) and len(set(initials)) > 2 and _rises(initials)
+
+
+def _rises(values: list[int]) -> bool:
+    """Whether four in five steps go up or stay level."""
+    return 5 * sum(a <= b for a, b in pairwise(values)) >= 4 * (len(values) - 1)
+
+
 def _captions_end(paragraphs: list[str], first: int) -> int:
-    """Captions without page numbers count only if nothing else stands before the next heading."""
+    """Captions without page numbers count if few are sentences, and a heading comes next."""
     for index in range(first, len(paragraphs)):
         if is_heading(paragraphs[index]):
-            return index
+            captions = [line for text in paragraphs[first:index] for line in text.split("\n")]
+            return index if 2 * sum(map(_is_prose, captions)) < len(captions) else first
         if max(map(len, paragraphs[index].split("\n"))) > 80:
             break
     return first
@@ -102,6 +125,35 @@ class _Lists:
 
     def _returns(self, key: str, after: int) -> bool:
         return self._places.get(key, [after])[-1] > after
+
+    def is_proven(self, first: int, end: int) -> bool:
+        """Whether a list has real page numbers, or entries that the text has as headings."""
+        text = "\n".join(self._paragraphs[first:end])
+        lines = text.split("\n")
+        pages = [int(m[1] or m[2]) for line in lines if (m := _LAST_NUMBER.search(line[-9:]))]
+        if len(_SET_OFF_PAGE.findall(text)) > 1 or (len(set(pages)) > 3 and _rises(pages)):
+            return True
+        # Lines without empty ones between them may have been joined.
+        entries = lines if len(lines) > 1 else re.split(r" (?=(?:\d+|[IVXL]+)\. [A-Z])", text)
+        if 2 * sum(map(_is_prose, entries)) >= len(entries):
+            return False
+        places = [self._as_heading(entry, range(first, end)) for entry in dict.fromkeys(entries)]
+        found = [place for place in places if place is not None]
+        if any(is_heading(self._paragraphs[place]) for place in found):
+            return len(found) >= min(2, len(entries))
+        return len(found) > 2 and _rises(found)  # Other short lines may recur by chance.
+
+    def _as_heading(self, entry: str, listed: range) -> int | None:
+        """Where an entry stands as a heading, outside its list."""
+        number, title = _keys(entry)
+        for key in filter(None, (title, number)):
+            places = self._places.get(key, [])
+            for index in (at for at in places[:20] + places[-20:] if at not in listed):
+                text = self._paragraphs[index]
+                is_title = key == title and not _is_prose(text) and self._leads_to_text(index)
+                if is_title or is_heading(text):
+                    return index
+        return None
 
     def untitled(self) -> Iterator[int]:
         """Where four numbered titles in a row all come back."""

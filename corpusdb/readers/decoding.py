@@ -55,16 +55,17 @@ def _as_detected(data: bytes) -> str:
 
 def _is_garbled(text: str, data: bytes) -> bool:
     """Whether UTF-8 with stray bytes was taken for an older encoding."""
-    valid, invalid = _fit(data.decode(errors="replace"))
+    valid, invalid = (0, 0) if data.isascii() else _fit(data.decode(errors="replace"))
     # The counts settle clear cases: ftfy knows few code pages, and may err once in a long book.
-    if valid > 4 * invalid or 4 * valid < invalid:
+    if valid > 4 * invalid or 4 * valid <= invalid:
         return valid > invalid
     from ftfy.badness import is_bad
 
-    # Where ASCII prevails, the code page that ftfy knows best shows it the same fault.
-    return is_bad(text) or (
-        10 * (valid + invalid) < len(text) and is_bad(data.decode("cp1252", "ignore"))
+    # Where ASCII prevails, the fault also shows in the code page that ftfy knows best.
+    views = (
+        [text, data.decode("cp1252", "ignore")] if 10 * (valid + invalid) < len(text) else [text]
     )
+    return any(is_bad(line) for view in views for line in view.split("\n") if not line.isascii())
 
 
 def _as_chosen(data: bytes, encoding: str) -> str:

@@ -24,6 +24,8 @@ class Document:
     left_out: dict[str, int] = field(default_factory=dict)  # Words, by what they were.
     passages: list[tuple[str, str]] = field(default_factory=list)  # Left out: reason and text.
     sentences: list[Sentence] = field(default_factory=list)  # Only if the file is annotated.
+    # The paragraphs at which --split cuts, with their fields. None until they are looked for.
+    starts: dict[int, dict[str, str]] | None = None
     warning: str = ""  # Why text may be missing.
 
     @property
@@ -46,6 +48,10 @@ class Document:
         self.headings = {
             new: self.headings[old] for new, old in enumerate(kept) if old in self.headings
         }
+        if self.starts:
+            self.starts = {
+                new: self.starts[old] for new, old in enumerate(kept) if old in self.starts
+            }
         self.paragraphs = [self.paragraphs[index] for index in kept]
 
     def describe(self, **fields: str | None) -> None:

@@ -41,8 +41,14 @@ def kind_of(file_name: str) -> str | None:
 def read(data: bytes, recipe: dict[str, Any]) -> list[Document]:
     if not data:
         raise CorpusError("the file is empty")
-    with reading_with(Settings(recipe.get("encoding"), recipe.get("keep_all", False))):
-        return _read(data, recipe)
+    pattern = recipe.get("split")
+    with reading_with(Settings(recipe.get("encoding"), recipe.get("keep_all", False), pattern)):
+        documents = _read(data, recipe)
+        if not pattern:
+            return documents
+        from corpusdb.readers.splitting import split
+
+        return split(documents, pattern, recipe.get("parts", ()))
 
 
 def _read(data: bytes, recipe: dict[str, Any]) -> list[Document]:

@@ -1,19 +1,33 @@
 """Finds the book inside a Project Gutenberg file, and reads the header."""
 
 import re
+import sys
+from bisect import bisect_right
 from collections.abc import Iterator
 
 _HEADER_SIZE = 30_000  # The longest headers hold the whole licence.
 
 _NAME = r"(?:(?:the|this)\s+)?(?:copyrighted\s+)?project\s+gutenberg"
-_START = re.compile(rf"\W*start\s+of\s+{_NAME}(?:[^\n*]*\n(?!\n)[^\n*]*\*+|[^\n]*)", re.I)
-_SMALL_PRINT_END = re.compile(r"\W*end\W+the small print[^\n]*(?:\n\s*version [\d.]+\w?)?", re.I)
-_END = re.compile(
-    rf"\W*(?:end\s+of\s+{_NAME}|start:? full license|the full project gutenberg\W+(tm )?license)",
-    re.I,
+# A real marker stands between asterisks or, where markup has taken them, is all in capitals.
+_MARKER = (
+    r"[^\w*]*\*{{2}}[\s*]*(?i:{word}\s+of\s+{name})"
+    r"|\W*{word}\s+OF\s+TH(?:E|IS)\s+PROJECT\s+GUTENBERG\s+E-?(?:BOOK|TEXT)\b"
 )
-# Any text may say these, so they end a book only after Project Gutenberg's header.
-_TAIL = re.compile(r"\W*(?:this file should be named|updated editions will replace)", re.I)
+_START = re.compile(
+    rf"(?:{_MARKER.format(word='START', name=_NAME)})(?:[^\n*]*\n(?!\n)[^\n*]*\*+|[^\n]*)"
+)
+_END = re.compile(_MARKER.format(word="END", name=_NAME))
+_SMALL_PRINT_END = re.compile(
+    r"\W*END\W+THE SMALL PRINT!(?: FOR|\W*\*)[^\n]*(?:\n\s*version [\d.]+\w?)?", re.I
+)
+# Any text may say these, so they end a book only with further evidence.
+_TAIL = re.compile(
+    rf"\W*(?:(?P<closing>E(?i:nd\s+of\s+{_NAME}(?:['’]s|\s+e-?(?:book|text))))"
+    r"|START:? FULL LICENSE|THE FULL PROJECT GUTENBERG\W+(?:(?i:tm)\W+)?LICENSE"
+    r"|\*\W*This file should be named|Updated editions will replace the previous one)"
+)
+_LICENCE = re.compile(r"Gutenberg(?:-tm|™)|PLEASE READ THIS BEFORE|SMALL PRINT!")
+_NEAR = 1000  # Characters from a closing line to the marker that it announces.
 _CUES = ("GUTENBERG", "Gutenberg", "gutenberg", "SMALL PRINT", "FULL LICENSE", "should be named")
 _CUES_OF_A_TAIL = ("Updated editions will",)
 
@@ -22,7 +36,8 @@ _BANNER = re.compile(
     r"(?P<title>[^\n*]+?)(?:,?\s+by\s+(?P<author>[^\n*]+?))?[ *]*$",
     re.I | re.M,
 )
-_RELEASE = re.compile(r"release of:\s+(?P<title>[^\n]+) by (?P<author>[^\n]+)")
+_BYLINE = re.compile(r"^(?P<title>[A-Z][^\n.]{1,80}?),? by (?P<author>[A-Z][^\n]{1,50}?) *$", re.M)
+_HEADER_LINE = re.compile(r"^(?:Title: |Release [Dd]ate: |This e[Bb]ook is for the use of)", re.M)
 _FIELD = re.compile(r"^(Title|Author|Language): *(\S.*(?:\n +\S.*)*)", re.M)
 
 # Paragraphs that the volunteers put before the book.
@@ -32,7 +47,8 @@ _CREDIT = re.compile(
     r"|this (?:e-?book|e-?text|file) (?:was|is)|note: project gutenberg"
     r"|(?:title|author|translator|editor|illustrator|language|credits|edition"
     r"|(?:release|posting) date|(?:last|most recently) updated|character set encoding):)"
-    r"|.*(?:project\s+gutenberg|distributed\s+proofread|gutenberg\.(?:org|net)|pgdp\.net)",
+    r"|(?=.*\b(?:e-?text|e-?book|html|file|edition|version)).*project\s+gutenberg"
+    r"|.*(?:distributed\s+proofread|gutenberg\.(?:org|net)|pgdp\.net)",
     re.I | re.S,
 )
 PICTURE = re.compile(
@@ -51,7 +67,7 @@ def header(text: str) -> dict[str, str]:
     opening = text[:_HEADER_SIZE]
     starts = [begin for kind, begin, _ in _markers(opening) if kind == "start"]
     opening = opening[: starts[0] if starts else 2000]
-    banner = _banner(opening) or _RELEASE.search(opening[:400])
+    banner = _banner(opening) or _BYLINE.search(opening[:200])
     found = {key: value for key, value in banner.groupdict().items() if value} if banner else {}
     found |= {key.lower(): value for key, value in reversed(_FIELD.findall(opening))}
     return {key: " ".join(value.split()) for key, value in found.items()}
@@ -87,7 +103,14 @@ def count_credits(paragraphs: list[str]) -> int:
 
 
 def _banner(text: str) -> re.Match[str] | None:
-    return _BANNER.match(text[:_HEADER_SIZE].lstrip()[:400])
+    """The opening line that names the book, unless it is a sentence of some other text."""
+    opening = text[:_HEADER_SIZE].lstrip()[:2000]
+    banner = _BANNER.match(opening[:400])
+    if banner and not any(each.search(opening) for each in (_HEADER_LINE, _LICENCE, _START)):
+        paragraph = opening.partition("\n\n")[0].rstrip()
+        if not banner["author"] or len(paragraph) > 200 or paragraph.endswith(tuple(".!?")):
+            return None
+    return banner
 
 
 def _markers(text: str) -> Iterator[tuple[str, int, int]]:
@@ -102,6 +125,8 @@ def _markers(text: str) -> Iterator[tuple[str, int, int]]:
             line_end = text.find("\n", at)
             at = text.find(cue, line_end) if line_end >= 0 else -1
     started = False
+    ends = sorted(line for line in lines if _END.match(text[line : line + 400]))
+    starts = sorted(line for line in lines if _START.match(text[line : line + 400]))
     for line in sorted(lines):
         window = text[line : line + 400]
         if window[:1] == "\n":
@@ -113,5 +138,22 @@ def _markers(text: str) -> Iterator[tuple[str, int, int]]:
             # It closes a header only if no start marker came first.
             yield "small print" if started else "start", line, line + match.end()
             started = True
-        elif _END.match(window) or (_TAIL.match(window) and (started or _banner(text))):
+        elif _END.match(window):
             yield "end", line, line
+        elif match := _TAIL.match(window):
+            end, start = (_next(each, line) for each in (ends, starts))
+            if end < start:  # The real marker is still to come.
+                is_end = end - line < _NEAR and "\n\n" not in text[line:end].strip()
+            elif _LICENCE.search(text, line, line + 3 * _NEAR) or started or _banner(text):
+                is_end = True
+            else:
+                is_last = len(text) - line < 200 and "\n\n" not in window.strip()
+                is_end = bool(match["closing"]) and is_last and window.strip()[-1] not in ".!?"
+            if is_end:
+                yield "end", line, line
+
+
+def _next(places: list[int], after: int) -> int:
+    """The first of these sorted places after another, or a number beyond any text."""
+    index = bisect_right(places, after)
+    return places[index] if index < len(places) else sys.maxsize

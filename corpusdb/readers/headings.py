@@ -8,7 +8,7 @@ LONGEST = 200
 _ROMAN = r"(?=[IVXLC])C{0,3}(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})(?<=[IVXLC])"
 _DIVISION = (
     "chapter|chap|book|part|volume|vol|act|scene|canto|stave|letter|section|appendix|article"
-    "|adventure|lecture|psalm|sonnet|chapitre|livre|partie|tome|acte|scène|chant|lettre|kapitel"
+    "|lecture|psalm|sonnet|chapitre|livre|partie|tome|acte|scène|chant|lettre|kapitel"
     "|buch|teil|theil|band|akt|aufzug|auftritt|szene|gesang|abschnitt|cap[ií]tulo|capitolo|libro"
     "|parte|acto|atto|escena|sco?ena|actus|liber|hoofdstuk|глава|часть|книга|статья"
 )
@@ -19,8 +19,11 @@ _SPELLED = (
     r"|(?:ers|zwei|drit|vier|fünf|sechs|sieb(?:en)?|ach|neun|elf|zwölf|\w*zehn)te[rs]?"
     "|(?:prim|primer|se[cg][ou]nd|terz|tercer|terti|[cq]uart|quint)(?:us|[ao]))"
 )
+# In a line of capitals, any word may stand before the numeral: "TALE IV. THE MILL".
+_ANY_DIVISION = r"[A-Z]{4,12} (?=[IVXL]{1,7}\. [A-Z][^a-z]{3,120}$)"
 LABEL = re.compile(
-    rf"(?:(?P<division>(?i:{_DIVISION})\.? |§ ?)(?i:the )?(?P<number>\d+|(?i:{_ROMAN}|{_SPELLED}))"
+    rf"(?:(?P<division>(?i:{_DIVISION})\.? |§ ?|{_ANY_DIVISION})"
+    rf"(?i:the )?(?P<number>\d+|(?i:{_ROMAN}|{_SPELLED}))"
     rf"|(?i:(?:the )?(?P<ordinal>{_SPELLED}) (?:{_DIVISION}))"
     rf"|(?P<bare>\d{{1,3}}(?![:,.]\d)|{_ROMAN}))(?![\w'’])[\s.:)—–-]*"
 )
@@ -30,7 +33,8 @@ _NAMED = re.compile(
     r"(?:[.:]?$| (?:to|of|by) the [^.!?]{1,50}\.?$)",
     re.I,
 )
-_PLACED = re.compile(rf"\w+ [•·—–:-] (?=(?i:{_DIVISION}) )")  # Such as "Inferno • Canto I".
+_PLACED = re.compile(rf"\w+ [^\w\s] (?=(?i:{_DIVISION}) )")  # Such as "Spring / Part I".
+_VERSE_NUMBER = re.compile(r"\d{1,3}[:.]\d{1,3}\s")
 _MINOR = r"(?:a|an|the|of|and|in|on|to|for|with|de|la|le|du|des|et|der|und)"
 _TITLE_CASE = re.compile(rf"(?:\d )?[A-ZÀ-Þ][\w'’-]+(?: (?:{_MINOR} )*[A-ZÀ-Þ][\w'’-]*){{0,7}}")
 
@@ -85,7 +89,11 @@ def _is_title(text: str) -> bool:
 
 
 def _opens_text(text: str, following: str) -> bool:
-    if len(text) > 120 or len(text) < 3 or (len(following) < 120 and following[:2] != "1:"):
+    if (
+        len(text) > 120
+        or len(text) < 3
+        or (len(following) < 120 and not _VERSE_NUMBER.match(following))
+    ):
         return False
     if text.isupper():
         return (

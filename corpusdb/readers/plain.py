@@ -6,6 +6,7 @@ from corpusdb.readers.decoding import decode
 from corpusdb.readers.document import Document
 from corpusdb.readers.headings import find_headings
 from corpusdb.readers.paragraphs import paragraphs
+from corpusdb.readers.settings import SECTION, settings
 
 
 def read(data: bytes, first_line: int | None = None, last_line: int | None = None) -> Document:
@@ -13,37 +14,49 @@ def read(data: bytes, first_line: int | None = None, last_line: int | None = Non
     wrapped = gutenberg.is_gutenberg(text)
     document = Document([], gutenberg.header(text) if wrapped else {})
     if first_line or last_line:
-        text = _trimmed(text, first_line or 1, last_line)
-    text = hyphens.mark(_without_pictures(_book(text, document), document))
+        text = _trimmed(text, first_line or 1, last_line, document)
+    cuts = not settings().keep_all
+    if cuts:
+        text = structure.without(
+            gutenberg.PICTURE, _book(text, document), "picture notes", document
+        )
+    found = _paragraphs(hyphens.mark(text.replace("_", "") if wrapped else text), document)
     if wrapped:
-        document.paragraphs = list(map(hyphens.keep, paragraphs(text.replace("_", ""))))
-        structure.drop_credits(document)
+        document.paragraphs = list(map(hyphens.keep, found))
     else:
-        document.paragraphs = hyphens.mend(paragraphs(text), typeset=False)
-    if not first_line and not last_line:
+        document.paragraphs = hyphens.mend(found, typeset=False)
+    if cuts and wrapped:
+        structure.drop_credits(document)
+    if cuts and not first_line and not last_line:
         structure.trim(document)
+    elif cuts:
+        structure.drop_bracketed_notes(document)
     document.headings = find_headings(document.paragraphs)
     return document
 
 
+def _paragraphs(text: str, document: Document) -> list[str]:
+    """Lines are matched against --split here, before they are joined."""
+    if not (pattern := settings().split) or pattern == SECTION:
+        return paragraphs(text)
+    from corpusdb.readers.splitting import marked_paragraphs
+
+    found, document.starts = marked_paragraphs(text, pattern)
+    return found
+
+
 def _book(text: str, document: Document) -> str:
     spans = gutenberg.body(text)
-    edges = [0, *(edge for span in spans for edge in span), len(text)]
-    for begin, end in zip(edges[::2], edges[1::2], strict=True):
-        document.leave_out(structure.LICENCE, text[begin:end])
+    structure.count_licence(text, spans, document)
     return "\n\n".join(text[begin:end] for begin, end in spans)
 
 
-def _without_pictures(text: str, document: Document) -> str:
-    pieces = gutenberg.PICTURE.split(text)
-    document.leave_out("picture notes", " ".join(pieces[1::2]))
-    return "".join(pieces[::2])
-
-
-def _trimmed(text: str, first: int, last: int | None) -> str:
+def _trimmed(text: str, first: int, last: int | None, document: Document) -> str:
     lines = text.split("\n")
     if first > len(lines):
         raise CorpusError(
             f"its first_line is {first:,}, but it has {len(lines):,} lines. Correct the metadata"
         )
+    for outside in (lines[: first - 1], lines[last:] if last else []):
+        document.leave_out("lines outside the range", "\n".join(outside))
     return "\n".join(lines[first - 1 : last])

@@ -5,11 +5,14 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 
+SECTION = "section"  # The value of --split that cuts at headings.
+
 
 @dataclass(frozen=True)
 class Settings:
     encoding: str | None = None  # Wins over what the file declares, and over detection.
     keep_all: bool = False  # Whether to keep the words that are otherwise left out.
+    split: str | None = None  # A pattern for the lines that start documents.
 
 
 _current: ContextVar[Settings] = ContextVar("reader settings")
