@@ -67,7 +67,7 @@ def header(text: str) -> dict[str, str]:
     opening = text[:_HEADER_SIZE]
     starts = [begin for kind, begin, _ in _markers(opening) if kind == "start"]
     opening = opening[: starts[0] if starts else 2000]
-    banner = _banner(opening) or _BYLINE.search(opening[:200])
+    banner = _BANNER.match(opening.lstrip()[:400]) or _BYLINE.search(opening[:200])
     found = {key: value for key, value in banner.groupdict().items() if value} if banner else {}
     found |= {key.lower(): value for key, value in reversed(_FIELD.findall(opening))}
     return {key: " ".join(value.split()) for key, value in found.items()}
@@ -106,7 +106,7 @@ def _banner(text: str) -> re.Match[str] | None:
     """The opening line that names the book, unless it is a sentence of some other text."""
     opening = text[:_HEADER_SIZE].lstrip()[:2000]
     banner = _BANNER.match(opening[:400])
-    if banner and not any(each.search(opening) for each in (_HEADER_LINE, _LICENCE, _START)):
+    if banner and not any(each.search(opening) for each in (_HEADER_LINE, _LICENCE)):
         paragraph = opening.partition("\n\n")[0].rstrip()
         if not banner["author"] or len(paragraph) > 200 or paragraph.endswith(tuple(".!?")):
             return None
