@@ -86,3 +86,9 @@ def test_options_as_columns(corpus, write):
     corpus.ingest(write("t/metadata.csv", table).parent)
     rows = corpus.sql("SELECT words, split FROM documents ORDER BY name").rows()
     assert rows == [(1, "train"), (2, "train")]
+
+
+def test_a_part_without_an_author_does_not_get_the_collections(corpus, write):
+    book = write("a.md", "---\nauthor: Several\n---\n\n" + "\n\n".join(TEXTS[1:]))
+    corpus.ingest(book, split=LETTER, metadata=write("by.csv", "number,author\n1,Vale\n2,\n"))
+    assert corpus.documents()["author"].to_list() == ["Vale", None]

@@ -82,7 +82,7 @@ class Table:
         columns = {stored_name(name): grid.cleaned(name) for name in grid.columns}
         rows: dict[str, dict[str, str]] = {}
         for index, value in enumerate(columns[stored_name(key)]):
-            row = {name: cells[index] for name, cells in columns.items() if cells[index]}
+            row = {name: cells[index] for name, cells in columns.items()}
             if value and rows.setdefault(value, row) != row:
                 raise CorpusError(
                     f"row {grid.row_numbers[index]} repeats the {key} {value}. Keep one"

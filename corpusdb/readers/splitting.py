@@ -150,8 +150,14 @@ def _describe(parts: list[Document], key: str, rows: list[Fields]) -> None:
         return re.sub(r"^0+(?=\d+$)", "", row.get(key, "").casefold())
 
     by_value = {value(row): row for row in rows if value(row)}
+    # An empty cell clears what a part has only from the whole file, such as a collection's author.
+    shared = dict(set.intersection(*(set(part.metadata.items()) for part in parts)))
     for part in parts:
-        part.metadata |= by_value.get(value(part.metadata), {})
+        for name, cell in by_value.get(value(part.metadata), {}).items():
+            if cell:
+                part.metadata[name] = cell
+            elif name in shared:
+                del part.metadata[name]
     known = {value(part.metadata) for part in parts}
     if strays := [row[key] for each, row in by_value.items() if each not in known]:
         notice(f"A metadata table has rows for no part: {key} {listing(strays)}.")
