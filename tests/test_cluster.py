@@ -7,7 +7,7 @@ from distributed import Client
 from helpers import everything, story
 from polars.testing import assert_frame_equal
 
-from corpusdb import Corpus, CorpusError, workers
+from corpusdb import Corpus, CorpusError, parallel
 from corpusdb.analyses import keywords
 from corpusdb.ingest import batches
 
@@ -64,6 +64,6 @@ def test_a_cluster_gives_the_local_result(cluster, corpus, write, monkeypatch, k
 
 
 def test_no_scheduler(write, monkeypatch):
-    monkeypatch.setattr(workers, "_PATIENCE", 1)
+    monkeypatch.setattr(parallel, "_CLUSTER_TIMEOUT", 1)
     with pytest.raises(CorpusError, match="No Dask scheduler answers"):
         Corpus(scheduler=free_address()).ingest(write("a.txt", "The fox."))

@@ -161,13 +161,13 @@ def test_a_crashed_reader(corpus, write, monkeypatch, always):
         "site/sitecustomize.py",
         f"""
 import os, markdown_it
-render = markdown_it.MarkdownIt.render
-def crashing(self, text):
+parse = markdown_it.MarkdownIt.parse
+def crashing(self, text, *rest):
     if "poison" in text and ({always} or not os.path.exists("crashed")):
         open("crashed", "w").close()
         os.abort()
-    return render(self, text)
-markdown_it.MarkdownIt.render = crashing
+    return parse(self, text, *rest)
+markdown_it.MarkdownIt.parse = crashing
 """,
     )
     monkeypatch.setenv("PYTHONPATH", "site")
@@ -182,18 +182,22 @@ markdown_it.MarkdownIt.render = crashing
     assert corpus.documents()["name"].to_list() == ["a", "b", "c"]
 
 
-@pytest.mark.parametrize("oddity", ["talks", "cannot start"])
-def test_files_are_read_whatever_python_does_at_its_start(corpus, write, monkeypatch, oddity):
-    programs = {
-        "talks": "print('Hello', end='', flush=True)",
-        "cannot start": "import os; os._exit(1)",
-    }
-    write("site/sitecustomize.py", programs[oddity])
+def test_files_are_read_whatever_python_prints_at_its_start(corpus, write, monkeypatch):
+    write("site/sitecustomize.py", "print('Hello', end='', flush=True)")
     write("pickle.py", "open('imported', 'w')")
     monkeypatch.setenv("PYTHONPATH", "site")
     monkeypatch.setattr(sys, "path", ["", *sys.path, None])
     assert corpus.ingest(write("a.md", "She drank the milk."))["status"].to_list() == ["added"]
     assert not Path("imported").exists()
+
+
+@pytest.mark.parametrize("python", [sys.executable, "missing", None])
+def test_a_child_that_cannot_start_is_reported(corpus, write, monkeypatch, python):
+    write("site/sitecustomize.py", "import os; os._exit(1)")
+    monkeypatch.setenv("PYTHONPATH", "site")
+    monkeypatch.setattr(sys, "executable", python)
+    with pytest.raises(CorpusError, match="Cannot start a child process"):
+        corpus.ingest(write("a.md", "She drank the milk."))
 
 
 def test_readers_end_with_a_killed_ingest(write):

@@ -1,11 +1,16 @@
 """The parallel map, and child processes."""
 
+import os
 import threading
 import time
+from contextlib import closing
+from functools import partial
 
 import pytest
 
+from corpusdb.errors import Busy
 from corpusdb.parallel import Workers
+from corpusdb.processes import Crashed, Pool
 
 
 def test_results_come_in_order_and_few_tasks_are_made_ahead():
@@ -40,3 +45,20 @@ def test_a_local_map_needs_no_cluster_and_one_task_needs_no_thread():
     assert list(workers.map_locally(lambda _: threading.get_ident(), [0])) == [
         threading.get_ident()
     ]
+
+
+def test_a_pool_reuses_its_child_and_replaces_one_that_died():
+    with closing(Pool("os", 1)) as pool:
+        with pool.borrow() as child:
+            first = child.call(os.getpid)
+            with pytest.raises(Busy), pool.borrow(timeout=0.01):
+                pass
+        with pool.borrow() as child:
+            assert child.call(os.getpid) == first != os.getpid()
+            with pytest.raises(Crashed):
+                child.call(partial(os._exit, 1))
+        with pool.borrow() as child:
+            assert child.call(os.getpid) != first
+            with pytest.raises(ZeroDivisionError):
+                child.call_checked(partial(time.sleep, 60), lambda: 1 / 0)
+            assert child.process.poll() is not None

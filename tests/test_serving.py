@@ -2,15 +2,22 @@
 
 import io
 import os
+import re
+import signal
 import socket
+import subprocess
+import sys
 import threading
+import time
 import zipfile
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
 import polars as pl
+import psutil
 import pytest
 import uvicorn
 from helpers import story
@@ -159,3 +166,60 @@ def test_pruning_spares_the_other_rows_of_a_deleted_upload(corpus, write):
     write("b.txt", "Hello there.")
     corpus.ingest(".", prune=True)
     assert corpus.documents()["name"].to_list() == ["b", "t:1", "t:3"]
+
+
+@contextmanager
+def serving_script(write, last_lines):
+    """Run a script that has no `__main__` guard, and give its process and a client."""
+    script = write("script.py", f"import asyncio, corpusdb\nprint('ran', flush=True)\n{last_lines}")
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, script], **pipes) as process:
+        try:
+            address, token = re.search(
+                r"(http\S+)\?token=(\S+)", process.stderr.readline()
+            ).groups()
+            headers = {"Authorization": f"Bearer {token}"}
+            with httpx.Client(base_url=address, headers=headers, timeout=60, trust_env=False) as c:
+                yield process, c
+        finally:
+            process.kill()
+
+
+SERVE = "corpusdb.Corpus().serve(port=0)"
+IN_A_NOTEBOOK = f"async def cell(): {SERVE}\nasyncio.new_event_loop().run_until_complete(cell())"
+
+
+@pytest.mark.parametrize("lines", [SERVE, IN_A_NOTEBOOK], ids=["script", "notebook"])
+def test_python_serves_until_it_is_interrupted(write, lines):
+    with serving_script(write, f"{lines}\nprint('went on')") as (process, client):
+        assert client.post("/api/upload?name=a.txt", content="The red fox.").is_success
+        rows = client.get("/api/sql", params={"query": "SELECT words FROM documents"}).json()
+        assert rows["rows"] == [{"words": 3}]
+        process.send_signal(signal.SIGINT)
+        assert process.communicate(timeout=8) == ("ran\nwent on\n", "")
+        assert process.returncode == 0
+
+
+def test_an_upload_ends_with_a_killed_server(corpus, write, monkeypatch):
+    """The upload's process is held up in the middle of its work, as by a long book."""
+    write(
+        "site/sitecustomize.py",
+        """
+import sys, time
+def hold_up(event, arguments):
+    if event == "open" and ".uploads" in str(arguments[0]) and sys.argv[0] == "-c":
+        open("reading", "w").close()
+        time.sleep(60)
+sys.addaudithook(hold_up)
+""",
+    )
+    monkeypatch.setenv("PYTHONPATH", "site", prepend=os.pathsep)
+    with ThreadPoolExecutor() as pool, serving_script(write, SERVE) as (process, client):
+        upload = pool.submit(client.post, "/api/upload?name=a.txt", content="The red fox.")
+        while not Path("reading").exists():
+            assert not upload.done()
+            time.sleep(0.01)
+        assert len(psutil.Process(process.pid).children()) == 2
+        process.kill()
+        process.communicate(timeout=20)  # The children share this pipe, so they have ended too.
+    assert corpus.documents().is_empty()

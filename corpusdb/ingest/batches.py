@@ -5,7 +5,7 @@ NumPy, and shares its lemmas, so it gets threads. On a cluster both are one task
 """
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -14,17 +14,16 @@ from corpusdb.errors import CorpusError
 from corpusdb.ingest.changes import Job
 from corpusdb.ingest.reading import Raw, Reading, read_files
 from corpusdb.ingest.sources import digest
-from corpusdb.processes import Crashed, Processes
+from corpusdb.processes import Crashed, Pool
 from corpusdb.readers.formats import NATIVE
 from corpusdb.workers import Workers
 
 if TYPE_CHECKING:
     from corpusdb.ingest.parse import Parsed
 
-BATCH_BYTES = (
-    2_000_000  # Up to twice this in a long job, since a batch repeats the work on common words.
-)
-# In bytes of plain text: what is worth a first process, and each further one.
+# A long job has batches of up to twice this, since each batch repeats the work on common words.
+BATCH_BYTES = 2_000_000
+# The bytes of plain text that make a first child process worth starting, and each further one.
 _FIRST_PROCESS = 1_500_000
 _NEXT_PROCESS = 30_000_000
 
@@ -33,7 +32,7 @@ Batch = list[tuple[Job, bytes | CorpusError]]
 
 @contextmanager
 def parsing(jobs: list[Job], workers: Workers) -> Iterator[Iterator["Parsed"]]:
-    """Reading begins at once, while the second stage is still being imported."""
+    """Give the parsed batches. Reading begins at once, while the second stage is being imported."""
     batches = ([_loaded(job) for job in batch] for batch in _batches(jobs))
     effort = sum(map(_effort, jobs))
     is_small = effort < _FIRST_PROCESS and not any(j.file.recipe["reader"] in NATIVE for j in jobs)
@@ -42,34 +41,38 @@ def parsing(jobs: list[Job], workers: Workers) -> Iterator[Iterator["Parsed"]]:
             yield stack.enter_context(workers.map(parse_batch, batches))
             return
         readers = Workers(min(workers.cores, 1 + effort // _NEXT_PROCESS))
-        read = partial(_read_apart, processes := Processes())
-        readings = stack.enter_context(readers.map(read, batches))
-        stack.enter_context(processes)  # Ends first, so that no thread is left waiting for one.
+        pool = stack.enter_context(closing(Pool(read_files.__module__, readers.cores)))
+        readings = stack.enter_context(readers.map(partial(_read_in_child, pool), batches))
+        stack.callback(pool.close)  # Before the map ends, or its threads would wait for children.
         from corpusdb.ingest.parse import parse
 
         yield stack.enter_context(workers.map(parse, readings))
 
 
 def parse_batch(batch: Batch) -> "Parsed":
-    """Both stages in this process."""
+    """Run both stages in this process."""
     from corpusdb.ingest.parse import parse
 
     return parse(_paired(batch, read_files(_raw(batch))))
 
 
-def _read_apart(processes: Processes, batch: Batch) -> list[tuple[Job, Reading]]:
-    """After a crash each file is tried by itself, so that only the guilty one fails."""
+def _read_in_child(pool: Pool, batch: Batch) -> list[tuple[Job, Reading]]:
+    """Read a batch in a child process. After a crash, try each file alone to find the cause."""
 
-    def alone(file: Raw) -> Reading:
+    def read(files: list[Raw]) -> list[Reading]:
+        with pool.borrow() as child:
+            return child.call(partial(read_files, files))
+
+    def read_one(file: Raw) -> Reading:
         try:
-            return processes.call(read_files, [file])[0]
+            return read([file])[0]
         except Crashed:
             return Reading(failure="it crashed its reader. Save it again, or in another format")
 
     try:
-        return _paired(batch, processes.call(read_files, _raw(batch)))
+        return _paired(batch, read(_raw(batch)))
     except Crashed:
-        return _paired(batch, list(map(alone, _raw(batch))))
+        return _paired(batch, list(map(read_one, _raw(batch))))
 
 
 def _raw(batch: Batch) -> list[Raw]:
@@ -81,6 +84,7 @@ def _paired(batch: Batch, readings: list[Reading]) -> list[tuple[Job, Reading]]:
 
 
 def _loaded(job: Job) -> tuple[Job, bytes | CorpusError]:
+    """Load a job's bytes, or the error that prevents it."""
     try:
         data = job.source.read()
     except CorpusError as error:
@@ -95,9 +99,10 @@ def _effort(job: Job) -> int:
 
 
 def _batches(jobs: list[Job]) -> Iterator[list[Job]]:
-    """Large files go first, so that no core is left with one at the end.
+    """Group jobs into batches.
 
-    Small ones keep their order, so that an archive is opened once.
+    Large files go first, so that no core is left with one at the end. Small ones keep their order,
+    so that an archive is opened once.
     """
     batch: list[Job] = []
     size, total = 0, sum(job.size for job in jobs)

@@ -2,9 +2,8 @@
 
 import socket
 import sys
-import threading
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import closing, suppress
 
 import uvicorn
 from fastapi import FastAPI, Request
@@ -27,6 +26,7 @@ from corpusdb.version import __version__
 
 
 def create_app(service: Service, jobs: Jobs) -> FastAPI:
+    """Build the application: routes, error handling and guards."""
     # FastAPI's own documentation pages would load scripts from elsewhere.
     app = FastAPI(title="corpusdb", version=__version__, docs_url=None, redoc_url=None)
     add_api(app, service)
@@ -39,6 +39,7 @@ def create_app(service: Service, jobs: Jobs) -> FastAPI:
 
 
 async def _explain(request: Request, error: Exception) -> JSONResponse:
+    """Turn an error into a JSON response with a 4xx status."""
     status, message = 409 if isinstance(error, Busy | Changed) else 400, str(error)
     if isinstance(error, HTTPException):
         status, message = error.status_code, error.detail
@@ -48,6 +49,7 @@ async def _explain(request: Request, error: Exception) -> JSONResponse:
 
 
 def serve(corpus: Corpus, host: str, port: int, access: Access, limits: Limits) -> None:
+    """Serve the corpus until interrupted."""
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         listener = socket.create_server((host, port), family=family)
@@ -58,20 +60,8 @@ def serve(corpus: Corpus, host: str, port: int, access: Access, limits: Limits) 
     # Small answers would otherwise wait 40 ms for an acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     with listener:
-        service = Service(corpus, access, limits)
-        name = (
-            socket.gethostname()
-            if host in ("0.0.0.0", "::")
-            else f"[{host}]"
-            if ":" in host
-            else host
-        )
-        with (
-            closing(service.sandbox),
-            _awaiting_requests(),
-            closing(Jobs()) as jobs,
-            suppress(KeyboardInterrupt),
-        ):
+        service, jobs = Service(corpus, access, limits), Jobs()
+        with closing(service.sandbox), suppress(KeyboardInterrupt):
             # No access log: it would hold tokens, and what each visitor looked for.
             config = uvicorn.Config(
                 create_app(service, jobs),
@@ -81,22 +71,33 @@ def serve(corpus: Corpus, host: str, port: int, access: Access, limits: Limits) 
                 h11_max_incomplete_event_size=250_000,  # Room for the longest SQL in an address.
                 timeout_graceful_shutdown=3,
             )
-            address = f"http://{name}:{listener.getsockname()[1]}/?token={access.token}"
+            address = f"http://{_url_host(host)}:{listener.getsockname()[1]}/?token={access.token}"
             notice(f"Serving {corpus.path.name} at {address}")
             if {access.token, f"--token={access.token}"} & set(sys.argv):
                 notice(
                     "Other users can see --token in the process list. Set CORPUSDB_TOKEN instead."
                 )
-            uvicorn.Server(config).run([listener])
+            _run(uvicorn.Server(config), listener, jobs)
 
 
-@contextmanager
-def _awaiting_requests() -> Iterator[None]:
-    """Wait for the threads that answer requests. Python aborts if it ends while one is in DuckDB."""
-    earlier = set(threading.enumerate())
-    try:
-        yield
-    finally:
-        for thread in set(threading.enumerate()) - earlier:
-            if thread.name.startswith("AnyIO worker"):
-                thread.join()
+def _url_host(host: str) -> str:
+    """Return the host as a browser's address spells it."""
+    if host in ("0.0.0.0", "::"):
+        return socket.gethostname()
+    return f"[{host}]" if ":" in host else host
+
+
+def _run(server: uvicorn.Server, listener: socket.socket, jobs: Jobs) -> None:
+    """Run the server until a signal comes, and then wait for the work under way to stop.
+
+    It gets its own thread, since this one may already run an event loop, as in a notebook.
+    """
+    with server.capture_signals(), ThreadPoolExecutor(1) as thread:
+        running = thread.submit(server.run, [listener])
+        try:
+            while not (server.should_exit or running.done()):
+                wait([running], 0.1)
+        finally:
+            server.should_exit = True
+            jobs.stop()
+        running.result()

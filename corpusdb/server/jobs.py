@@ -1,62 +1,66 @@
 """Builds pages in the background, so that a slow one can show its progress meanwhile."""
 
-import threading
+import asyncio
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, field
+from threading import Event
+
+from anyio import CapacityLimiter, to_thread
 
 from corpusdb.errors import Busy
 from corpusdb.feedback import Progress
 
-_MOST = 200
-_KEPT = 20  # Seconds for which a finished page waits to be fetched.
+_MAX_UNFINISHED = 200
+_EXPIRY = 20  # Seconds after which a job that nobody asks about is dropped.
 
 
-@dataclass
 class Job:
-    future: Future[str] = field(default_factory=Future)
-    task: str = "Working"
-    done: int = 0
-    total: int = 0
-    asked: float = 0
-    is_abandoned: bool = False
+    """One page being built, with its progress."""
 
-    def report(self, task: str, done: int, total: int) -> None:
-        if self.is_abandoned:
+    def __init__(
+        self, build: Callable[[Progress], str], limiter: CapacityLimiter, stop: Event
+    ) -> None:
+        self.task, self.done, self.total = "Working", 0, 0
+        self.last_asked = time.monotonic()
+        self.is_started, self._stop = False, stop
+        self.future = asyncio.create_task(to_thread.run_sync(self._run, build, limiter=limiter))
+
+    def _run(self, build: Callable[[Progress], str]) -> str:
+        self.is_started = True
+        return build(self._report)
+
+    def _report(self, task: str, done: int, total: int) -> None:
+        if self._stop.is_set():
             raise Busy("The server is stopping.")
         self.task, self.done, self.total = task, done, total
 
 
 class Jobs:
+    """The jobs by address. Only the event loop starts and forgets them, so they need no lock."""
+
     def __init__(self) -> None:
-        self._pools = {slow: ThreadPoolExecutor(4) for slow in (False, True)}
+        # Slow pages queue apart, so that they cannot hold up the quick ones.
+        self._limiters = {slow: CapacityLimiter(4) for slow in (False, True)}
         self._jobs: dict[str, Job] = {}
-        self._lock = threading.Lock()
+        self._stop = Event()
 
     def start(self, key: str, build: Callable[[Progress], str], *, slow: bool, resume: bool) -> Job:
-        """A job under way is joined. A finished one may be stale, so only its own waiter resumes it."""
-        with self._lock:
-            now = time.monotonic()
-            for old in [k for k, job in self._jobs.items() if now - job.asked > _KEPT]:
-                if self._jobs[old].future.done() or self._jobs[old].future.cancel():
-                    del self._jobs[old]
-            job = self._jobs.get(key)
-            if not job or (job.future.done() and not resume):
-                if sum(not each.future.done() for each in self._jobs.values()) >= _MOST:
-                    raise Busy("The server has too much to do. Try again.")
-                job = self._jobs[key] = Job()
-                job.future = self._pools[slow].submit(build, job.report)
-            job.asked = now
-            return job
+        """Start a job, or join the one under way. A finished one is given only with `resume`."""
+        now = time.monotonic()
+        for old_key, old in list(self._jobs.items()):
+            if now - old.last_asked > _EXPIRY and (old.future.done() or not old.is_started):
+                self._jobs.pop(old_key).future.cancel()
+        job = self._jobs.get(key)
+        if not job or (job.future.done() and not resume):
+            if sum(not each.future.done() for each in self._jobs.values()) >= _MAX_UNFINISHED:
+                raise Busy("The server has too much to do. Try again.")
+            job = self._jobs[key] = Job(build, self._limiters[slow], self._stop)
+        job.last_asked = now
+        return job
 
     def forget(self, key: str) -> None:
-        with self._lock:
-            self._jobs.pop(key, None)
+        self._jobs.pop(key, None)
 
-    def close(self) -> None:
-        """Stop the jobs at their next report of progress, and wait for that."""
-        for job in list(self._jobs.values()):
-            job.is_abandoned = True
-        for pool in self._pools.values():
-            pool.shutdown(cancel_futures=True)
+    def stop(self) -> None:
+        """Make every job fail at its next report of progress."""
+        self._stop.set()

@@ -4,23 +4,20 @@ DuckDB's own limits of time and memory can be overrun, so they are enforced from
 """
 
 import io
-import multiprocessing
 import os
-import queue
-import signal
-import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from multiprocessing.connection import Connection
+from functools import cache, partial
 from pathlib import Path
-from typing import Any
 
 import duckdb
 import polars as pl
 import psutil
 
-from corpusdb.errors import Busy, CorpusError
+from corpusdb.errors import Busy, CorpusError, OutOfMemory
+from corpusdb.processes import Child, Crashed, Pool
 from corpusdb.store.database import Database
 from corpusdb.store.queries import rows_of
 from corpusdb.store.selection import satisfying
@@ -29,13 +26,14 @@ WORKERS = 4
 MAX_RESULT_BYTES = 50_000_000
 MAX_SQL_CHARACTERS = 20_000
 _GRACE = 1.0  # Seconds for which a query may keep a writer waiting.
-_TICK = 0.02
 
 # Without external access DuckDB still lets a query read the database's own file.
 _LOCKDOWN = """
 SET temp_directory = ''; SET autoload_known_extensions = false; SET enable_external_access = false;
 SET disabled_filesystems = 'LocalFileSystem'; SET lock_configuration = true
 """
+
+Query = Callable[[Database, str], pl.DataFrame]
 
 
 @dataclass(frozen=True)
@@ -44,146 +42,114 @@ class Limits:
     megabytes: int
 
 
-class _InTheWay(Exception):
+class _BlocksWriter(Exception):
     """A writer is waiting for this query, and everyone else for the writer."""
 
 
-class _Worker:
-    def __init__(self, path: Path, limits: Limits) -> None:
-        context = multiprocessing.get_context("spawn")
-        self.pipe, theirs = context.Pipe()
-        self._process = context.Process(
-            target=_work, args=(theirs, path, limits.megabytes), daemon=True
-        )
-        self._process.start()
-        theirs.close()
-
-    @property
-    def megabytes(self) -> float:
-        with suppress(psutil.Error):
-            return psutil.Process(self._process.pid).memory_info().rss / 1e6
-        return 0
-
-    def kill(self) -> None:
-        self._process.kill()
-        self._process.join()
-        self.pipe.close()
-
-
 class Sandbox:
+    """Runs each query in a child process, and watches its time and memory."""
+
     def __init__(self, database: Database, limits: Limits) -> None:
         self._database, self._limits = database, limits
-        # Last in, first out, so that a warm worker is reused and the others may never start.
-        self._idle: queue.LifoQueue[_Worker | None] = queue.LifoQueue()
-        for _ in range(WORKERS - 1):
-            self._idle.put(None)
-        self._idle.put(_Worker(database.path, limits))
+        self._pool = Pool(__name__, WORKERS)
 
     def close(self) -> None:
-        while not self._idle.empty():
-            if worker := self._idle.get():
-                worker.kill()
+        self._pool.close()
 
     def rows(self, query: str, limit: int, offset: int) -> pl.DataFrame:
-        return self._ask("rows", query, (limit, offset))
+        """Return one page of the rows of a SELECT."""
+        return self._run(query, partial(_select, page=(limit, offset)))
 
     def satisfying(self, condition: str, flag: str) -> pl.Series:
-        return self._ask("satisfying", condition, flag).to_series()
+        """Return the names of the documents for which a SQL condition holds."""
+        return self._run(condition, partial(_names, flag=flag)).to_series()
 
-    def _ask(self, kind: str, text: str, detail: Any) -> pl.DataFrame:
-        if len(text) > MAX_SQL_CHARACTERS:
+    def _run(self, sql: str, run: Query) -> pl.DataFrame:
+        """Call `run` on `sql` in a child. If it blocks a writer, start it again afterwards."""
+        if len(sql) > MAX_SQL_CHARACTERS:
             raise CorpusError(f"SQL may have {MAX_SQL_CHARACTERS:,} characters. Shorten it.")
-        try:
-            worker = self._idle.get(timeout=2 * self._limits.seconds + 10)
-        except queue.Empty:
-            raise Busy("Too many queries are running. Try again.") from None
-        spent = [0.0]
-        try:
-            while True:
-                worker = worker or _Worker(self._database.path, self._limits)
-                try:
-                    answer = self._await(worker, (kind, text, detail), spent)
-                    break
-                except BaseException as error:
-                    worker.kill()
-                    worker = None
-                    if not isinstance(error, _InTheWay):
-                        raise
-        finally:
-            self._idle.put(worker)
-        if isinstance(answer, CorpusError):
-            raise answer
-        return pl.read_ipc_stream(io.BytesIO(answer))
+        path, limits = self._database.path, self._limits
+        seconds_left = limits.seconds
+        while True:
+            try:
+                with self._pool.borrow(timeout=2 * limits.seconds + 10) as child:
+                    child.call(partial(_wait_for_file, path, limits.megabytes))
+                    deadline = time.monotonic() + seconds_left
+                    work = partial(_answer, path, limits.megabytes, run, sql)
+                    answer = child.call_checked(work, self._watchdog(child, deadline))
+                return pl.read_ipc_stream(io.BytesIO(answer))
+            except _BlocksWriter:
+                seconds_left = deadline - time.monotonic()
+            except OutOfMemory:
+                raise CorpusError(
+                    f"The query was stopped at the memory limit of {limits.megabytes:,} MB."
+                ) from None
+            except (Crashed, psutil.NoSuchProcess):
+                raise CorpusError("The query ended its process. Try a simpler one.") from None
+            except Busy:
+                raise
+            except CorpusError as error:  # DuckDB may quote a huge value.
+                raise CorpusError(str(error)[:5000]) from None
 
-    def _await(self, worker: _Worker, request: tuple[Any, ...], spent: list[float]) -> Any:
-        """`spent` holds the seconds used so far, also by attempts that had to make way."""
-        limits = self._limits
-        try:
-            worker.pipe.send(request)
-            # The clock starts once the worker has the file: waiting for a writer is not its fault.
-            if (answer := worker.pipe.recv()) is not None:
-                return answer
-            started, before, blocking = time.monotonic(), spent[0], 0.0
-            while not worker.pipe.poll(_TICK):
-                spent[0] = before + time.monotonic() - started
-                if spent[0] > limits.seconds:
-                    raise CorpusError(
-                        f"The query was stopped at the time limit of {limits.seconds:g} s."
-                    )
-                if worker.megabytes > limits.megabytes:
-                    raise CorpusError(_out_of_memory(limits.megabytes))
-                blocking = blocking + _TICK if self._database.lock.is_flagged() else 0
-                if blocking > _GRACE:
-                    raise _InTheWay
-            return worker.pipe.recv()
-        except (EOFError, OSError):
-            raise CorpusError("The query ended its process. Try a simpler one.") from None
+    def _watchdog(self, child: Child, deadline: float) -> Callable[[], None]:
+        """Make a check that raises once the child's query must stop."""
+        limits, last_unblocked = self._limits, time.monotonic()
+
+        def check() -> None:
+            nonlocal last_unblocked
+            if (now := time.monotonic()) > deadline:
+                raise CorpusError(
+                    f"The query was stopped at the time limit of {limits.seconds:g} s."
+                )
+            if psutil.Process(child.process.pid).memory_info().rss > limits.megabytes * 1e6:
+                raise OutOfMemory
+            if not self._database.lock.writer_waiting.is_fresh():
+                last_unblocked = now
+            elif now - last_unblocked > _GRACE:
+                raise _BlocksWriter
+
+        return check
 
 
-def _out_of_memory(megabytes: int) -> str:
-    return f"The query was stopped at the memory limit of {megabytes:,} MB."
+# What follows runs in the child.
 
 
-def _work(pipe: Connection, path: Path, megabytes: int) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The server decides when we end.
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+@cache
+def _locked_down(path: Path, megabytes: int) -> Database:
+    """Set the child up, once, and return its handle on the database."""
     if hasattr(os, "nice"):
         os.nice(5)  # A runaway query should not slow the pages.
     # With more threads, the order of rows would differ from one page to the next.
     database = Database(path, threads=1, memory=f"{megabytes * 6 // 10}MB")
     database.last_settings = _LOCKDOWN
     database.lock.keep(True)
-    with suppress(EOFError):
-        while request := pipe.recv():
-            try:
-                with database.read():
-                    pipe.send(None)
-                pipe.send(_answer(database, *request))
-            except CorpusError as error:
-                message = _out_of_memory(megabytes) if "--memory" in str(error) else str(error)
-                pipe.send((Busy if isinstance(error, Busy) else CorpusError)(message[:5000]))
+    return database
 
 
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+def _wait_for_file(path: Path, megabytes: int) -> None:
+    """Open the database, so that a wait for a writer does not count as the query's time."""
+    with _locked_down(path, megabytes).read():
+        pass
 
 
-def _answer(database: Database, kind: str, text: str, detail: Any) -> bytes:
-    if kind == "satisfying":
-        rows = satisfying(database, text, detail).to_frame()
-    else:
-        with database.read() as session:
-            with suppress(duckdb.ParserException):  # Running it gives the full message.
-                kinds = [
-                    statement.type.name for statement in session.connection.extract_statements(text)
-                ]
-                if kinds not in ([], ["SELECT"]):
-                    raise CorpusError("The server runs one SELECT at a time, and nothing else.")
-            rows = rows_of(session, text, detail)
+def _answer(path: Path, megabytes: int, run: Query, sql: str) -> bytes:
+    """Return the query's rows in Arrow's format."""
+    rows = run(_locked_down(path, megabytes), sql)
     if rows.estimated_size() > MAX_RESULT_BYTES:
         raise CorpusError(
             f"The result is over the limit of {MAX_RESULT_BYTES // 10**6} MB. Ask for fewer rows."
         )
     return rows.write_ipc_stream(None).getvalue()
+
+
+def _names(database: Database, condition: str, flag: str) -> pl.DataFrame:
+    return satisfying(database, condition, flag).to_frame()
+
+
+def _select(database: Database, query: str, page: tuple[int, int]) -> pl.DataFrame:
+    with database.read() as session:
+        with suppress(duckdb.ParserException):  # Running it gives the full message.
+            kinds = [each.type.name for each in session.connection.extract_statements(query)]
+            if kinds not in ([], ["SELECT"]):
+                raise CorpusError("The server runs one SELECT at a time, and nothing else.")
+        return rows_of(session, query, page)

@@ -1,11 +1,10 @@
-"""Adding and removing documents over HTTP."""
+"""Adds and removes documents over HTTP."""
 
 import hashlib
-import multiprocessing
 import re
 import tempfile
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -16,6 +15,7 @@ from corpusdb.corpus import Corpus
 from corpusdb.errors import CorpusError
 from corpusdb.feedback import collecting
 from corpusdb.ingest.sources import SUFFIXES
+from corpusdb.processes import Child, Crashed
 from corpusdb.server.api import refuse_repeats
 from corpusdb.server.naming import ingest_upload
 from corpusdb.server.service import Service
@@ -29,18 +29,20 @@ _BODY = {
 
 
 def add_uploads(app: FastAPI, service: Service) -> None:
+    """Add the routes that upload a file and remove a document. They run one at a time."""
     database = service.corpus.database
     folder = upload_folder(database)
-    in_turn = CapacityLimiter(1)
+    one_at_a_time = CapacityLimiter(1)
 
     def store(received: Path, file: Path, name: str) -> dict[str, Any]:
+        """Ingest a received file, and keep it only if a document came of it."""
         received.with_name(file.name).touch()  # Tells `remove` that the file is no leftover.
         received.replace(file)
         try:
             # In the server itself, an ingest would slow the pages and leave its memory behind.
-            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-                return pool.submit(_ingest, database.path, file, name).result()
-        except BrokenProcessPool:
+            with closing(Child(__name__)) as child:
+                return child.call(partial(_ingest, database.path, file, name))
+        except Crashed:
             raise CorpusError(f"{name} could not be read: its reader crashed.") from None
         finally:
             if file.name not in map(upload_of, service.corpus.documents()["source"].unique()):
@@ -74,7 +76,7 @@ def add_uploads(app: FastAPI, service: Service) -> None:
                         opened.write(chunk)
                         digest.update(chunk)
                 file = folder / f"{digest.hexdigest()[:16]}{suffix}"
-                return await to_thread.run_sync(store, received, file, name, limiter=in_turn)
+                return await to_thread.run_sync(store, received, file, name, limiter=one_at_a_time)
         except OSError as error:
             raise CorpusError(f"{name} could not be saved: {error.strerror}.") from None
 
@@ -88,10 +90,11 @@ def add_uploads(app: FastAPI, service: Service) -> None:
     @app.delete("/api/documents", summary="Remove a document and its results.")
     async def remove(request: Request, name: str) -> dict[str, Any]:
         refuse_repeats(request)
-        return await to_thread.run_sync(drop, name, limiter=in_turn)
+        return await to_thread.run_sync(drop, name, limiter=one_at_a_time)
 
 
 def _ingest(database: Path, file: Path, name: str) -> dict[str, Any]:
+    """Ingest an upload and return the response's body. Runs in a child process."""
     with collecting() as notices:
         rows = ingest_upload(Corpus(database), file, name)
     if set(rows["status"]) == {"failed"}:

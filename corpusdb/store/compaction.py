@@ -13,7 +13,7 @@ from corpusdb.errors import Changed, CorpusError
 from corpusdb.store.database import Database
 from corpusdb.store.session import Session, literal, quoted
 
-_PATIENCE = 5.0  # Seconds for which other programs may keep a closed file from being replaced.
+_REPLACE_TIMEOUT = 5.0  # Seconds to wait for other programs to close the file, on Windows.
 
 
 def compact(database: Database) -> pl.DataFrame:
@@ -22,7 +22,7 @@ def compact(database: Database) -> pl.DataFrame:
     draft = Path(f"{path}.compacting")
     with database.alone() as session:
         try:
-            _discard(draft)  # Of a run that was killed.
+            _discard(draft)  # A killed run may have left one.
             _discard_spills(path)
             session.execute("CHECKPOINT")
             before = path.stat()
@@ -34,12 +34,12 @@ def compact(database: Database) -> pl.DataFrame:
             )
             try:
                 _replace_open(session, name, draft, path)
-            except PermissionError:  # Windows does not rename an open file.
+            except PermissionError:  # Windows refuses to replace an open file, so close first.
                 session.connection.close()
                 try:
                     _replace_closed(database, before, draft, path)
                 finally:
-                    database.lock.ask_readers_to_leave(False)
+                    database.lock.writer_waiting.remove()
             erasure_flag(database).unlink(missing_ok=True)
         except OSError as error:
             raise CorpusError(
@@ -52,23 +52,23 @@ def compact(database: Database) -> pl.DataFrame:
 
 
 def erasure_flag(database: Database) -> Path:
-    """An empty file that exists from a removal until the rewrite that follows it."""
+    """Return the path of an empty file that exists from a removal until the rewrite that follows it."""
     return Path(f"{database.path.resolve()}.erasing")
 
 
 def _replace_open(session: Session, name: str, draft: Path, path: Path) -> None:
     """Swap the files while both are locked, so that nobody can write to the old one."""
     draft.replace(path)
-    time.sleep(0.05)  # Whoever opened the old file just now must still find it locked.
-    # The old file closes first: later, the name of its log may belong to another writer.
+    time.sleep(0.05)  # A process that has just opened the old file must still find it locked.
+    # The old file closes first: later, the name of its .wal file may belong to another writer.
     session.execute(f"USE _compacted; DETACH {quoted(name)}")
 
 
 def _replace_closed(database: Database, before: os.stat_result, draft: Path, path: Path) -> None:
     """Swap the files once nobody has the old one open, unless it has been written since."""
-    deadline = time.monotonic() + _PATIENCE
+    deadline = time.monotonic() + _REPLACE_TIMEOUT
     while True:
-        database.lock.ask_readers_to_leave(True)
+        database.lock.writer_waiting.touch()
         if path.stat().st_mtime_ns != before.st_mtime_ns or Path(f"{path}.wal").exists():
             raise Changed
         try:
@@ -91,6 +91,7 @@ def _copy_permissions(path: Path, draft: Path) -> None:
 
 
 def _discard(draft: Path) -> None:
+    """Delete a draft and its .wal file."""
     for file in (draft, Path(f"{draft}.wal")):
         file.unlink(missing_ok=True)
 

@@ -1,27 +1,30 @@
 """Opens the database file, and shares its one lock fairly between readers and writers.
 
-DuckDB lets one process write or several read. A writer that has to wait keeps a flag file fresh
-beside the database. Readers that see it finish what they are doing, close the file and wait.
-Whoever is long at work keeps another flag fresh, so that those who wait do not give up.
+DuckDB lets one process write or several read. Processes cooperate through two empty files beside
+the database, which count only for a second after they were last touched:
+
+- NAME.waiting: a writer is waiting. Readers finish what they are doing and close the database.
+- NAME.busy: the heartbeat of a process that is long at work, so that others keep waiting for it.
 """
 
+import atexit
 import os
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
 import duckdb
 
 from corpusdb.errors import Busy, CorpusError, UsageError
-from corpusdb.feedback import notice
+from corpusdb.feedback import log
 from corpusdb.store import schema
 
 DEFAULT_WAIT = 15.0
 _IDLE = 0.25  # Seconds for which an unused reader stays open.
-_STALE = 1.0  # A flag this old was left by a writer that died.
+_STALE = 1.0  # Seconds after which a marker file counts as left by a dead process.
 _POLL = 0.01
 
 _CONFIG: dict[str, str | bool | int | float | list[str]] = {
@@ -36,147 +39,143 @@ Connection = duckdb.DuckDBPyConnection
 
 
 class FileLock:
-    """The one way to a database file in this process. Get it from `file_lock`."""
+    """This process's access to one database file. Get it from `file_lock`.
+
+    Threads share one read-only connection. While the lock is in use, a monitor thread closes that
+    connection when it is idle or a writer waits, and keeps up the heartbeat.
+    """
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._flag = Path(f"{path}.waiting")
-        self._busy = Path(f"{path}.busy")
-        self._state = threading.Condition()
+        self.writer_waiting = _Marker(f"{path}.waiting")
+        self._heartbeat = _Marker(f"{path}.busy")
+        self._keeping = threading.RLock()  # Held while the monitor starts or stops.
+        self._keepers = 0
+        self._monitor: threading.Thread | None = None
+        self._write_turn = threading.Lock()  # Held by the thread that writes, or waits to.
+        self._state = threading.Condition()  # Guards the fields below.
         self._reader: Connection | None = None
-        self._users = self._keepers = self._writers = 0
-        self._writing = threading.Lock()
-        self._last_used = 0.0
-        self._was_in_the_way = False
-        self._watcher: threading.Thread | None = None
-        self._watchers: list[threading.Thread] = []  # Also earlier ones, which may be ending.
+        self._reads = 0  # Under way.
+        self._is_writing = False
+        self._last_read = 0.0
+        atexit.register(self._stop)  # Python aborts if it exits while a thread is in DuckDB.
 
     def keep(self, wanted: bool) -> None:
-        """While anyone wants it, the reader stays open unless it is idle or in a writer's way."""
-        with self._state:
+        """Begin or end a period in which the reader stays open between reads. Periods may nest."""
+        with self._keeping:
             self._keepers += 1 if wanted else -1
-            self._release_if(not self._keepers)
-            ending = [each for each in self._watchers if each is not self._watcher]
-        for thread in ending:
-            thread.join()
+            if not self._keepers:
+                self._stop()
+            elif wanted and not self._monitor:
+                self._monitor = threading.Thread(target=self._watch, daemon=True)
+                self._monitor.start()
 
     def release(self) -> None:
         """Close the reader, unless it is in use."""
         with self._state:
-            self._release_if(True)
+            if self._reader and not self._reads:
+                self._reader.close()
+                self._reader = None
+                self._state.notify_all()
 
     @contextmanager
     def reading(self, prepare: Callable[[Connection], None]) -> Iterator[Connection]:
-        """`prepare` runs on a newly opened file. Reads must not be nested."""
-        with self._state:
-            waiting = _Waiting(self._path, self._busy)
-            while True:
-                wanted = self._writers or self.is_flagged()
-                self._release_if(bool(wanted))
-                if not wanted and (self._reader or self._open_reader(prepare)):
-                    break
-                waiting.check()
-                self._state.wait(_POLL)
-            assert self._reader
-            cursor = self._reader.cursor()
-            self._users += 1
-        try:
-            yield cursor
-        finally:
-            cursor.close()
+        """Give a read-only cursor. `prepare` runs on a newly opened file. Do not nest reads."""
+        with self._kept():
             with self._state:
-                self._users -= 1
-                self._last_used = time.monotonic()
-                self._release_if(not (self._keepers and self._watcher) or self._writers > 0)
+                cursor = self._open_reader(prepare).cursor()
+                self._reads += 1
+            try:
+                yield cursor
+            finally:
+                cursor.close()
+                with self._state:
+                    self._reads -= 1
+                    self._last_read = time.monotonic()
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
-        with self._state:
-            self._writers += 1
-        try:
-            with (
-                self._writing,
-                ExitStack() as heartbeat,
-                closing(self._open_writer()) as connection,
-            ):
-                done = threading.Event()
-                beating = threading.Thread(target=self._beat, args=[done], daemon=True)
-                heartbeat.callback(lambda: beating.join() if beating.is_alive() else None)
-                heartbeat.callback(done.set)
-                beating.start()
-                yield connection
-        finally:
-            with self._state:
-                self._writers -= 1
-                self._state.notify_all()
+        """Give the only connection to the file, once all readers and writers have left."""
+        with self._kept(), self._write_turn:
+            try:
+                with closing(self._open_writer()) as connection:
+                    yield connection
+            finally:
+                self._is_writing = False
 
-    def _beat(self, done: threading.Event) -> None:
-        while not done.wait(_STALE / 2):
-            _raise(self._busy)
-        _lower(self._busy)
+    @contextmanager
+    def _kept(self) -> Iterator[None]:
+        self.keep(True)
+        try:
+            yield
+        finally:
+            self.keep(False)
+
+    def _open_reader(self, prepare: Callable[[Connection], None]) -> Connection:
+        """Return the shared reader, opened if need be. Writers that wait go first."""
+        timeout = _Timeout(self._path, self._heartbeat)
+        while True:
+            if self._write_turn.locked() or self.writer_waiting.is_fresh():
+                self.release()
+            elif self._reader:
+                return self._reader
+            elif connection := self._connect(read_only=True):
+                try:
+                    prepare(connection)
+                except BaseException:
+                    connection.close()
+                    raise
+                self._reader = connection
+                self._state.notify_all()
+                return connection
+            timeout.check()
+            self._state.wait(_POLL)
 
     def _open_writer(self) -> Connection:
-        waiting = _Waiting(self._path, self._busy)
+        """Open the file for writing, and ask readers to leave until that succeeds."""
+        timeout = _Timeout(self._path, self._heartbeat)
         try:
-            while True:
-                with self._state:
-                    self._release_if(True)
+            with self._state:
+                while True:
+                    self.release()
                     if not self._reader and (connection := self._connect(read_only=False)):
+                        self._is_writing = True
                         return connection
-                waiting.check()
-                _raise(self._flag)
-                time.sleep(_POLL)
+                    timeout.check()
+                    self.writer_waiting.touch()
+                    self._state.wait(_POLL)
         finally:
-            _lower(self._flag)
-
-    def _open_reader(self, prepare: Callable[[Connection], None]) -> bool:
-        if not (connection := self._connect(read_only=True)):
-            return False
-        try:
-            prepare(connection)
-        except BaseException:
-            connection.close()
-            raise
-        self._reader = connection
-        if self._keepers and threading.main_thread().is_alive():
-            # Not a daemon: Python would kill that inside DuckDB as it exits, and abort.
-            self._watcher = threading.Thread(target=self._watch)
-            self._watcher.start()
-            self._watchers = [*filter(threading.Thread.is_alive, self._watchers), self._watcher]
-        return True
+            self.writer_waiting.remove()
 
     def _watch(self) -> None:
-        """Close the reader when it is idle or in a writer's way, or when the program ends."""
-        this = threading.current_thread()
+        """The monitor's loop. Work that is over within half a second gets no heartbeat."""
+        last_beat, is_beating = time.monotonic(), False
         with self._state:
-            while not self._state.wait_for(lambda: self._watcher is not this, 2 * _POLL):
-                if (is_wanted := self.is_flagged()) and self._users:
-                    _raise(self._busy)
-                    self._was_in_the_way = True
-                if is_ending := not threading.main_thread().is_alive():
-                    self._watcher = None
-                is_idle = time.monotonic() - self._last_used > _IDLE
-                self._release_if(is_wanted or is_idle or is_ending)
+            while self._monitor:
+                self._state.wait(2 * _POLL if self._reader else _STALE / 4)
+                now = time.monotonic()
+                is_wanted = self._reader and self.writer_waiting.is_fresh()
+                if is_wanted or now - self._last_read > _IDLE:
+                    self.release()
+                if not (self._is_writing or (is_wanted and self._reads)):
+                    if is_beating:
+                        self._heartbeat.remove()
+                    last_beat, is_beating = now, False
+                elif now - last_beat > _STALE / 2:
+                    self._heartbeat.touch()
+                    last_beat, is_beating = now, True
 
-    def _release_if(self, condition: bool) -> None:
-        if condition and self._reader and not self._users:
-            self._reader.close()
-            self._reader = self._watcher = None
-            if self._was_in_the_way:
-                _lower(self._busy)
-                self._was_in_the_way = False
+    def _stop(self) -> None:
+        """Close the reader, and wait for the monitor to end."""
+        with self._state:
+            monitor, self._monitor = self._monitor, None
+            self.release()
             self._state.notify_all()
-
-    def ask_readers_to_leave(self, wanted: bool) -> None:
-        """Make other processes close the file. The request lapses after a second."""
-        (_raise if wanted else _lower)(self._flag)
-
-    def is_flagged(self) -> bool:
-        """Whether a writer is waiting."""
-        return _is_raised(self._flag)
+        if monitor and monitor.is_alive():
+            monitor.join()
 
     def _connect(self, *, read_only: bool) -> Connection | None:
-        """None while the file is locked."""
+        """Open the file, or return None while it is locked."""
         # Readers in several processes must not spill into one folder.
         config = _CONFIG | {"temp_directory": f"{self._path}.{os.getpid()}.tmp"}
         try:
@@ -193,10 +192,7 @@ class FileLock:
             raise CorpusError(
                 f"Cannot open {self._path}: {error}. Check it, or use --db."
             ) from None
-        if before not in (
-            None,
-            _inode(self._path),
-        ):  # Compacted meanwhile: we may hold the old file.
+        if before not in (None, _inode(self._path)):  # Compacted meanwhile, so ours may be stale.
             connection.close()
             return None
         return connection
@@ -211,42 +207,47 @@ def _inode(path: Path) -> int | None:
     return None
 
 
-def _raise(flag: Path) -> None:
-    with suppress(OSError):
-        flag.touch()
+class _Marker:
+    """An empty file whose age is a signal. It is only a courtesy, so a read-only folder is fine."""
 
+    def __init__(self, path: str) -> None:
+        self._path = Path(path)
 
-def _lower(flag: Path) -> None:
-    with suppress(OSError):
-        flag.unlink()
+    def touch(self) -> None:
+        with suppress(OSError):
+            self._path.touch()
 
+    def remove(self) -> None:
+        with suppress(OSError):
+            self._path.unlink()
 
-def _is_raised(flag: Path) -> bool:
-    try:
-        return abs(time.time() - flag.stat().st_mtime) < _STALE
-    except OSError:
+    def is_fresh(self) -> bool:
+        with suppress(OSError):
+            return abs(time.time() - self._path.stat().st_mtime) < _STALE
         return False
 
 
-class _Waiting:
-    def __init__(self, path: Path, busy: Path) -> None:
-        self._path, self._busy, self._told = path, busy, False
-        self._started = self._last_sign = time.monotonic()
+class _Timeout:
+    """Limits a wait for the lock. A heartbeat restarts the default limit, but not CORPUSDB_WAIT."""
+
+    def __init__(self, path: Path, heartbeat: _Marker) -> None:
+        self._path, self._heartbeat, self._has_warned = path, heartbeat, False
+        self._started = self._last_beat = time.monotonic()
 
     def check(self) -> None:
-        """A limit that the user set holds even while another corpusdb is at work."""
+        """Raise Busy if the time is up, and tell the user of a long wait."""
         now, value = time.monotonic(), os.environ.get("CORPUSDB_WAIT")
-        if not value and _is_raised(self._busy):
-            self._last_sign = now
+        if not value and self._heartbeat.is_fresh():
+            self._last_beat = now
         try:
-            patience = float(value or DEFAULT_WAIT)
+            limit = float(value or DEFAULT_WAIT)
         except ValueError:
             raise UsageError(f"CORPUSDB_WAIT must be a number of seconds, not {value!r}.") from None
-        if now - self._last_sign >= patience:
+        if now - self._last_beat >= limit:
             raise Busy(
                 f"{self._path} is locked by another program or connection. Close that, "
                 "or set CORPUSDB_WAIT to the number of seconds to wait for it."
             )
-        if now - self._started > 2 and not self._told:
-            notice(f"Waiting for another program to release {self._path.name}.")
-            self._told = True
+        if now - self._started > 2 and not self._has_warned:
+            log.warning("Waiting for another program to release %s.", self._path.name)
+            self._has_warned = True
