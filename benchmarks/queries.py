@@ -89,7 +89,6 @@ def run(scratch: Path) -> None:
         )
         for work, size, limits, job in [
             ("Top words", 1, [20, 21, 22, 23], "frequencies"),
-            ("Top words, remembered", 1, [20] * 4, "frequencies"),
             ("Top trigrams", 3, [20, 21], "trigrams"),
         ]:
             taken = warm(lambda n, size=size: corpus.frequencies(ngram=size, limit=n), limits)

@@ -1,30 +1,18 @@
 """Each reader on a file of usual size and on one ten times as long."""
 
 import random
+import re
 import sys
 from pathlib import Path
 
 from benchmarks.harness import peak_memory, row
-from tests.samples import WRITERS
+from tests import samples, samples_subtitles, samples_tables
 
+WRITERS = samples.WRITERS | samples_tables.WRITERS | samples_subtitles.WRITERS
 WORDS = 100_000
-_VOCABULARY = [
-    "the",
-    "old",
-    "mill",
-    "and",
-    "river",
-    "that",
-    "turned",
-    "with",
-    "stone",
-    "under",
-    "cold",
-    "bridge",
-    "while",
-    "she",
-    "ran",
-]
+_VOCABULARY = re.findall(
+    r"\w+", "the old mill and river that turned with stone under cold bridge while she ran"
+)
 
 
 def run(scratch: Path) -> None:

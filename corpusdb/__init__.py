@@ -1,6 +1,6 @@
 """A corpus database for scholars: books in; SQL, keywords and reports out."""
 
-from corpusdb.corpus import Corpus
+from corpusdb.application import Corpus
 from corpusdb.errors import CorpusError, UsageError
 from corpusdb.version import __version__
 

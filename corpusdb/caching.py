@@ -6,7 +6,7 @@ from contextlib import suppress
 from platformdirs import user_cache_path
 
 from corpusdb.errors import CorpusError
-from corpusdb.render.files import replacing
+from corpusdb.files import replacing
 
 
 def cached(name: str, make: Callable[[], bytes]) -> bytes:

@@ -10,30 +10,39 @@ from glob import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal, Self, Unpack
 
-from corpusdb.declarations import (
-    CollocateOptions,
-    DiscoveryOptions,
+from corpusdb.analyses.comparison import (
+    DISTANCES,
+    KEYNESS,
+    PROFILE,
     DistanceOptions,
     KeynessOptions,
-    KeywordOptions,
-    Limit,
+)
+from corpusdb.analyses.discovery import DISCOVERY, DiscoveryOptions
+from corpusdb.analyses.keywords import BURSTS, KEYWORDS, KeywordOptions
+from corpusdb.analyses.vocabulary import (
+    DIVERSITY,
+    GROWTH,
+    SEGMENTS,
+    DiversityOptions,
+    GrowthOptions,
+    SegmentOptions,
+)
+from corpusdb.analyses.wordlists import COLLOCATES, FREQUENCIES, CollocateOptions, FrequencyOptions
+from corpusdb.declarations import (
     Passages,
     Picture,
     Query,
     ReadingOptions,
-    SearchOptions,
-    SegmentOptions,
-    Window,
-    WordListOptions,
 )
 from corpusdb.errors import UsageError
 from corpusdb.feedback import Progress, no_progress
 from corpusdb.options import FilePath, Option, Selection, Strings, as_list, command, completed
+from corpusdb.search import SearchOptions
 
 if TYPE_CHECKING:
     from polars import DataFrame
 
-    from corpusdb.analyses.scope import Scope
+    from corpusdb.results.scope import Scope
     from corpusdb.store.database import Guard
     from corpusdb.store.queries import Preview
 
@@ -89,13 +98,13 @@ class Corpus:
         prune: bool = False,
     ) -> "DataFrame":
         from corpusdb.ingest.run import ingest
-        from corpusdb.workers import Workers
+        from corpusdb.parallel import Workers
 
         rows = ingest(
             self.database, paths, metadata, given, prune, self._progress, Workers(*self._workers)
         )
         if prune:
-            from corpusdb.store.removal import erase, finish_erasing
+            from corpusdb.ingest.removal import erase, finish_erasing
 
             (erase if "removed" in rows["status"] else finish_erasing)(self.database)
         return rows
@@ -104,8 +113,8 @@ class Corpus:
         self, output: FilePath | None, options: Mapping[str, object], format_: str | None = None
     ) -> None:
         """Before the work, refuse an output that would destroy something or mislead by its name."""
-        from corpusdb.render.files import check_output, check_suffix
-        from corpusdb.store.outputs import protect
+        from corpusdb.files import check_output, check_suffix
+        from corpusdb.ingest.outputs import protect
 
         if output is None:
             return
@@ -123,12 +132,12 @@ class Corpus:
 
     def scope(self, selection: Selection) -> "Scope":
         """The selected documents, as analyses and pages take them."""
-        from corpusdb.analyses.scope import Scope
-        from corpusdb.workers import Workers
+        from corpusdb.parallel import Workers
+        from corpusdb.results.scope import Scope
 
         return Scope.select(self.database, selection, self._progress, Workers(*self._workers))
 
-    @command
+    @command()
     def ingest(
         self,
         *paths: Annotated[
@@ -167,7 +176,7 @@ class Corpus:
 
         return with_passages(rows, remembered_files(self.database))
 
-    @command
+    @command()
     def remove(
         self, *names: Annotated[Strings, Option("Documents; * matches.", "NAME...")]
     ) -> "DataFrame":
@@ -175,13 +184,13 @@ class Corpus:
 
         Example: corpusdb remove austen
         """
-        from corpusdb.store.removal import notice_returns, remove
+        from corpusdb.ingest.removal import notice_returns, remove
 
         removed = remove(self.database, as_list(names))
         notice_returns(removed)
         return removed
 
-    @command
+    @command(http=True)
     def documents(self, **selection: Unpack[Selection]) -> "DataFrame":
         """List documents with their metadata and sizes.
 
@@ -191,7 +200,7 @@ class Corpus:
 
         return select(self.database, selection)[0]
 
-    @command
+    @command(http=True)
     def sql(
         self,
         query: Annotated[str | None, Option("DuckDB SQL on the corpus's views.", "QUERY")] = None,
@@ -207,7 +216,7 @@ class Corpus:
 
         return run_query(self.database, query, file, write)
 
-    @command
+    @command(http=True)
     def search(
         self,
         query: Query,
@@ -221,8 +230,8 @@ class Corpus:
 
         Example: corpusdb search '[lemma="old"] []{0,2} [word="m.n"%c]' --sort right
         """
-        from corpusdb.analyses.counts import count_hits
-        from corpusdb.analyses.search import search
+        from corpusdb.search.concordance import search
+        from corpusdb.search.counts import count_hits
 
         scope = self.scope(options)
         return (
@@ -231,76 +240,68 @@ class Corpus:
             else search(scope, query, completed(SearchOptions, options))
         )
 
-    @command
-    def frequencies(
-        self,
-        *,
-        ngram: Annotated[int, Option("Count runs of this many words.", minimum=1, maximum=6)] = 1,
-        unit: Annotated[Literal["lemma", "form"], Option("What is counted.")] = "lemma",
-        limit: Limit = None,
-        **options: Unpack[WordListOptions],
-    ) -> "DataFrame":
+    @command(FREQUENCIES)
+    def frequencies(self, **options: Unpack[FrequencyOptions]) -> "DataFrame":
         """List lemmas, forms or n-grams by frequency, with their spread over documents.
 
         Example: corpusdb frequencies --ngram 3 --unit form
         """
-        from corpusdb.analyses.frequencies import frequencies
+        from corpusdb.analyses.wordlists.frequencies import frequencies
 
-        return frequencies(
-            self.scope(options), ngram, unit, limit, completed(WordListOptions, options)
-        )
+        return frequencies(self.scope(options), completed(FrequencyOptions, options))
 
-    @command
+    @command(COLLOCATES)
     def collocates(self, word: Query, **options: Unpack[CollocateOptions]) -> "DataFrame":
         """List the lemmas that keep company with a word or phrase.
 
         Example: corpusdb collocates whale --content-words
         """
-        from corpusdb.analyses.collocates import collocates
+        from corpusdb.analyses.wordlists.collocates import collocates
 
         return collocates(self.scope(options), word, completed(CollocateOptions, options))
 
-    @command
+    @command(KEYNESS)
     def keyness(self, **options: Unpack[KeynessOptions]) -> "DataFrame":
         """List the lemmas that set each part apart from the rest, or a target from a reference.
 
         Example: corpusdb keyness --by genre
         """
-        from corpusdb.analyses.keyness import keyness
+        from corpusdb.analyses.comparison.keyness import keyness
 
         return keyness(self.scope(options), completed(KeynessOptions, options))
 
-    @command
+    @command(DISTANCES)
     def distances(self, **options: Unpack[DistanceOptions]) -> "DataFrame":
         """Measure how far the vocabularies of documents, or of parts, lie apart.
 
         Example: corpusdb distances --measure cosine
         """
-        from corpusdb.analyses.distances import distances
+        from corpusdb.analyses.comparison.distances import distances
 
         return distances(self.scope(options), completed(DistanceOptions, options))["distances"]
 
-    @command
+    @command(PROFILE)
     def profile(self, **selection: Unpack[Selection]) -> "DataFrame":
         """Give each document's length, sentence length and lexical diversity.
 
         Example: corpusdb profile --by genre
         """
-        from corpusdb.analyses.profile import profile
+        from corpusdb.analyses.comparison.profile import profile
 
         return profile(self.scope(selection))
 
-    @command
+    @command(KEYWORDS)
     def keywords(self, **options: Unpack[KeywordOptions]) -> "DataFrame":
         """Rank each document's lemmas by how strongly they cluster along the text.
 
         Example: corpusdb keywords --doc darwin
         """
-        from corpusdb.analyses.keywords import keywords
+        from corpusdb.analyses.keywords.keywords import keywords
 
-        return keywords(self.scope(options), completed(KeywordOptions, options))
+        rows = keywords(self.scope(options), completed(KeywordOptions, options))["keywords"]
+        return rows.drop("bic_kww", "bic_poisson", "rank")
 
-    @command
+    @command(BURSTS)
     def bursts(
         self,
         word: Annotated[str, Option("A word or phrase, as for search.", "WORD")],
@@ -310,55 +311,53 @@ class Corpus:
 
         Example: corpusdb bursts whale --doc melville
         """
-        from corpusdb.analyses.bursts import bursts
+        from corpusdb.analyses.keywords.bursts import bursts
 
         return bursts(self.scope(selection), word)
 
-    @command
+    @command(GROWTH)
     def growth(
         self,
         *,
-        step: Annotated[int, Option("The words between milestones.", minimum=1)] = 500,
         rises: Annotated[bool, Option("List the rises and their new words instead.")] = False,
         chart: Picture = None,
-        **selection: Unpack[Selection],
+        **options: Unpack[GrowthOptions],
     ) -> "DataFrame":
         """Follow the growth of the vocabulary along the documents, against a model.
 
         Example: corpusdb growth --where "author = 'Racine'" --chart growth.svg
         """
-        from corpusdb.analyses.growth import growth
+        from corpusdb.analyses.vocabulary.growth import growth
         from corpusdb.pages import chart_files, vocabulary
 
-        self._check_output(chart, selection)
-        tables = growth(scope := self.scope(selection), step)
+        self._check_output(chart, options)
+        tables = growth(scope := self.scope(options), completed(GrowthOptions, options)["step"])
         if chart:
             chart_files.write_charts(chart, scope, tables, vocabulary.growth_charts)
         return tables["growth_rises" if rises else "growth"]
 
-    @command
+    @command(DIVERSITY)
     def diversity(
         self,
         *,
-        window: Window = 1000,
-        step: Annotated[int, Option("The words between windows' starts.", minimum=1)] = 500,
         chart: Picture = None,
-        **selection: Unpack[Selection],
+        **options: Unpack[DiversityOptions],
     ) -> "DataFrame":
         """Count the distinct lemmas in each window along the documents.
 
         Example: corpusdb diversity --by author --chart diversity.png
         """
-        from corpusdb.analyses.growth import diversity
+        from corpusdb.analyses.vocabulary.growth import diversity
         from corpusdb.pages import chart_files, vocabulary
 
-        self._check_output(chart, selection)
-        tables = diversity(scope := self.scope(selection), window, step)
+        self._check_output(chart, options)
+        settings = completed(DiversityOptions, options)
+        tables = diversity(scope := self.scope(options), settings["window"], settings["step"])
         if chart:
             chart_files.write_charts(chart, scope, tables, vocabulary.diversity_charts)
         return tables["diversity"]
 
-    @command
+    @command(SEGMENTS)
     def segments(
         self,
         *,
@@ -374,11 +373,12 @@ class Corpus:
 
         Example: corpusdb segments --where "author = 'Racine'" --chart segments.svg
         """
-        from corpusdb.analyses import segments as analysis
+        from corpusdb.analyses.vocabulary import segments as analysis
         from corpusdb.pages import chart_files, vocabulary
 
         self._check_output(chart, {"series": series, **options})
         settings = completed(SegmentOptions, options)
+        tables: Mapping[str, DataFrame]
         if series is None:
             tables = analysis.segments(scope := self.scope(options), settings)
             if chart:
@@ -394,7 +394,7 @@ class Corpus:
                 export(vocabulary.segment_charts(None, tables), chart)
         return tables["segmentations" if orders else "segments"]
 
-    @command
+    @command(DISCOVERY)
     def terms(self, **options: Unpack[DiscoveryOptions]) -> "DataFrame":
         """List the main words and phrases, and how widely each is linked.
 
@@ -402,7 +402,7 @@ class Corpus:
         """
         return self._discover("terms", False, options)
 
-    @command
+    @command(DISCOVERY)
     def links(
         self,
         *,
@@ -418,7 +418,7 @@ class Corpus:
         """
         return self._discover("links", passages, options, sort)
 
-    @command
+    @command(DISCOVERY)
     def bridges(
         self, *, passages: Passages = False, **options: Unpack[DiscoveryOptions]
     ) -> "DataFrame":
@@ -428,7 +428,7 @@ class Corpus:
         """
         return self._discover("bridges", passages, options)
 
-    @command
+    @command(DISCOVERY)
     def whispers(
         self, *, passages: Passages = False, **options: Unpack[DiscoveryOptions]
     ) -> "DataFrame":
@@ -441,7 +441,7 @@ class Corpus:
     def _discover(
         self, table: str, passages: bool, options: DiscoveryOptions, sort: str = "association"
     ) -> "DataFrame":
-        from corpusdb.analyses.discovery import discover, require_links, with_passages
+        from corpusdb.analyses.discovery.links import discover, require_links, with_passages
 
         scope = self.scope(options)
         tables = discover(scope, completed(DiscoveryOptions, options), sort)
@@ -449,7 +449,7 @@ class Corpus:
             require_links(tables)
         return with_passages(scope, tables, table) if passages else tables[table]
 
-    @command
+    @command()
     def graph(
         self,
         output: Annotated[
@@ -476,7 +476,7 @@ class Corpus:
         scope = self.scope(options)
         return write_graphs(scope, completed(DiscoveryOptions, options), nodes, output)
 
-    @command
+    @command()
     def report(
         self,
         output: Annotated[FilePath, Option("The HTML file to write.", "FILE")] = "report.html",
@@ -495,8 +495,8 @@ class Corpus:
 
         Example: corpusdb report --by genre --output books.html
         """
+        from corpusdb.files import check_folder
         from corpusdb.pages.report import Report
-        from corpusdb.render.files import check_folder
 
         if pages:
             self._check_output(check_folder(Path(output).expanduser()), options, "folder")
@@ -507,7 +507,7 @@ class Corpus:
         )
         return report.write_pages(output) if pages else report.write_file(output, details)
 
-    @command
+    @command()
     def export(
         self,
         output: Annotated[FilePath, Option("The folder to write.", "FOLDER")] = "export",
@@ -519,8 +519,8 @@ class Corpus:
 
         Example: corpusdb export --output parquet --view occurrences
         """
-        from corpusdb.render.files import check_folder, write_folder
-        from corpusdb.store.upkeep import export
+        from corpusdb.files import check_folder, write_folder
+        from corpusdb.store.export import export
 
         self._check_output(output, selection, "folder")
         folder = check_folder(Path(output).expanduser())
@@ -530,7 +530,7 @@ class Corpus:
             folder, lambda draft: export(self.database, draft, as_list(view), names)
         )
 
-    @command
+    @command()
     def compact(self) -> "DataFrame":
         """Give back the disk space of removed documents and results.
 
@@ -539,50 +539,3 @@ class Corpus:
         from corpusdb.store.compaction import compact
 
         return compact(self.database)
-
-    @command
-    def demo(
-        self,
-        output: Annotated[FilePath, Option("The HTML file to write.", "FILE")] = "demo.html",
-    ) -> "DataFrame":
-        """Build a sample corpus, the State of the Union addresses, and its report.
-
-        Example: corpusdb demo --output demo.html
-        """
-        from corpusdb.demo import demo
-
-        self._check_output(output, {}, "html")
-        return demo(self, output)
-
-    @command
-    def serve(
-        self,
-        *,
-        host: Annotated[
-            str, Option("On any other than loopback, everyone needs the token.", "ADDRESS")
-        ] = "127.0.0.1",
-        port: Annotated[int, Option("0 takes any free one.", minimum=0, maximum=65535)] = 8765,
-        token: Annotated[
-            str | None, Option("[default: $CORPUSDB_TOKEN, else made up]", "SECRET")
-        ] = None,
-        allow_host: Annotated[
-            Strings | None, Option("A further name of this server.", "NAME")
-        ] = None,
-        write: Annotated[bool, Option("Allow uploads and removal beyond loopback too.")] = False,
-        read_only: Annotated[bool, Option("Forbid them on loopback too.")] = False,
-        sql_seconds: Annotated[
-            float, Option("The time limit of SQL.", minimum=0.1, maximum=3600)
-        ] = 10,
-        sql_megabytes: Annotated[int, Option("The memory limit of SQL.", minimum=300)] = 1000,
-        upload_megabytes: Annotated[int, Option("The size limit of a file.", minimum=1)] = 100,
-    ) -> None:
-        """Explore the corpus in a browser, and query it over HTTP.
-
-        Example: corpusdb serve --port 8765
-        """
-        from corpusdb.server.app import serve
-        from corpusdb.server.guards import Access
-        from corpusdb.server.sandbox import Limits
-
-        access = Access.decide(host, token, as_list(allow_host), write, read_only, upload_megabytes)
-        serve(self, host, port, access, Limits(sql_seconds, sql_megabytes))

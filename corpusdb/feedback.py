@@ -13,6 +13,20 @@ log = logging.getLogger("corpusdb")
 _collected: ContextVar[list[str] | None] = ContextVar("notices", default=None)
 
 
+class Message(str):
+    """A `cause`, then `advice` on options, which a page leaves out since its reader has none."""
+
+    cause: str
+    advice: str
+
+    def __new__(cls, cause: str, advice: str = "") -> "Message":
+        if isinstance(cause, Message):
+            return cause
+        message = super().__new__(cls, f"{cause} {advice}".rstrip())
+        message.cause, message.advice = cause, advice
+        return message
+
+
 def notice(message: str) -> None:
     """Say something that the user should know, though the job goes on."""
     if (collected := _collected.get()) is None:

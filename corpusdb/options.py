@@ -18,6 +18,7 @@ from typing import (
     get_origin,
 )
 
+from corpusdb.analysis import Analysis
 from corpusdb.errors import UsageError, retried, suggestion
 
 P = ParamSpec("P")
@@ -143,26 +144,39 @@ def completed(group: type[G], given: Mapping[str, Any]) -> G:
 
 
 COMMANDS: dict[str, Callable[..., Any]] = {}
+HTTP_COMMANDS: list[str] = []
 
 
-def command(method: Callable[P, R]) -> Callable[P, R]:
-    """Make a method a command, and check its options against their declarations."""
+def command(
+    analysis: Analysis | None = None, *, http: bool = False
+) -> Callable[[Callable[P, R]], Callable[P, R]]:
+    """Make a method of `Corpus` a command, whose options are checked against their declarations.
 
-    @wraps(method)
-    def checked(*args: P.args, **kwargs: P.kwargs) -> R:
-        known = parameters(checked)
-        positional = [p.name for p in known.values() if p.kind is p.kind.POSITIONAL_OR_KEYWORD]
-        for name, value in [*zip(positional, args[1:], strict=False), *kwargs.items()]:
-            if name not in known:
-                raise UsageError(
-                    f"{method.__name__} has no option {name}.{suggestion(name, known)}"
-                )
-            known[name].check(value)
-        with cast(Any, args[0]):  # The corpus, whose file stays open for the whole command.
-            return retried(lambda: method(*args, **kwargs))
+    The server offers it only if `http` says so, or the analysis that it runs.
+    """
 
-    COMMANDS[method.__name__] = checked
-    return checked
+    def register(method: Callable[P, R]) -> Callable[P, R]:
+        @wraps(method)
+        def checked(*args: P.args, **kwargs: P.kwargs) -> R:
+            _check(checked, args[1:], kwargs)
+            with cast(Any, args[0]):  # The corpus, whose file stays open for the whole command.
+                return retried(lambda: method(*args, **kwargs))
+
+        COMMANDS[method.__name__] = checked
+        if http or (analysis and analysis.http):
+            HTTP_COMMANDS.append(method.__name__)
+        return checked
+
+    return register
+
+
+def _check(method: Callable[..., Any], args: Sequence[Any], kwargs: Mapping[str, Any]) -> None:
+    known = parameters(method)
+    positional = [p.name for p in known.values() if p.kind is p.kind.POSITIONAL_OR_KEYWORD]
+    for name, value in [*zip(positional, args, strict=False), *kwargs.items()]:
+        if name not in known:
+            raise UsageError(f"{method.__name__} has no option {name}.{suggestion(name, known)}")
+        known[name].check(value)
 
 
 def as_list(values: Any) -> list[str]:

@@ -8,7 +8,7 @@ from helpers import everything, story
 from polars.testing import assert_frame_equal
 
 from corpusdb import Corpus, CorpusError, parallel
-from corpusdb.analyses import keywords
+from corpusdb.analyses.keywords import keywords
 from corpusdb.ingest import batches
 
 

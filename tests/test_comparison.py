@@ -2,6 +2,7 @@ import random
 from collections import Counter
 from math import log2, sqrt
 
+import duckdb
 import numpy as np
 import polars as pl
 import pytest
@@ -14,7 +15,6 @@ from scipy.spatial.distance import pdist
 from corpusdb import CorpusError
 from corpusdb.cookbook import recipes
 from corpusdb.stats import diversity
-from corpusdb.stats.association import log_likelihood, log_ratio
 
 
 @pytest.fixture
@@ -49,7 +49,7 @@ def test_frequencies(fill):
     assert corpus.frequencies(by="name", limit=1).row(0)[:3] == ("a", "fox", 2)
 
 
-def test_remembered_lists_follow_the_corpus_and_the_options(fill, write, monkeypatch):
+def test_lists_follow_the_corpus_and_the_options(fill, write):
     corpus = fill(a="The fox ran. The fox hid.")
     stop = write("stop.lst", "the")
 
@@ -59,10 +59,6 @@ def test_remembered_lists_follow_the_corpus_and_the_options(fill, write, monkeyp
     assert top(stopwords=stop) == ("fox", 2)
     stop.write_text("fox")
     assert top(stopwords=stop) == ("the", 2)
-    corpus.collocates("fox").drop_in_place("term")
-    with monkeypatch.context() as patched:
-        patched.delattr("corpusdb.analyses.collocates._collocates")
-        assert set(corpus.collocates("fox")["term"]) == {"the", "run", "hide"}
     fill(b="Owl, owl, owl.")
     assert (top(), top(doc="a")) == (("owl", 3), ("fox", 2))
     corpus.remove("b")
@@ -159,9 +155,23 @@ def test_keyness_against_scipy(fill):
     assert corpus.keyness(by="name").filter(part="y1", term="hero")["specificity"][0] < 0
 
 
-def test_huge_totals_stay_finite():
-    a, b = np.array([0.0, 2e8]), np.array([5.0, 0])
-    assert np.isfinite([log_likelihood(a, b, 3e9, 3e9), log_ratio(a, b, 3e9, 3e9)]).all()
+def test_any_client_can_call_the_measures(fill):
+    with duckdb.connect(fill(a="The oak.").path, read_only=True) as client:
+
+        def value(call):
+            return client.sql(f"SELECT {call}").fetchall()[0][0]
+
+        assert value("log_likelihood(30, 10, 1000, 2000)") == pytest.approx(
+            g_test(30, 10, 1000, 2000)
+        )
+        assert value("log_ratio(30, 10, 1000, 2000)") == pytest.approx(log2(6))
+        assert value("log_dice(5, 10, 30)") == 12
+        assert value("mutual_information(8, 10, 100, 1000)") == 3
+        for name in ("log_likelihood", "log_ratio"):
+            for counts in ("0, 5", "200000000, 0"):
+                assert np.isfinite(value(f"{name}({counts}, 3000000000, 3000000000)"))
+        own = "duckdb_functions() WHERE NOT internal AND schema_name = 'main'"
+        assert value(f"count(comment) FROM {own}") == 4
 
 
 @pytest.mark.parametrize(

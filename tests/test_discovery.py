@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 from benchmarks.peers import plain_discovery as plain
 from corpusdb import Corpus, CorpusError
-from corpusdb.analyses import joined
-from corpusdb.analyses.skeleton import Edge, Skeleton
+from corpusdb.analyses import concatenation
 from corpusdb.render import graphs
+from corpusdb.render.network import Edge, Network
 from corpusdb.stats import persistence
 
 NAMES = ["oak", "elm", "ash", "fir"]
@@ -64,7 +64,7 @@ def test_sparse_equals_the_equations_as_loops(documents, weights):
     }
     with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
         patch.setattr(persistence, "_BLOCK", 5)
-        patch.setattr(joined, "BATCH_WORDS", 40)
+        patch.setattr(concatenation, "BATCH_WORDS", 40)
         for number, vectors in enumerate(documents):
             Path(folder, f"{number}.txt").write_text(told(vectors) + "!" * number)
         corpus = Corpus(Path(folder, "c.duckdb"))
@@ -202,7 +202,7 @@ def test_bad_input(corpus, write, options, message):
 
 def test_any_term_is_an_ordinary_node():
     terms = ["edge", "graph", "4:15", '6" nail', "dir\\", "<sigh>", "a &amp; b", "\\N"]
-    drawn = Skeleton()
+    drawn = Network()
     for rank, term in enumerate(terms[1:]):
         drawn.add(Edge("link", rank, terms[0], term, 1))
     rows = pl.DataFrame({"term": terms, "frequency": 1, "outreach": 1.0, "is_focus": False})

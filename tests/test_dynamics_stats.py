@@ -8,11 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import false_discovery_control
 
-from corpusdb.analyses.significance import benjamini_hochberg
 from corpusdb.stats.autocorrelation import autocorrelations
 from corpusdb.stats.burstiness import burstiness
 from corpusdb.stats.kleinberg import find_bursts
 from corpusdb.stats.kww import fit_kww
+from corpusdb.stats.significance import benjamini_hochberg
 from corpusdb.stats.word_types import compare_models
 
 

@@ -22,7 +22,7 @@ from corpusdb import Corpus, CorpusError
 # Small batches and commits, so that a fault can fall between them.
 PROGRAM = """
 from corpusdb.ingest import batches, commits
-from corpusdb.analyses import keywords
+from corpusdb.analyses.keywords import keywords
 from corpusdb.cli.app import main
 batches.BATCH_BYTES = commits.COMMIT_ROWS = keywords.BATCH_WORDS = 20_000
 print(flush=True)

@@ -4,9 +4,12 @@ import polars as pl
 import pytest
 from helpers import story
 
-from corpusdb.analyses.profile import profile
+from corpusdb.analyses.comparison.profile import profile
+from corpusdb.analyses.keywords import KeywordOptions
+from corpusdb.analyses.keywords.keywords import keywords
 from corpusdb.feedback import collecting
-from corpusdb.pages import kinship
+from corpusdb.options import completed
+from corpusdb.pages import similarity
 from corpusdb.pages.keywords import keyword_blocks
 from corpusdb.pages.parts import parts_section
 from corpusdb.render.blocks import Evidence, Text
@@ -23,7 +26,7 @@ def on_parts(corpus, by):
 
 def on_kinship(corpus, by=None):
     no_keywords = pl.DataFrame(schema={"document": pl.String, "lemma": pl.String})
-    return said(kinship.kinship_section(corpus.scope({"by": by}), no_keywords))
+    return said(similarity.similarity_section(corpus.scope({"by": by}), no_keywords))
 
 
 @pytest.fixture
@@ -53,16 +56,16 @@ def test_pooled_colours_and_missing_values_are_no_parts(books, tales):
 
 def test_the_closest_of_a_sample_are_called_so(tales, monkeypatch):
     assert "The closest documents are" in on_kinship(tales)
-    monkeypatch.setattr(kinship, "_MOST_POINTS", 10)
+    monkeypatch.setattr(similarity, "_MOST_POINTS", 10)
     assert "In a sample of 10, the closest documents are" in on_kinship(tales)
 
 
 def test_a_keyword_without_a_burst_shows_its_densest_stretch(corpus, write):
     places = [100, 104, 108, 112, 116, 118, 119, 124, 128, 132]
     corpus.ingest(write("tale.txt", story(planted={"wolf": places})))
-    found = corpus.keywords()
-    assert found.filter(lemma="wolf")["transitions"][0] == 0
-    blocks = keyword_blocks(corpus.scope({}), found, {"tale": "t"})["tale"]
+    found = keywords(scope := corpus.scope({}), completed(KeywordOptions, {}))
+    assert found["keywords"].filter(lemma="wolf")["transitions"][0] == 0
+    blocks = keyword_blocks(scope, found, {"tale": "t"})["tale"]
     [evidence] = [block for block in blocks if isinstance(block, Evidence)]
     assert [passage.sentence for passage in evidence.findings[0].passages] == [116, 118, 119]
 

@@ -7,7 +7,7 @@ from helpers import column, statuses, story
 from polars.testing import assert_frame_equal
 
 from corpusdb import Corpus, CorpusError
-from corpusdb.ingest import changes, giants
+from corpusdb.ingest import changes, large_files
 
 PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256))
 
@@ -161,13 +161,13 @@ def test_a_language_holds_until_it_is_undone(corpus, write):
     assert corpus.documents()["language"].to_list() == ["en"]
 
 
-def test_a_giant_file_equals_a_small_one(corpus, write, monkeypatch, data):
+def test_a_large_file_equals_a_small_one(corpus, write, monkeypatch, data):
     files = [data / f"ogura/{name}.txt" for name in ("carroll", "austen", "carroll")]
     path = write("giant.txt", b"".join(file.read_bytes()[3:] for file in files))
     whole = Corpus("whole.duckdb")
     whole.ingest(path, lemmatizer="none")
-    monkeypatch.setattr(changes, "GIANT_BYTES", 1000)
-    monkeypatch.setattr(giants, "PIECE_BYTES", 250_000)
+    monkeypatch.setattr(changes, "LARGE_BYTES", 1000)
+    monkeypatch.setattr(large_files, "PIECE_BYTES", 250_000)
     assert statuses(corpus.ingest(path, lemmatizer="none")) == {"giant.txt": "added"}
     assert statuses(corpus.ingest(path)) == {"giant.txt": "unchanged"}
     for query in (

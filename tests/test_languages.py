@@ -33,7 +33,9 @@ def test_sentences(code, expected):
         ),
         ("fr", "Il avoit un roy, il étoit foible.", "il avoir un roi il être faible"),
         ("fr", "Il la porte dans la porte.", "il le porter dans le porte"),
-        ("fr", "Je ne me bats pas contre moi.", "je ne je battre pas contre moi"),
+        ("fr", "Je ne me bats pas contre moi.", "je ne me battre pas contre moi"),
+        ("fr", "Puis nous sommes las. Que puis-je ?", "puis nous être las que pouvoir je"),
+        ("en", "He hath it. 3:4 Hath the Goddess?", "he have it 3:4 have the goddess"),
         ("fr", "On voit Octavie et Pompée, ô Dieux.", "on voir octavie et pompée ô dieu"),
         ("fr", "Les coeurs et les cœurs.", "le cœur et le cœur"),
         (

@@ -8,8 +8,6 @@ import pytest
 import samples
 from test_formats import read
 
-from corpusdb.readers import tei
-
 PROSE = [
     "The contents of the box were wet.",
     "She kept an index of the figures.",
@@ -182,7 +180,7 @@ def declaring(label, codec, text):
 @pytest.mark.parametrize(("label", "codec", "text"), ENCODINGS)
 def test_a_declared_encoding_equals_utf8(label, codec, text):
     for name, data in declaring(label, codec, text).items():
-        [document] = tei.read(data) if name == "a.xml" else read(name, data)
+        [document] = read(name, data)
         assert document.paragraphs == [text], name
 
 

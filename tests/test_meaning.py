@@ -85,6 +85,7 @@ def mixed(tmp_path_factory):
         ("tale", '[word="[[:upper:]]m[[:alpha:]]+"]', ["Émile"]),
         ("tale", '[word="[[:^lower:]]mile"]', ["Émile"]),
         ("tale", "Œnone", ["Oenone"]),
+        ("odd", '"now."', ["now"]),
         ("odd", "ﬁnal", ["final"]),
         ("odd", "donʼt", ["donʼt"]),
         ("odd", "don't", ["donʼt"]),
@@ -181,6 +182,7 @@ def test_repeated_options_are_never_dropped(mixed, cli):
         ("fr", "il ils elle elles celui celle"),
         ("es", "él ella ellos ellas"),
         ("pt", "ele ela"),
+        ("de", "er ihn sie seine ihre mich"),
     ],
 )
 def test_pronouns_keep_their_gender(code, text):

@@ -31,7 +31,7 @@ corpus.keyness(by="genre")
 corpus.sql('''
     CREATE TABLE notes AS SELECT 'a' AS document, 'mine' AS note;
     CREATE VIEW noted AS SELECT name, note FROM documents JOIN notes ON document = name;
-    CREATE MACRO twice(n) AS 2 * n
+    CREATE MACRO twice(n) AS 2 * n; CREATE MACRO log_dice(n) AS -n
 ''', write=True)
 """
 OPEN = """
@@ -91,8 +91,9 @@ def test_all_that_is_right_is_kept(old):
     assert all(before[view] for view in ("keyness", "distances", "keywords", "segments", "noted"))
     corpus = Corpus(old)
     assert corpus.sql("SELECT twice(count(*)) FROM documents").item() == 8
+    assert corpus.sql("SELECT log_dice(1), log_ratio(2, 1, 5, 5)").row(0) == (-1, 1)
     assert contents(old) == (schema.VERSION, migrated(before))
-    assert corpus.sql("SELECT count(*) FROM _store.keyness").item() == 0
+    assert corpus.sql("SELECT count(*) FROM _results.keyness").item() == 0
 
 
 def test_a_migrated_file_is_laid_out_like_a_new_one(old, released):

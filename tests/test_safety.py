@@ -12,7 +12,7 @@ from helpers import column, story
 
 from corpusdb import CorpusError
 from corpusdb.feedback import collecting
-from corpusdb.store import removal
+from corpusdb.ingest import removal
 
 SECRETS = [b"zanzibar", b"Quixley", b"informant", b"Whistleblowing"]
 OWN_OBJECTS = """

@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from corpusdb import Corpus, CorpusError, UsageError
-from corpusdb.analyses import blocks, ngrams
+from corpusdb.analyses.wordlists import ngrams
+from corpusdb.search import blocks
 
 FORMS = ["man", "men", "Men", "old", "older", "the", "sea"]
 
@@ -131,7 +132,6 @@ def test_ngrams_equal_a_plain_count(generated, monkeypatch, size, bits):
     corpus, sentences = generated
     monkeypatch.setattr(ngrams, "_MOST_BITS", bits)
     monkeypatch.setattr(ngrams, "RUNS_AT_ONCE", 50)
-    monkeypatch.setattr("corpusdb.analyses.lists.REMEMBERED_ROWS", -1)
     runs = (
         s[i : i + size] for name, s in sentences for i in range(len(s) - size + 1) if name != "c"
     )

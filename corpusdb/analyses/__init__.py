@@ -1,1 +1,1 @@
-"""One file an analysis: SQL, Polars and statistics in, a frame out."""
+"""The analyses, one package a family. Each package's `__init__.py` declares its analyses."""

@@ -8,10 +8,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+import numpy as np
 import polars as pl
 
+from corpusdb.arrays import Flags
 from corpusdb.declarations import StopOptions
 from corpusdb.options import FilePath
+from corpusdb.results.scope import Scope
+from corpusdb.search.lexicon import Lexicon
 from corpusdb.text.language import language
 from corpusdb.text.spelling import lower_case, plain_spelling
 
@@ -61,3 +65,28 @@ class WordFilter:
     @classmethod
     def load(cls, options: StopOptions) -> Self:
         return cls(options["content_words"], Stopwords.load(options["stopwords"]))
+
+    def ignored(self, scope: Scope) -> pl.DataFrame:
+        """One row a `language` of the scope and a `word_id` that is left out in its documents."""
+        if not self.content_words and not self.stopwords.own:
+            return pl.DataFrame(schema={"language": pl.String, "word_id": pl.Int32})
+        lexicon, languages = Lexicon.of(scope), scope.documents["language"].unique()
+        found = [
+            self.stopwords.frame(languages).join(lexicon.words, on="lemma")["language", "word_id"]
+        ]
+        if self.content_words:
+            found.append(languages.to_frame().join(lexicon.numbers, how="cross"))
+        return pl.concat(found)
+
+    def by_language(self, scope: Scope) -> list[tuple[Scope, Flags]]:
+        """Groups of documents that share stop words and case rules, each with the ids that it keeps."""
+        ignored, languages = self.ignored(scope), scope.documents["language"]
+        size = len(Lexicon.of(scope).sizes)
+        if ignored.is_empty() and not any(language(code).dotless_i for code in languages.unique()):
+            return [(scope, np.ones(size, dtype=bool))]
+        groups = []
+        for code in languages.unique().sort():
+            kept = np.ones(size, dtype=bool)
+            kept[ignored.filter(language=code)["word_id"].to_numpy()] = False
+            groups.append((scope.only(languages == code), kept))
+        return groups

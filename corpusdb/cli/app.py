@@ -13,8 +13,8 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from corpusdb.application import Corpus
 from corpusdb.cli import console, output, summaries
-from corpusdb.corpus import Corpus
 from corpusdb.errors import CorpusError, UsageError, listing
 from corpusdb.feedback import collecting
 from corpusdb.options import COMMANDS, Option, Parameter, parameters
@@ -131,7 +131,7 @@ def _rows(corpus: Corpus, name: str, values: dict[str, Any]) -> Callable[[], Non
     own = parameters(method)
     if "chart" in own and str(values["output"]).lower().endswith(own["chart"].option.suffixes):
         values["chart"], values["output"] = values["output"], None
-    show = output.Rows(name, *(values.pop(p.name) for p in _OUTPUT))
+    show = output.RowWriter(name, *(values.pop(p.name) for p in _OUTPUT))
     show.check(corpus.path, values)
     if name == "sql" and not values["write"] and show.screenful is not None:
         found = corpus.preview(values["query"], values["file"], show.screenful)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 from corpusdb.cli.console import say
 from corpusdb.errors import UsageError, counted
-from corpusdb.render.files import check_output, check_suffix, replacing
+from corpusdb.files import check_output, check_suffix, replacing
 
 if TYPE_CHECKING:
     from polars import DataFrame
@@ -18,7 +18,7 @@ TOP = 40
 _RANKED_WITHIN = {"keywords": "document"}
 
 
-class Rows:
+class RowWriter:
     def __init__(self, command: str, format_: str | None, output: str | None, limit: int | None):
         self._group = _RANKED_WITHIN.get(command, "part")
         self._screenful: int | None = None
@@ -44,8 +44,8 @@ class Rows:
     def check(self, database: Path, options: dict[str, Any]) -> None:
         """Refuse a bad --output before the work. `options` may name files that the command reads."""
         if self._path:
+            from corpusdb.ingest.outputs import protect
             from corpusdb.store.database import Database
-            from corpusdb.store.outputs import protect
 
             check_output(self._path, database)
             protect(Database(database), self._path, options)

@@ -11,12 +11,12 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from corpusdb.errors import CorpusError
-from corpusdb.ingest.changes import Job
+from corpusdb.ingest.changes import ParseTask
 from corpusdb.ingest.reading import Raw, Reading, read_files
 from corpusdb.ingest.sources import digest
+from corpusdb.parallel import Workers
 from corpusdb.processes import Crashed, Pool
 from corpusdb.readers.formats import NATIVE
-from corpusdb.workers import Workers
 
 if TYPE_CHECKING:
     from corpusdb.ingest.parse import Parsed
@@ -27,11 +27,11 @@ BATCH_BYTES = 2_000_000
 _FIRST_PROCESS = 1_500_000
 _NEXT_PROCESS = 30_000_000
 
-Batch = list[tuple[Job, bytes | CorpusError]]
+Batch = list[tuple[ParseTask, bytes | CorpusError]]
 
 
 @contextmanager
-def parsing(jobs: list[Job], workers: Workers) -> Iterator[Iterator["Parsed"]]:
+def parsing(jobs: list[ParseTask], workers: Workers) -> Iterator[Iterator["Parsed"]]:
     """Give the parsed batches. Reading begins at once, while the second stage is being imported."""
     batches = ([_loaded(job) for job in batch] for batch in _batches(jobs))
     effort = sum(map(_effort, jobs))
@@ -56,7 +56,7 @@ def parse_batch(batch: Batch) -> "Parsed":
     return parse(_paired(batch, read_files(_raw(batch))))
 
 
-def _read_in_child(pool: Pool, batch: Batch) -> list[tuple[Job, Reading]]:
+def _read_in_child(pool: Pool, batch: Batch) -> list[tuple[ParseTask, Reading]]:
     """Read a batch in a child process. After a crash, try each file alone to find the cause."""
 
     def read(files: list[Raw]) -> list[Reading]:
@@ -79,11 +79,11 @@ def _raw(batch: Batch) -> list[Raw]:
     return [(data, job.file.recipe) for job, data in batch]
 
 
-def _paired(batch: Batch, readings: list[Reading]) -> list[tuple[Job, Reading]]:
+def _paired(batch: Batch, readings: list[Reading]) -> list[tuple[ParseTask, Reading]]:
     return [(job, reading) for (job, _), reading in zip(batch, readings, strict=True)]
 
 
-def _loaded(job: Job) -> tuple[Job, bytes | CorpusError]:
+def _loaded(job: ParseTask) -> tuple[ParseTask, bytes | CorpusError]:
     """Load a job's bytes, or the error that prevents it."""
     try:
         data = job.source.read()
@@ -93,18 +93,18 @@ def _loaded(job: Job) -> tuple[Job, bytes | CorpusError]:
     return replace(job, file=replace(job.file, digest=digest(data))), data
 
 
-def _effort(job: Job) -> int:
+def _effort(job: ParseTask) -> int:
     """Roughly how many bytes of plain text take as long to read."""
     return 10_000 + job.size * (1 if job.file.recipe["reader"] == "plain" else 10)
 
 
-def _batches(jobs: list[Job]) -> Iterator[list[Job]]:
+def _batches(jobs: list[ParseTask]) -> Iterator[list[ParseTask]]:
     """Group jobs into batches.
 
     Large files go first, so that no core is left with one at the end. Small ones keep their order,
     so that an archive is opened once.
     """
-    batch: list[Job] = []
+    batch: list[ParseTask] = []
     size, total = 0, sum(job.size for job in jobs)
     enough = min(max(BATCH_BYTES, total // 20), 2 * BATCH_BYTES)
     for job in sorted(jobs, key=lambda job: -(job.size // 100_000)):

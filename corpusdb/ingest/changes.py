@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from corpusdb.ingest.sources import Source
 from corpusdb.store.files import File
 
-GIANT_BYTES = 24_000_000
+LARGE_BYTES = 24_000_000
 
 
 @dataclass(frozen=True)
-class Job:
+class ParseTask:
     """A file to parse."""
 
     source: Source
@@ -18,11 +18,11 @@ class Job:
     replaces: bool = False  # Whether the corpus has an earlier version.
 
     @property
-    def is_giant(self) -> bool:
+    def is_large(self) -> bool:
         """Whether it is plain text that must be, and can be, parsed in pieces."""
         recipe = self.file.recipe
         is_whole = not recipe.keys() & {"first_line", "last_line", "split"}
-        if self.size < GIANT_BYTES or recipe["reader"] != "plain" or not is_whole:
+        if self.size < LARGE_BYTES or recipe["reader"] != "plain" or not is_whole:
             return False
         if not self.source.is_bare:
             return False
@@ -37,7 +37,7 @@ class Plan:
     updates: list[File] = field(default_factory=list)  # Stored texts, newly placed or described.
     deletions: list[str] = field(default_factory=list)  # Paths to forget.
     copies: list[File] = field(default_factory=list)
-    jobs: list[Job] = field(default_factory=list)
+    jobs: list[ParseTask] = field(default_factory=list)
     # Copies to remember once their original is parsed, by its path.
     later_copies: dict[str, list[File]] = field(default_factory=dict)
     outcomes: dict[str, tuple[str, str]] = field(default_factory=dict)  # Status and note, by path.

@@ -18,15 +18,15 @@ from corpusdb.errors import CorpusError, listing
 from corpusdb.feedback import notice
 from corpusdb.ingest.archives import is_gone
 from corpusdb.ingest.recipe import COLUMNS, PARTS, make_recipe, parts_key, split_fields
-from corpusdb.ingest.sources import Content, Found, Source
-from corpusdb.ingest.tables import Table, folder_rows
+from corpusdb.ingest.sources import Content, FoundFiles, Source
+from corpusdb.ingest.tables import MetadataTable, folder_rows
 from corpusdb.store.files import File, TableRow, absolute
 
 Rows = dict[str, TableRow]  # A file's row in each table, by the table's path.
 
 
 def describe(
-    found: Found,
+    found: FoundFiles,
     contents: dict[str, Content],
     previous: dict[str, File],
     unnamed: list[File],
@@ -97,7 +97,7 @@ def _spare_misfits(
         notice(f"--name-pattern does not fit {listing(misfits)}.")
 
 
-def _options(found: Found, path: str, source: Source, old: File | None) -> dict[str, Any]:
+def _options(found: FoundFiles, path: str, source: Source, old: File | None) -> dict[str, Any]:
     """The options that a file brings from earlier runs."""
     if not old:
         return {"depth": source.depth}
@@ -127,7 +127,7 @@ def _folder_row(file: File) -> dict[str, str]:
 
 
 def _read_tables(
-    found: Found,
+    found: FoundFiles,
     contents: dict[str, Content],
     options: dict[str, dict[str, Any]],
     unnamed: list[File],
@@ -171,7 +171,7 @@ def _read_tables(
             for path, file in files.items()
         }
         try:
-            matches = Table(Path(name), roots, settled, keys).rows
+            matches = MetadataTable(Path(name), roots, settled, keys).rows
         except CorpusError as error:
             if name == str(named_table):
                 raise CorpusError(f"Nothing was ingested: {error}.") from None

@@ -6,8 +6,8 @@ import polars as pl
 
 from corpusdb.errors import CorpusError
 from corpusdb.feedback import notice
-from corpusdb.ingest.changes import Job
-from corpusdb.ingest.giants import pieces_of
+from corpusdb.ingest.changes import ParseTask
+from corpusdb.ingest.large_files import pieces_of
 from corpusdb.ingest.reading import read_files
 from corpusdb.ingest.sources import Source
 from corpusdb.store.files import File
@@ -28,10 +28,10 @@ def with_passages(summary: pl.DataFrame, files: list[File]) -> pl.DataFrame:
 def _passages(file: File) -> list[dict[str, str]] | None:
     source = Source(Path(file.path))
     try:
-        is_giant = Job(source, file, source.content().size).is_giant
+        is_large = ParseTask(source, file, source.content().size).is_large
         return [
             {"reason": reason, "text": text}
-            for data in (pieces_of(source.path) if is_giant else [source.read()])
+            for data in (pieces_of(source.path) if is_large else [source.read()])
             for document in read_files([(data, file.recipe)])[0].documents
             for reason, text in document.passages
         ]

@@ -9,7 +9,7 @@ from typing import Any
 from corpusdb.errors import CorpusError
 from corpusdb.feedback import notice
 from corpusdb.ingest import archives
-from corpusdb.ingest.changes import Job, Plan
+from corpusdb.ingest.changes import ParseTask, Plan
 from corpusdb.ingest.copies import group_copies
 from corpusdb.ingest.sources import Content, Source
 from corpusdb.store.files import File
@@ -110,7 +110,7 @@ class Matcher:
             self.plan.updates.append(replace(text, path=file.path))
         content = self.contents[file.path]
         replaces = bool(text) or file.path in self.stored
-        self.plan.jobs.append(Job(content.source, file, content.size, replaces))
+        self.plan.jobs.append(ParseTask(content.source, file, content.size, replaces))
 
     def _take_over(self, copy: File, text: File | None) -> None:
         """A remembered copy keeps a text in the corpus after its original has changed or gone."""
@@ -124,4 +124,4 @@ class Matcher:
             lemmatizer = lemmatizer_version(copy.options.get("lemmatizer"))
             file = replace(copy, recipe=copy.recipe | {"lemmatizer": lemmatizer})
             if content.digest == copy.digest:
-                self.plan.jobs.append(Job(content.source, file, content.size, bool(text)))
+                self.plan.jobs.append(ParseTask(content.source, file, content.size, bool(text)))

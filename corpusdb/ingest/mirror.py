@@ -14,8 +14,8 @@ from urllib.request import Request, urlopen
 from platformdirs import user_cache_path
 
 from corpusdb.errors import CorpusError
+from corpusdb.files import replacing
 from corpusdb.readers.packages import check_size
-from corpusdb.render.files import replacing
 from corpusdb.version import __version__
 
 VARIABLE = "CORPUSDB_GUTENBERG_MIRROR"

@@ -7,12 +7,12 @@ from pathlib import Path
 from corpusdb.errors import counted, listing
 from corpusdb.feedback import notice
 from corpusdb.ingest.archives import is_gone
-from corpusdb.ingest.sources import Content, Found
+from corpusdb.ingest.sources import Content, FoundFiles
 from corpusdb.store.files import File
 
 
 def find_origins(
-    contents: dict[str, Content], stored: dict[str, File], found: Found
+    contents: dict[str, Content], stored: dict[str, File], found: FoundFiles
 ) -> dict[str, File]:
     """The remembered file that each named file used to be, if it was at another path."""
     arrivals = {

@@ -6,7 +6,7 @@ from functools import partial
 
 from corpusdb.errors import CorpusError, counted
 from corpusdb.feedback import collecting
-from corpusdb.ingest.changes import Job
+from corpusdb.ingest.changes import ParseTask
 from corpusdb.ingest.pieces import Parser, in_pieces
 from corpusdb.ingest.reading import Reading
 from corpusdb.readers import formats
@@ -31,7 +31,7 @@ class Parsed:
 
     frames: Frames | None
     entries: list[Entry]
-    done: list[Job]
+    done: list[ParseTask]
     failures: dict[str, str] = field(default_factory=dict)
     emptied: set[str] = field(default_factory=set)  # The failures that were read, and hold no word.
     notes: dict[str, str] = field(default_factory=dict)
@@ -39,7 +39,7 @@ class Parsed:
     notices: list[str] = field(default_factory=list)
 
 
-def parse(files: list[tuple[Job, Reading]]) -> Parsed:
+def parse(files: list[tuple[ParseTask, Reading]]) -> Parsed:
     parsed = Parsed(None, [], [], notices=[n for _, reading in files for n in reading.notices])
     by_language: dict[tuple[str, str, bool], list[tuple[Entry, Document]]] = defaultdict(list)
     for job, reading in files:
@@ -57,7 +57,7 @@ def parse(files: list[tuple[Job, Reading]]) -> Parsed:
     frames: list[Frames] = []
     for (code, lemmatizer, is_spaced), pairs in by_language.items():
         parsed.entries += [entry for entry, _ in pairs]
-        parser: Parser = annotated_frames
+        parser: Parser = partial(annotated_frames, code=code)
         if lemmatizer != FROM_FILE:
             parser = partial(
                 to_frames, language=language(code), lemmatizer=lemmatizer, is_spaced=is_spaced

@@ -17,12 +17,16 @@ from corpusdb.ingest.changes import Plan
 from corpusdb.ingest.describe import describe
 from corpusdb.ingest.matching import Matcher
 from corpusdb.ingest.moves import find_origins
-from corpusdb.ingest.sources import Content, Found
+from corpusdb.ingest.sources import Content, FoundFiles
 from corpusdb.store.files import File
 
 
 def make_plan(
-    found: Found, remembered: list[File], table: Path | None, given: dict[str, Any], prune: bool
+    found: FoundFiles,
+    remembered: list[File],
+    table: Path | None,
+    given: dict[str, Any],
+    prune: bool,
 ) -> Plan:
     """`given` has the options of this run, which the named files keep from now on."""
     plan = Plan(outcomes={str(path): ("failed", why) for path, why in found.failures.items()})
@@ -55,7 +59,7 @@ def make_plan(
     return plan
 
 
-def _contents(found: Found, stored: dict[str, File], plan: Plan) -> dict[str, Content]:
+def _contents(found: FoundFiles, stored: dict[str, File], plan: Plan) -> dict[str, Content]:
     """Hash the sources, leaving out those that cannot be read and corpusdb's own results."""
     contents, results = {}, []
     for source in found.sources.values():
@@ -75,7 +79,7 @@ def _contents(found: Found, stored: dict[str, File], plan: Plan) -> dict[str, Co
     return contents
 
 
-def _missing(found: Found, gone: list[File], prune: bool) -> set[str]:
+def _missing(found: FoundFiles, gone: list[File], prune: bool) -> set[str]:
     """The paths of the files that are gone from a folder or pattern that the user named."""
     missing = {file.path for file in gone if found.covers(file.path)}
     if not prune:

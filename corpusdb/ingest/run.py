@@ -9,14 +9,14 @@ from corpusdb.errors import CorpusError, UsageError, listing
 from corpusdb.feedback import Progress, notice
 from corpusdb.ingest import archives, sources
 from corpusdb.ingest.batches import parsing
-from corpusdb.ingest.changes import Job, Plan
+from corpusdb.ingest.changes import ParseTask, Plan
 from corpusdb.ingest.plan import make_plan
 from corpusdb.ingest.recipe import checked_options
 from corpusdb.options import FilePath
+from corpusdb.parallel import Workers
 from corpusdb.store.database import Database
 from corpusdb.store.files import File, absolute, remembered_files
 from corpusdb.text import unspaced
-from corpusdb.workers import Workers
 
 if TYPE_CHECKING:  # Imports come late, so that files are being read meanwhile.
     from polars import DataFrame
@@ -109,14 +109,14 @@ def _follow_up(plan: Plan, emptied: set[str], prune: bool, outcomes: dict[str, O
 
 def _store(
     database: Database,
-    jobs: list[Job],
+    jobs: list[ParseTask],
     exists: bool,
     progress: Progress,
     workers: Workers,
     outcomes: dict[str, Outcome],
 ) -> set[str]:
     """Parse and store files, and add their outcomes. Return the paths of those with no word."""
-    giants = {job.file.path: job for job in jobs if job.is_giant}
+    large_files = {job.file.path: job for job in jobs if job.is_large}
     sizes = {job.file.path: job.size for job in jobs}
     done, total = 0, sum(sizes.values())
 
@@ -128,15 +128,18 @@ def _store(
     advance(0)
     emptied: set[str] = set()
     languages: set[tuple[str, str]] = set()
-    with parsing([job for job in jobs if job.file.path not in giants], workers) as batches:
+    with parsing([job for job in jobs if job.file.path not in large_files], workers) as batches:
         from corpusdb.ingest.commits import commit_all
-        from corpusdb.ingest.giants import ingest_giant
+        from corpusdb.ingest.large_files import ingest_large_file
         from corpusdb.ingest.parse import FROM_FILE
         from corpusdb.store.documents import Receipt
         from corpusdb.text.notices import language_notices
 
         receipt = Receipt()
-        whole = (ingest_giant(database, job, workers, advance, receipt) for job in giants.values())
+        whole = (
+            ingest_large_file(database, job, workers, advance, receipt)
+            for job in large_files.values()
+        )
         for parsed in chain(commit_all(database, batches, exists, receipt), whole):
             for message in parsed.notices:
                 notice(message)
@@ -146,7 +149,7 @@ def _store(
             emptied |= parsed.emptied
             found = _outcomes(parsed)
             outcomes |= found
-            advance(sum(sizes[path] for path in found if path not in giants))
+            advance(sum(sizes[path] for path in found if path not in large_files))
     language_notices(languages)
     outcomes |= dict.fromkeys(receipt.already_stored, Outcome("unchanged", ""))
     _note_returns(database, receipt.returned, outcomes)

@@ -81,7 +81,7 @@ def digest(data: bytes) -> str:
 
 
 @dataclass
-class Found:
+class FoundFiles:
     """The files that the user's paths give, and the places that they speak for."""
 
     uploads: Path  # The folder in which the server keeps this corpus's uploads.
@@ -139,8 +139,8 @@ def _fixed_part(pattern: Path) -> Path:
     return Path(*takewhile(lambda part: not glob.has_magic(part), pattern.parts))
 
 
-def find(arguments: list[str], database: Path, tables: set[Path]) -> Found:
-    found = Found(Path(f"{database.resolve()}.uploads"))
+def find(arguments: list[str], database: Path, tables: set[Path]) -> FoundFiles:
+    found = FoundFiles(Path(f"{database.resolve()}.uploads"))
     # Reading the database would also drop its lock, and tables describe texts without being one.
     own = {Path(f"{database.resolve()}{suffix}") for suffix in _BESIDE_DATABASE}
     own |= set(map(absolute, tables))
@@ -170,7 +170,7 @@ def _below_outermost(source: Source, folders: set[Path]) -> Source:
     return Source(source.path, max([source.depth, *depths]))
 
 
-def _expand(argument: str, found: Found) -> Iterator[tuple[Source, bool]]:
+def _expand(argument: str, found: FoundFiles) -> Iterator[tuple[Source, bool]]:
     """Each file, and whether the user named it."""
     if argument.lower().startswith("gutenberg:"):
         from corpusdb.ingest.mirror import fetch
@@ -199,7 +199,9 @@ def _expand(argument: str, found: Found) -> Iterator[tuple[Source, bool]]:
             yield from _expand_match(match, len(inside.parts) - 1, found)
 
 
-def _expand_match(path: Path, depth: int | None, found: Found) -> Iterator[tuple[Source, bool]]:
+def _expand_match(
+    path: Path, depth: int | None, found: FoundFiles
+) -> Iterator[tuple[Source, bool]]:
     """The files of a file, folder or archive. A glob's match has a depth below its fixed part."""
     if is_folder := path.is_dir():
         found.trees.add(path.resolve())
@@ -215,14 +217,14 @@ def _expand_match(path: Path, depth: int | None, found: Found) -> Iterator[tuple
             yield source, not is_folder
 
 
-def _members(archive: Source, found: Found) -> Iterator[Source]:
+def _members(archive: Source, found: FoundFiles) -> Iterator[Source]:
     for path in archives.files_in(archive.path, found.failures):
         inside = path.parts[len(archive.path.parts) :]
         if all(map(_is_visible, inside)):
             yield Source(path, archive.depth + len(inside))
 
 
-def _add(found: Found, source: Source) -> None:
+def _add(found: FoundFiles, source: Source) -> None:
     path = source.path
     if _SURROGATE.search(str(path)):
         readable = Path(os.fsencode(path).decode(errors="replace"))
@@ -233,7 +235,7 @@ def _add(found: Found, source: Source) -> None:
         found.sources[path] = source
 
 
-def _walk(root: Path, root_depth: int, found: Found) -> Iterator[Source]:
+def _walk(root: Path, root_depth: int, found: FoundFiles) -> Iterator[Source]:
     def unreadable(error: OSError) -> None:
         found.failures[Path(error.filename)] = f"it cannot be read: {error.strerror}"
 

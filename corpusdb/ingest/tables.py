@@ -45,7 +45,7 @@ def _spellings(path: str) -> list[str]:
     return [*found, names[1].lstrip("0")] if names[1].isdigit() else found
 
 
-class Table:
+class MetadataTable:
     """One row a file.
 
     `files` are those that the table may describe, each with the folder that the user named for it.
@@ -200,7 +200,7 @@ def folder_rows(
     for folder in sorted(below, key=lambda each: len(each.parts)):
         for name in sorted(name for name in names_in(folder) if name.lower() in TABLE_NAMES):
             try:
-                for file, row in Table(
+                for file, row in MetadataTable(
                     folder / name, dict.fromkeys(below[folder], folder), (), part_keys
                 ).rows.items():
                     if isinstance(known := rows[file], dict):

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import polars as pl
 
-from corpusdb.analyses.joint import Tables
-from corpusdb.analyses.scope import Scope
 from corpusdb.feedback import notice
 from corpusdb.options import FilePath
 from corpusdb.render.blocks import Chart
 from corpusdb.render.charts import export
+from corpusdb.results.result import Tables
+from corpusdb.results.scope import Scope
 
 MOST_PARTS = 12
 

@@ -3,13 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-import polars as pl
-
-from corpusdb.analyses.discovery import discover
-from corpusdb.analyses.joint import Tables
-from corpusdb.analyses.scope import Scope
-from corpusdb.analyses.segments import segments
-from corpusdb.declarations import DiscoveryOptions, SegmentOptions
+from corpusdb.analyses.discovery import DiscoveryOptions
+from corpusdb.analyses.discovery.links import discover
+from corpusdb.analyses.vocabulary import SegmentOptions
+from corpusdb.analyses.vocabulary.segments import segments
 from corpusdb.errors import NotApplicable, counted
 from corpusdb.feedback import collecting
 from corpusdb.options import FilePath, completed
@@ -19,6 +16,8 @@ from corpusdb.pages.keywords import keyword_blocks
 from corpusdb.pages.layout import year_label
 from corpusdb.pages.vocabulary import segment_blocks
 from corpusdb.render.blocks import Section, Text
+from corpusdb.results.result import Result, Tables
+from corpusdb.results.scope import Scope
 
 NODES = 44
 
@@ -29,7 +28,7 @@ def graph_options(stopwords: FilePath | None) -> DiscoveryOptions:
 
 
 def detail_sections(
-    scope: Scope, keywords: pl.DataFrame, stopwords: FilePath | None, anchors: dict[str, str]
+    scope: Scope, keywords: Result, stopwords: FilePath | None, anchors: dict[str, str]
 ) -> list[Section]:
     """`scope` has no --by."""
     each = scope.regrouped(scope.documents["name"])

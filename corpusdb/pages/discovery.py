@@ -6,19 +6,20 @@ from pathlib import Path
 
 import polars as pl
 
-from corpusdb.analyses.discovery import discover, require_links
-from corpusdb.analyses.joint import Tables
-from corpusdb.analyses.scope import Scope
-from corpusdb.analyses.skeleton import Skeleton, skeleton
-from corpusdb.declarations import DiscoveryOptions
+from corpusdb.analyses.discovery import DiscoveryOptions
+from corpusdb.analyses.discovery.links import discover, require_links
+from corpusdb.files import check_output, write_files
 from corpusdb.options import FilePath
 from corpusdb.pages.chart_files import split
 from corpusdb.pages.provenance import provenance
+from corpusdb.pages.pruning import prune
 from corpusdb.pages.quotes import quotes
 from corpusdb.render import graphs
-from corpusdb.render.blocks import Block, Evidence, Finding, Graph, Page, Passage, Section, Text
-from corpusdb.render.files import check_output, write_files
+from corpusdb.render.blocks import Content, Evidence, Finding, Graph, Page, Passage, Section, Text
 from corpusdb.render.html import render
+from corpusdb.render.network import Network
+from corpusdb.results.result import Tables
+from corpusdb.results.scope import Scope
 
 _LISTED = 6  # Bridges and whispers, besides those that are drawn.
 
@@ -53,16 +54,16 @@ def write_graphs(
     for number, (value, _, rows) in enumerate(parts, 1):
         label = re.sub(r"\W+", "-", str(value))[:60].strip("-")
         file = path.with_stem(f"{path.stem}-{number}-{label}") if by else path
-        files[file] = graphs.draw(graphs.to_dot(skeleton(rows, nodes), rows["terms"]), format_)
+        files[file] = graphs.draw(graphs.to_dot(prune(rows, nodes), rows["terms"]), format_)
     return write_files(files)
 
 
 def graph_blocks(
     scope: Scope, tables: Tables, anchors: str, nodes: int, passages: int = 3
-) -> list[Block]:
+) -> list[Content]:
     if tables["links"].is_empty():
         return [Text("There is no graph: no two terms occur near each other.")]
-    drawn = skeleton(tables, nodes)
+    drawn = prune(tables, nodes)
     shown = {}
     for kind in ("link", "bridge", "whisper"):
         ranks = [edge.rank for edge in drawn.edges if edge.kind == kind]
@@ -72,7 +73,7 @@ def graph_blocks(
         )
     found = _passages(scope, tables, shown, passages)
 
-    def evidence(kind: str, title: str, caption: str, label: str) -> Block:
+    def evidence(kind: str, title: str, caption: str, label: str) -> Content:
         findings = [
             Finding(
                 f"{anchors}-{kind}-{row['rank']}", label.format(**row), "", found[kind, row["rank"]]
@@ -134,7 +135,7 @@ def _passages(
     return found
 
 
-def _terms(drawn: Skeleton, terms: pl.DataFrame, anchors: str) -> list[Finding]:
+def _terms(drawn: Network, terms: pl.DataFrame, anchors: str) -> list[Finding]:
     lines: dict[str, dict[str, str]] = defaultdict(dict)
     for edge in drawn.edges:
         lines[edge.a][edge.b] = lines[edge.b][edge.a] = f"#{anchors}-{edge.kind}-{edge.rank}"

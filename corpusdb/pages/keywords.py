@@ -4,12 +4,14 @@ from collections import defaultdict
 
 import polars as pl
 
-from corpusdb.analyses.scope import Scope
-from corpusdb.analyses.significance import IS_SIGNIFICANT
 from corpusdb.errors import counted
 from corpusdb.pages.layout import in_words, spaced_marks
 from corpusdb.pages.quotes import quotes
-from corpusdb.render.blocks import Block, Chart, Evidence, Finding, Passage, Table, Text
+from corpusdb.render.blocks import Chart, Content, Evidence, Finding, Passage, Table, Text
+from corpusdb.results.result import Result
+from corpusdb.results.scope import Scope
+from corpusdb.search.passages import section_starts
+from corpusdb.stats.significance import IS_SIGNIFICANT
 
 TOP = 12
 _CURVES = 6
@@ -20,21 +22,22 @@ IS_KEYWORD = IS_SIGNIFICANT
 
 
 def keyword_blocks(
-    scope: Scope, found: pl.DataFrame, anchors: dict[str, str]
-) -> dict[str, list[Block]]:
-    """By document, for a scope without --by. `found` is the result of `keywords`."""
-    found = found.filter(pl.col("document").is_in(scope.documents["name"].implode()))
+    scope: Scope, result: Result, anchors: dict[str, str]
+) -> dict[str, list[Content]]:
+    """The blocks of each document of a scope without --by, from the result of `keywords`."""
+    result = result.only(scope)
+    found = result["keywords"]
     top = found.filter(IS_KEYWORD).filter(pl.int_range(pl.len()).over("document") < TOP)
     words = top["document", "lemma"]
     bursts, curves = (
         words.join(
-            scope.stored(f"analyses/{name}", lemmas=["", *top["lemma"]]),
+            result[name],
             on=words.columns,
             maintain_order="left_right",
         )
         for name in ("bursts", "autocorrelations")
     )
-    sections = scope.stored("analyses/section_starts")
+    sections = section_starts(scope)
     passages = _passages(scope, words)
     blocks = {}
     for name, sentences in scope.documents["name", "sentences"].iter_rows():
@@ -55,7 +58,7 @@ def _passages(scope: Scope, words: pl.DataFrame) -> dict[tuple[str, str], list[P
     wanted = words.join(scope.index["document", "document_id"], on="document")
     with scope.database.read() as session:
         rows = session.frame(
-            "analyses/densest_sentences", wanted=wanted["document_id", "lemma"], most=3
+            "pages/densest_sentences", wanted=wanted["document_id", "lemma"], most=3
         )
     rows = rows.hstack(scope.labelled(rows["document_id"])).select(
         pl.exclude("document_id"), last_sentence="sentence"
@@ -70,7 +73,7 @@ def _passages(scope: Scope, words: pl.DataFrame) -> dict[tuple[str, str], list[P
 
 def _listed(
     top: pl.DataFrame, every: pl.DataFrame, anchor: str, passages: dict[str, list[Passage]]
-) -> list[Block]:
+) -> list[Content]:
     if top.is_empty():
         return [
             Text(
@@ -129,8 +132,8 @@ def burst_chart(bursts: pl.DataFrame, sections: pl.DataFrame, sentences: int) ->
     return Chart("Where the words burst", caption, "bursts", {"rows": rows, "marks": marks})
 
 
-def _dynamics(every: pl.DataFrame, curves: pl.DataFrame) -> list[Block]:
-    blocks: list[Block] = []
+def _dynamics(every: pl.DataFrame, curves: pl.DataFrame) -> list[Content]:
+    blocks: list[Content] = []
     if curves.height:
         rows = curves.head(_CURVES).select(
             "lemma", "observed", "fitted", lag=pl.int_ranges(pl.col("observed").list.len())

@@ -1,33 +1,26 @@
 """What the parts of a page have in common."""
 
-import re
 from collections.abc import Callable
 
 import polars as pl
 
-from corpusdb.analyses.scope import Scope
 from corpusdb.errors import NotApplicable
-from corpusdb.feedback import collecting
-from corpusdb.render.blocks import Block, Text
+from corpusdb.feedback import Message, collecting
+from corpusdb.render.blocks import Content, Text
+from corpusdb.results.scope import Scope
 
 NO_VALUE = "(none)"
 MOST_COLOURS = 8
 
 
-def explained(build: Callable[[], list[Block]]) -> list[Block]:
+def explained(build: Callable[[], list[Content]]) -> list[Content]:
     """An analysis's blocks with its notices, or why it does not apply."""
     with collecting() as notices:
         try:
             blocks = build()
         except NotApplicable as error:
-            return [Text(f"This does not apply here. {_for_readers(str(error))}")]
-    return [*blocks, *(Text(f"Note: {_for_readers(each)}") for each in notices)]
-
-
-def _for_readers(message: str) -> str:
-    """Without the advice on options, which a reader of the page cannot follow."""
-    sentences = re.split(r"(?<=\.) (?=[A-Z])", message)
-    return " ".join([sentences[0], *(each for each in sentences[1:] if "--" not in each)])
+            return [Text(f"This does not apply here. {Message(error.args[0]).cause}")]
+    return [*blocks, *(Text(f"Note: {Message(each).cause}") for each in notices)]
 
 
 def colours(scope: Scope) -> pl.Series:

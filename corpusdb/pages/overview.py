@@ -2,9 +2,9 @@
 
 import polars as pl
 
-from corpusdb.analyses.scope import Scope
 from corpusdb.pages.layout import colours, in_words, palette, year_label
-from corpusdb.render.blocks import Block, Chart, Figures, Section, Table, Text
+from corpusdb.render.blocks import Chart, Content, Figures, Section, Table, Text
+from corpusdb.results.scope import Scope
 
 MOST_ROWS = 1000
 _MOST_BARS = 30
@@ -19,7 +19,7 @@ def overview(
     """`keywords` holds the significant ones; `links` leads to the documents' own parts."""
     documents = scope.documents
     with scope.database.read() as session:
-        [(types,)] = session.rows("analyses/types", documents=scope.ids)
+        [(types,)] = session.rows("pages/types", documents=scope.ids)
     figures = {
         "document" if documents.height == 1 else "documents": f"{documents.height:,}",
         "words": f"{documents['words'].cast(pl.Int64).sum():,}",
@@ -30,7 +30,7 @@ def overview(
     if len(set(years)) > 1:
         figures["years"] = f"{year_label(min(years))} – {year_label(max(years))}"
     lemma = "Words are counted by lemma, their dictionary form: “runs” and “ran” are both “run”."
-    blocks: list[Block] = [Figures(figures), Text(lemma)]
+    blocks: list[Content] = [Figures(figures), Text(lemma)]
     if 1 < documents.height <= _MOST_BARS:
         rows = documents.select("name", "words", colours(scope))
         caption = "Longer texts weigh more in the totals, and give keywords more room to show."
@@ -56,7 +56,7 @@ def overview(
     return Section("corpus", "The corpus", blocks)
 
 
-def _over_time(scope: Scope, profiles: pl.DataFrame) -> list[Block]:
+def _over_time(scope: Scope, profiles: pl.DataFrame) -> list[Content]:
     rows = profiles.with_columns(colours(scope), scope.documents["year"]).drop_nulls("year")
     measures = {"words": "length", "sentence_length": "sentence length", "mattr": "diversity"}
     trends = []

@@ -2,16 +2,16 @@
 
 import polars as pl
 
-from corpusdb.analyses.joined import JoinedText
-from corpusdb.analyses.keyness import FEWEST_DOCUMENTS, keyness
-from corpusdb.analyses.scope import Scope
-from corpusdb.analyses.significance import IS_SIGNIFICANT
-from corpusdb.declarations import KeynessOptions
+from corpusdb.analyses.comparison import KeynessOptions
+from corpusdb.analyses.comparison.keyness import FEWEST_DOCUMENTS, keyness
+from corpusdb.analyses.concatenation import Concatenation
 from corpusdb.errors import NotApplicable, counted, listing
 from corpusdb.feedback import collecting
 from corpusdb.options import FilePath, completed
 from corpusdb.pages.layout import MOST_COLOURS, NO_VALUE, explained, in_words, leaders
-from corpusdb.render.blocks import Block, Chart, Section, Table, Text
+from corpusdb.render.blocks import Chart, Content, Section, Table, Text
+from corpusdb.results.scope import Scope
+from corpusdb.stats.significance import IS_SIGNIFICANT
 
 _MOST_PARTS = 200
 _MOST_POINTS = 2000
@@ -38,7 +38,7 @@ def parts_section(
         "Diversity is the share of distinct lemmas in 100 running words, averaged over "
         "the documents that have so many."
     )
-    blocks: list[Block] = [
+    blocks: list[Content] = [
         Text(_finding(sizes)),
         Table("Sizes and styles", caption, sizes.head(_MOST_PARTS)),
     ]
@@ -88,8 +88,8 @@ def _finding(sizes: pl.DataFrame) -> str:
     )
 
 
-def _key_words(scope: Scope, largest: list[str], stopwords: FilePath | None) -> list[Block]:
-    JoinedText(scope).require_one_language()
+def _key_words(scope: Scope, largest: list[str], stopwords: FilePath | None) -> list[Content]:
+    Concatenation(scope).require_one_language()
     if scope.documents["part"].n_unique() > _MOST_PARTS:
         raise NotApplicable(f"Key words are compared for up to {_MOST_PARTS} parts.")
     options = {"content_words": True, "stopwords": stopwords, "min_frequency": 5}

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 
-from corpusdb.analyses.scope import Scope
+from corpusdb.errors import listing
+from corpusdb.results.scope import Scope
 
 
 def provenance(scope: Scope, options: Mapping[str, object]) -> dict[str, str]:
@@ -19,4 +20,8 @@ def provenance(scope: Scope, options: Mapping[str, object]) -> dict[str, str]:
             text = ", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
             is_file = name in ("stopwords", "focus_file")
             found[f"--{name.replace('_', '-')}"] = Path(text).name if is_file else text
+    runs = {table: runs for table, runs in scope.runs.items() if runs}
+    if runs:
+        listed = (f"{table} {listing(sorted(ids), 12)}" for table, ids in runs.items())
+        found["Runs, in the schema by_run"] = "; ".join(listed)
     return found

@@ -2,9 +2,9 @@
 
 import polars as pl
 
-from corpusdb.analyses.passages import marked_texts
-from corpusdb.analyses.scope import Scope
 from corpusdb.render.blocks import Passage
+from corpusdb.results.scope import Scope
+from corpusdb.search.passages import marked_texts
 
 _CONTEXT = 130  # Characters on each side of a marked word.
 

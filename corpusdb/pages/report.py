@@ -6,25 +6,26 @@ from pathlib import Path
 
 import polars as pl
 
-from corpusdb.analyses.discovery import discover
-from corpusdb.analyses.keywords import keywords
-from corpusdb.analyses.profile import profile
-from corpusdb.analyses.scope import Scope
-from corpusdb.declarations import KeywordOptions
+from corpusdb.analyses.comparison.profile import profile
+from corpusdb.analyses.discovery.links import discover
+from corpusdb.analyses.keywords import KeywordOptions
+from corpusdb.analyses.keywords.keywords import keywords
+from corpusdb.files import check_folder, check_output, write_files, write_folder
 from corpusdb.options import FilePath
 from corpusdb.pages.details import NODES, detail_sections, graph_options
 from corpusdb.pages.discovery import graph_blocks
 from corpusdb.pages.keywords import IS_KEYWORD
-from corpusdb.pages.kinship import kinship_section
 from corpusdb.pages.layout import explained
 from corpusdb.pages.overview import overview
 from corpusdb.pages.parts import parts_section
 from corpusdb.pages.provenance import provenance
+from corpusdb.pages.similarity import similarity_section
 from corpusdb.pages.vocabulary import vocabulary_section
 from corpusdb.render import charts
 from corpusdb.render.blocks import Page, Section, Table
-from corpusdb.render.files import check_folder, check_output, write_files, write_folder
 from corpusdb.render.html import render
+from corpusdb.results.result import Result
+from corpusdb.results.scope import Scope
 
 _BATCH = 50  # Documents analysed at a time for their pages.
 
@@ -33,15 +34,11 @@ class Report:
     def __init__(
         self, scope: Scope, title: str, also_by: list[str], settings: KeywordOptions
     ) -> None:
+        scope = replace(scope, publishes=False)
         self._scope, self._title, self._settings = scope, title, settings
-        others = [
-            Scope.select(
-                scope.database, scope.selection | {"by": by}, scope.progress, scope.workers
-            )
-            for by in also_by
-        ]
+        others = [scope.grouped_by(field) for field in also_by]
         self._groupings = [scope, *others] if scope.selection.get("by") else others
-        self._provenance = provenance(scope, {"also_by": also_by, **settings})
+        self._options = {"also_by": also_by, **settings}
 
     def write_file(self, output: FilePath, details: int) -> pl.DataFrame:
         path = check_output(output, self._scope.database.path)
@@ -58,7 +55,11 @@ class Report:
             detail_sections(chosen, found, self._settings["stopwords"], anchors) if details else []
         )
         return write_files(
-            {path: render(Page(self._title, sections, own, self._provenance)).encode()}
+            {
+                path: render(
+                    Page(self._title, sections, own, provenance(self._scope, self._options))
+                ).encode()
+            }
         )
 
     def write_pages(self, output: FilePath) -> pl.DataFrame:
@@ -84,7 +85,7 @@ class Report:
                     [Table("Pages", "", whole.documents["name", "title"], links)],
                 )
             )
-        index = Page(self._title, sections, [], self._provenance)
+        index = Page(self._title, sections, [], provenance(self._scope, self._options))
         yield "index.html", render(index, shared_script="vega.js")
         for batch in range(-(-len(anchors) // _BATCH)):
             scope = whole.only(pl.int_range(len(anchors), eager=True) // _BATCH == batch)
@@ -92,15 +93,15 @@ class Report:
                 page = replace(index, sections=[section], home="index.html")
                 yield f"{section.anchor}.html", render(page, shared_script="vega.js")
 
-    def _corpus(self, found: pl.DataFrame, links: dict[str, str]) -> list[Section]:
+    def _corpus(self, found: Result, links: dict[str, str]) -> list[Section]:
         scope, whole, stopwords = self._scope, self._scope.whole(), self._settings["stopwords"]
-        profiles, significant = profile(whole), found.filter(IS_KEYWORD)
+        profiles, significant = profile(whole), found["keywords"].filter(IS_KEYWORD)
         sections = [overview(scope, profiles, significant, links)]
         sections += [
             parts_section(each, profiles, stopwords, f"parts-{n}")
             for n, each in enumerate(self._groupings, 1)
         ]
-        sections += [kinship_section(scope, significant), vocabulary_section(whole)]
+        sections += [similarity_section(scope, significant), vocabulary_section(whole)]
         if len(scope.ids) > 1 or not links:
             graph = explained(
                 lambda: graph_blocks(

@@ -4,17 +4,18 @@ from dataclasses import replace
 
 import polars as pl
 
-from corpusdb.analyses.growth import diversity, growth
-from corpusdb.analyses.joined import JoinedText
-from corpusdb.analyses.joint import Tables
-from corpusdb.analyses.scope import Scope
-from corpusdb.analyses.segments import segments
-from corpusdb.analyses.significance import SIGNIFICANT
-from corpusdb.declarations import SegmentOptions
+from corpusdb.analyses.concatenation import Concatenation
+from corpusdb.analyses.vocabulary import SegmentOptions
+from corpusdb.analyses.vocabulary.growth import diversity, growth
+from corpusdb.analyses.vocabulary.segments import segments
 from corpusdb.errors import counted
 from corpusdb.options import completed
 from corpusdb.pages.layout import explained, spaced_marks
-from corpusdb.render.blocks import Block, Chart, Section, Table, Text
+from corpusdb.render.blocks import Chart, Content, Section, Table, Text
+from corpusdb.results.result import Tables
+from corpusdb.results.scope import Scope
+from corpusdb.search.passages import section_starts
+from corpusdb.stats.significance import SIGNIFICANT
 
 _MOST_POINTS = 600
 _MOST_NAMES = 60
@@ -23,12 +24,12 @@ _MOST_NAMES = 60
 def vocabulary_section(scope: Scope) -> Section:
     """For a scope without --by."""
 
-    def grown() -> list[Block]:
+    def grown() -> list[Content]:
         tables = growth(scope, 500)
         rises = [_rises(tables["growth_rises"])] if tables["growth_rises"].height else []
         return [*growth_charts(scope, tables), *rises]
 
-    def varied() -> list[Block]:
+    def varied() -> list[Content]:
         windows = diversity(scope, 1000, 1000)
         if len(scope.ids) == 1:  # Its segments are in its own part.
             return [*diversity_charts(scope, windows)]
@@ -48,7 +49,7 @@ def vocabulary_section(scope: Scope) -> Section:
     )
 
 
-def segment_blocks(scope: Scope, tables: Tables, windows: Tables | None = None) -> list[Block]:
+def segment_blocks(scope: Scope, tables: Tables, windows: Tables | None = None) -> list[Content]:
     rows = tables["segments"]
     [chart] = segment_charts(scope, tables)
     if windows:
@@ -60,7 +61,7 @@ def segment_blocks(scope: Scope, tables: Tables, windows: Tables | None = None) 
             caption=chart.caption + band,
             data=chart.data | {"band": _band(windows["diversity"])},
         )
-    charts: list[Block] = [chart]
+    charts: list[Content] = [chart]
     if rows.height == 1:
         return [*charts, Text("No change of diversity is established: no cut passes the test.")]
     table = rows.select(
@@ -187,9 +188,9 @@ def _thinned(rows: pl.DataFrame, average: str | None = None) -> pl.DataFrame:
 
 def _boundaries(scope: Scope) -> pl.DataFrame:
     """Where documents begin, or in a single document its sections."""
-    text = JoinedText(scope)
+    text = Concatenation(scope)
     if len(scope.ids) == 1:
-        marks = scope.stored("analyses/section_starts").select("position", label="title")
+        marks = section_starts(scope).select("position", label="title")
         return spaced_marks(marks, text.size)
     marks = text.frame.select(position="before", label="document")
     order = scope.documents[scope.order_field]

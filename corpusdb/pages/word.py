@@ -4,20 +4,21 @@ from collections.abc import Callable
 
 import polars as pl
 
-from corpusdb.analyses.bursts import bursts
-from corpusdb.analyses.collocates import collocates
-from corpusdb.analyses.counts import count_hits
-from corpusdb.analyses.scope import Scope
-from corpusdb.declarations import CollocateOptions
+from corpusdb.analyses.keywords.bursts import bursts
+from corpusdb.analyses.wordlists import CollocateOptions
+from corpusdb.analyses.wordlists.collocates import collocates
 from corpusdb.errors import counted
 from corpusdb.options import completed
 from corpusdb.pages.keywords import burst_chart
-from corpusdb.render.blocks import Block, Chart, Table, Text
+from corpusdb.render.blocks import Chart, Content, Table, Text
+from corpusdb.results.scope import Scope
+from corpusdb.search.counts import count_hits
+from corpusdb.search.passages import section_starts
 
 _TOP = 25
 
 
-def word_blocks(scope: Scope, query: str, link: Callable[..., str]) -> list[Block]:
+def word_blocks(scope: Scope, query: str, link: Callable[..., str]) -> list[Content]:
     """The page of any query. `link` makes the address of another page on the same selection."""
     whole = scope.whole()
     total = count_hits(whole, query).row(0, named=True)
@@ -28,7 +29,7 @@ def word_blocks(scope: Scope, query: str, link: Callable[..., str]) -> list[Bloc
     top = counts.sort("per_million", "part", descending=[True, False]).head(_TOP)
     rows = top.select("hits", "per_million", name=pl.col("part").cast(pl.String))
     most = each.sort("hits", "part", descending=[True, False]).head(_TOP)
-    blocks: list[Block] = [
+    blocks: list[Content] = [
         Text(
             f"“{query}” occurs {counted(total['hits'], 'time')} "
             f"in {each.height:,} of {counted(len(scope.ids), 'document')}."
@@ -50,9 +51,7 @@ def word_blocks(scope: Scope, query: str, link: Callable[..., str]) -> list[Bloc
     for name in most["part"].head(3):
         own = whole.only(whole.documents["name"] == name)
         if (found := bursts(own, query)).height:
-            chart = burst_chart(
-                found, own.stored("analyses/section_starts"), own.documents["sentences"][0]
-            )
+            chart = burst_chart(found, section_starts(own), own.documents["sentences"][0])
             blocks.append(Chart(f"Its bursts in {name}", chart.caption, chart.spec, chart.data))
     options = completed(CollocateOptions, {"content_words": True, "min_frequency": 2})
     near = collocates(whole, query, options).head(_TOP)

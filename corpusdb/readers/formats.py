@@ -6,7 +6,7 @@ from os.path import splitext
 from typing import Any
 
 from corpusdb.errors import CorpusError
-from corpusdb.readers.decoding import decode, failing_as
+from corpusdb.readers.decoding import failing_as
 from corpusdb.readers.document import Document
 from corpusdb.readers.settings import Settings, reading_with
 
@@ -66,7 +66,9 @@ def _read(data: bytes, recipe: dict[str, Any]) -> list[Document]:
 
 
 def _xml_kind(data: bytes) -> str:
-    opening = re.sub(r"(?s)<!--.*?(?:-->|$)", "", decode(data)[:100_000])
+    from corpusdb.readers.markup import decode_markup
+
+    opening = re.sub(r"(?s)<!--.*?(?:-->|$)", "", decode_markup(data)[:100_000])
     root = re.search(r"<(?:[\w-]+:)?([A-Za-z_][\w.-]*)", opening)
     if not root:
         raise CorpusError("it holds no XML. If it is plain text, name it .txt")

@@ -67,14 +67,14 @@ class Evidence:
     findings: list[Finding]
 
 
-Block = Text | Figures | Table | Chart | Graph | Evidence
+Content = Text | Figures | Table | Chart | Graph | Evidence
 
 
 @dataclass(frozen=True)
 class Section:
     anchor: str
     title: str
-    blocks: list[Block]
+    blocks: list[Content]
     subtitle: str = ""
 
 

@@ -10,9 +10,9 @@ from polars import selectors
 
 from corpusdb import resources
 from corpusdb.caching import cached
+from corpusdb.files import check_output, write_files
 from corpusdb.options import FilePath
 from corpusdb.render.blocks import Chart
-from corpusdb.render.files import check_output, write_files
 
 
 def spec(name: str) -> Any:

@@ -5,12 +5,10 @@ import re
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 import polars as pl
 
-if TYPE_CHECKING:
-    from corpusdb.analyses.skeleton import Skeleton
+from corpusdb.render.network import Network
 
 # From low to high outreach. One hue, so it also reads in grey.
 _FILLS = ["#eef5fb", "#c9def0", "#93bfe0", "#3f88c0", "#14588f"]
@@ -29,9 +27,9 @@ def quote(text: str) -> str:
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
-def to_dot(skeleton: "Skeleton", terms: pl.DataFrame, anchors: str | None = None) -> str:
+def to_dot(network: Network, terms: pl.DataFrame, anchors: str | None = None) -> str:
     """With `anchors`, an edge links to #{anchors}-{kind}-{rank}, and a term to #{anchors}-term-{rank}."""
-    drawn = terms.filter(pl.col("term").is_in(list(skeleton.degree)))
+    drawn = terms.filter(pl.col("term").is_in(list(network.degree)))
     shade = ((pl.col("outreach").fill_null(0).rank("min") - 1) * len(_FILLS) // pl.len()).alias(
         "shade"
     )
@@ -51,7 +49,7 @@ def to_dot(skeleton: "Skeleton", terms: pl.DataFrame, anchors: str | None = None
     for row in drawn.with_columns(shade).iter_rows(named=True):
         term = row["term"]
         style = f'fillcolor="{_FILLS[row["shade"]]}", fontcolor={"white" if row["shade"] > 2 else "black"}'
-        if term in skeleton.bridges:
+        if term in network.bridges:
             style += f', color="{_BRIDGE}", penwidth=3'
         elif row["is_focus"]:
             style += ", color=black, penwidth=1.3"
@@ -59,10 +57,10 @@ def to_dot(skeleton: "Skeleton", terms: pl.DataFrame, anchors: str | None = None
         lines.append(
             f"  n{ids[term]} [label={quote(term)}, {style}, tooltip={tip}{link('term', ids[term])}];"
         )
-    strongest = max(1e-9, *(edge.association for edge in skeleton.edges))
-    for edge in skeleton.edges:
+    strongest = max(1e-9, *(edge.association for edge in network.edges))
+    for edge in network.edges:
         style = f"penwidth={1 + 4 * max(edge.association, 0) / strongest:.1f}"
-        busiest = max(skeleton.degree[edge.a], skeleton.degree[edge.b])
+        busiest = max(network.degree[edge.a], network.degree[edge.b])
         length = 0.9 + 0.1 * min(busiest, 10)  # A hub needs room around it.
         if edge.kind == "bridge":
             style += f', color="{_BRIDGE}"'

@@ -11,9 +11,9 @@ from pydantic import BaseModel
 
 from corpusdb.errors import UsageError, suggestion
 from corpusdb.feedback import collecting
-from corpusdb.options import COMMANDS, Option, Parameter
+from corpusdb.options import COMMANDS, HTTP_COMMANDS, Option, Parameter
 from corpusdb.render.formats import to_csv, to_json
-from corpusdb.server.service import ROW_COMMANDS, Service, public_parameters
+from corpusdb.server.service import Service, public_parameters
 
 PAGE = 1000
 MAX_ROWS = 100_000
@@ -47,7 +47,7 @@ def add_api(app: FastAPI, service: Service) -> None:
     # Analyses queue apart from searches and SQL, so that neither can hold up the other.
     lanes = {name: CapacityLimiter(8) for name in _QUICK}
     slow = CapacityLimiter(4)
-    for name in ROW_COMMANDS:
+    for name in HTTP_COMMANDS:
         summary = inspect.cleandoc(COMMANDS[name].__doc__ or "").partition("\n")[0]
         app.get(
             f"/api/{name}",

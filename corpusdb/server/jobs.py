@@ -22,8 +22,16 @@ class Job:
     ) -> None:
         self.task, self.done, self.total = "Working", 0, 0
         self.last_asked = time.monotonic()
-        self.is_started, self._stop = False, stop
+        self.is_started, self.waiters, self._stop = False, 0, stop
         self.future = asyncio.create_task(to_thread.run_sync(self._run, build, limiter=limiter))
+
+    async def wait(self, seconds: float | None) -> None:
+        """Wait until the page is built or the time is up. The job cannot expire meanwhile."""
+        self.waiters += 1
+        try:
+            await asyncio.wait([self.future], timeout=seconds)
+        finally:
+            self.waiters -= 1
 
     def _run(self, build: Callable[[Progress], str]) -> str:
         self.is_started = True
@@ -48,7 +56,8 @@ class Jobs:
         """Start a job, or join the one under way. A finished one is given only with `resume`."""
         now = time.monotonic()
         for old_key, old in list(self._jobs.items()):
-            if now - old.last_asked > _EXPIRY and (old.future.done() or not old.is_started):
+            is_abandoned = now - old.last_asked > _EXPIRY and not old.waiters
+            if is_abandoned and (old.future.done() or not old.is_started):
                 self._jobs.pop(old_key).future.cancel()
         job = self._jobs.get(key)
         if not job or (job.future.done() and not resume):

@@ -11,10 +11,6 @@ from corpusdb.options import COMMANDS, Parameter, parameters
 from corpusdb.server.guards import Access
 from corpusdb.server.sandbox import Limits, Sandbox
 
-# Commands that write files or documents, or give no rows.
-_PRIVATE = {"ingest", "remove", "graph", "report", "demo", "serve", "export", "compact"}
-ROW_COMMANDS = [name for name in COMMANDS if name not in _PRIVATE]
-
 
 def public_parameters(name: str) -> dict[str, Parameter]:
     """A command's options, less those that name a file, and less paging, which the server adds."""

@@ -1,6 +1,5 @@
 """Serves the pages and their scripts and styles."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from functools import cache, partial
 from typing import Any
@@ -61,6 +60,7 @@ def _endpoint(
                 "notices": [],
                 "names": [],
                 "fields": [],
+                "run_queries": dict,
             }
             | visit.values
             | values,
@@ -107,11 +107,11 @@ def _endpoint(
             slow=view.slow,
             resume=is_poll or request.cookies.get("resume") == "1",
         )
-        waiter = asyncio.wrap_future(job.future)
+        waiter = job.future
         waiter.add_done_callback(lambda done: done.cancelled() or done.exception())
         # Only a browser can show progress; any other client simply waits.
         can_watch = is_poll or "text/html" in request.headers.get("accept", "")
-        await asyncio.wait([waiter], timeout=(0.4 if is_poll else _PATIENCE) if can_watch else None)
+        await job.wait((0.4 if is_poll else _PATIENCE) if can_watch else None)
         if is_poll:
             return JSONResponse(
                 {"ready": waiter.done(), "task": job.task, "done": job.done, "total": job.total}

@@ -7,25 +7,26 @@ from urllib.parse import urlencode
 
 import polars as pl
 
-from corpusdb.analyses.discovery import discover
-from corpusdb.analyses.keywords import keywords
-from corpusdb.analyses.passages import read_on
-from corpusdb.analyses.profile import profile
-from corpusdb.analyses.scope import Scope
+from corpusdb.analyses.comparison.profile import profile
+from corpusdb.analyses.discovery import DiscoveryOptions
+from corpusdb.analyses.discovery.links import discover
+from corpusdb.analyses.keywords import KeywordOptions
+from corpusdb.analyses.keywords.keywords import keywords
 from corpusdb.cookbook import recipes
 from corpusdb.corpus import Corpus
-from corpusdb.declarations import DiscoveryOptions, KeywordOptions
 from corpusdb.errors import UsageError
 from corpusdb.options import Selection, completed
 from corpusdb.pages.details import NODES, facts
 from corpusdb.pages.discovery import graph_blocks
 from corpusdb.pages.keywords import IS_KEYWORD, keyword_blocks
-from corpusdb.pages.kinship import kinship_section
 from corpusdb.pages.layout import explained
 from corpusdb.pages.parts import parts_section
+from corpusdb.pages.similarity import similarity_section
 from corpusdb.pages.vocabulary import vocabulary_section
 from corpusdb.pages.word import word_blocks
 from corpusdb.render.blocks import Section, Table, Text
+from corpusdb.results.scope import Scope
+from corpusdb.search.passages import read_on, section_starts
 from corpusdb.server.service import Service
 
 _LINES = 50
@@ -61,7 +62,9 @@ class Visit:
 
     @property
     def scope(self) -> Scope:
-        return self.corpus.scope(self.selection)
+        scope = self.corpus.scope(self.selection)
+        self.values["run_queries"] = scope.run_queries
+        return scope
 
     def number(self, name: str, default: int = 0) -> int:
         text = self.query.get(name) or str(default)
@@ -103,7 +106,7 @@ def read(visit: Visit) -> None:
     document = scope.documents.row(0, named=True)
     sentence = min(visit.number("sentence"), document["sentences"])
     first = max(1, visit.number("start", max(1, sentence - 8)))
-    rows, sections = read_on(scope, first, _SENTENCES), scope.stored("analyses/section_starts")
+    rows, sections = read_on(scope, first, _SENTENCES), section_starts(scope)
     here = {"doc": document["name"]}
     visit.values |= {
         "document": document,
@@ -169,7 +172,8 @@ def keywords_(visit: Visit) -> None:
         )
         return
     best = (
-        found.filter(IS_KEYWORD)
+        found["keywords"]
+        .filter(IS_KEYWORD)
         .group_by("document")
         .agg(keywords=pl.col("lemma").head(12).str.join(", "))
     )
@@ -218,7 +222,7 @@ def compare(visit: Visit) -> None:
             )
         )
     found = keywords(scope.whole(), completed(KeywordOptions, {}))
-    visit.sections.append(kinship_section(scope, found.filter(IS_KEYWORD)))
+    visit.sections.append(similarity_section(scope, found["keywords"].filter(IS_KEYWORD)))
     visit.offer("Distances", "distances", measure="cosine", by=None)
     visit.offer("Profiles", "profile")
 

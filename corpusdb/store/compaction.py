@@ -20,7 +20,7 @@ def compact(database: Database) -> pl.DataFrame:
     """Copy everything into a new file, which takes the old one's place only when it is whole."""
     path = database.path.resolve()
     draft = Path(f"{path}.compacting")
-    with database.alone() as session:
+    with database.exclusive() as session:
         try:
             _discard(draft)  # A killed run may have left one.
             _discard_spills(path)

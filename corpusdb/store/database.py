@@ -1,4 +1,4 @@
-"""A corpus's file: sessions for reading and writing it, and what may be remembered of it."""
+"""A corpus's file: sessions for reading and writing it, and the one cache."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 import duckdb
 
-from corpusdb.errors import Changed, CorpusError, UsageError
+from corpusdb.errors import Changed, CorpusError, OutOfMemory, UsageError
 from corpusdb.store import migrations, schema
 from corpusdb.store.locking import Connection, FileLock, file_lock
 from corpusdb.store.session import Session
@@ -24,7 +24,7 @@ DEFAULT_MEMORY = "1GB"  # For DuckDB, which moves to disk what does not fit.
 # DuckDB keeps all that it reads or writes until that is full. A long scan has no use for it, so the
 # file is reopened after so many rows; a long write gets less memory.
 _ROWS_A_READER = 25_000_000
-_FRUGAL_MEMORY = "500MB"
+_LOW_MEMORY = "500MB"
 # The second lets a scan skip ahead to the few hundred sentences of a page of hits.
 # With the third, a large commit goes straight into the file rather than through the log first.
 _SETTINGS = """
@@ -78,25 +78,30 @@ class Database:
         self.guard: Guard | None = None
         self.last_settings = ""  # SQL to run on each newly opened reader.
         self._state: _State = _state(self.lock)
-        self._is_pinned, self._epoch = False, ""
+        self._is_snapshot, self._epoch = False, ""
 
-    def pinned(self) -> "Database":
+    def snapshot(self) -> "Database":
         """A handle that raises Changed once documents are removed, renamed or described anew."""
-        pinned = copy(self)
-        pinned._is_pinned = True
-        return pinned
+        handle = copy(self)
+        handle._is_snapshot = True
+        return handle
 
-    def frugal(self) -> "Database":
-        """A handle for a long write. A limit that the user chose stands."""
-        frugal = copy(self)
-        frugal._memory = _FRUGAL_MEMORY if self._memory == DEFAULT_MEMORY else self._memory
-        return frugal
+    def low_memory(self) -> "Database":
+        """A handle with a lower memory limit, for a long write. A limit that the user set stands."""
+        handle = copy(self)
+        handle._memory = _LOW_MEMORY if self._memory == DEFAULT_MEMORY else self._memory
+        return handle
 
     def _require(self, epoch: str) -> None:
-        if self._is_pinned:
+        if self._is_snapshot:
             self._epoch = self._epoch or epoch
             if epoch != self._epoch:
                 raise Changed
+
+    @property
+    def is_writable(self) -> bool:
+        """Whether the file, and its folder for the log, may be written."""
+        return all(os.access(path, os.W_OK) for path in (self.path, self._location.parent))
 
     def holds_corpus(self) -> bool:
         """False where `create` would start afresh; an error for a foreign file."""
@@ -136,14 +141,14 @@ class Database:
     def _update_for_reading(self, about: schema.About) -> None:
         """A moved file that cannot be written is read with its old paths; an old one is not read."""
         is_old = about.schema_version < schema.VERSION
-        if is_old and not all(os.access(p, os.W_OK) for p in (self.path, self._location.parent)):
+        if is_old and not self.is_writable:
             raise CorpusError(
                 f"{self.path} was written by an earlier corpusdb and must be upgraded once, but it "
                 "or its folder is read-only. Make them writable, or copy the file to a folder of "
                 "your own, and run any command on it, such as `corpusdb documents`."
             )
         try:
-            with Database(self.path, self.threads, self._memory).alone():
+            with Database(self.path, self.threads, self._memory).exclusive():
                 pass  # Taking the write lock updates the file.
         except CorpusError:
             if is_old:
@@ -168,7 +173,7 @@ class Database:
         schema.revise(session)
         session.execute("COMMIT")
 
-    def remembered(self, key: str, compute: Callable[[Session], T]) -> T:
+    def cached(self, key: str, compute: Callable[[Session], T]) -> T:
         """A value that depends on the documents alone, computed once while they stand."""
         with self.read() as session:
             values = self._state.values
@@ -180,13 +185,13 @@ class Database:
     @contextmanager
     def write(self) -> Iterator[Session]:
         """One transaction: all of it is stored, or none."""
-        with self.alone() as session:
+        with self.exclusive() as session:
             session.execute("BEGIN")
             yield session
             session.execute("COMMIT")
 
     @contextmanager
-    def alone(self) -> Iterator[Session]:
+    def exclusive(self) -> Iterator[Session]:
         """The write lock, without a transaction."""
         if self._is_absent():
             raise self._missing()
@@ -267,7 +272,7 @@ class Database:
                 raise KeyboardInterrupt from None
             raise
         except duckdb.OutOfMemoryException:
-            raise CorpusError(f"This needs more than {self._memory}. Raise --memory.") from None
+            raise OutOfMemory(f"This needs more than {self._memory}. Raise --memory.") from None
         except duckdb.Error as error:
             raise CorpusError(f"{self.path}: {error} What was stored before is kept.") from error
 

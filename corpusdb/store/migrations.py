@@ -1,7 +1,8 @@
 """Upgrades a database of an earlier schema with the numbered files in sql/migrations."""
 
 from corpusdb import resources
-from corpusdb.store.session import Session, quoted
+from corpusdb.store import result_tables, schema
+from corpusdb.store.session import Session
 
 
 def migrate(session: Session, version: int) -> None:
@@ -10,8 +11,5 @@ def migrate(session: Session, version: int) -> None:
         if (number := int(file.name.partition("_")[0])) > version:
             session.rows(f"migrations/{file.stem}")
             session.execute("UPDATE _store.about SET schema_version = $number", number=number)
-    # A migration drops a wrong result by deleting its run.
-    for (table,) in session.rows("store/result_tables"):
-        session.execute(
-            f"DELETE FROM _store.{quoted(table)} WHERE run_id NOT IN (SELECT id FROM _store.runs)"
-        )
+    result_tables.delete_orphans(session)  # A migration drops a wrong result by deleting its run.
+    schema.install_declared(session, taken=[name for (name,) in session.rows("store/macros")])

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import duckdb
 from duckdb.sqltypes import DuckDBPyType
 
-from corpusdb.errors import CorpusError, UsageError
+from corpusdb.errors import CorpusError, OutOfMemory, UsageError
 from corpusdb.options import FilePath
 from corpusdb.store import schema
 from corpusdb.store.database import Database
@@ -61,16 +61,20 @@ def _may_reach_private_tables(session: Session, query: str) -> bool:
     """False only where it is certain, which spares reading the whole corpus twice."""
     with suppress(duckdb.Error):
         kinds = {each.type.name for each in session.connection.extract_statements(query)}
-        return "_store" in query.lower() or not kinds <= _NAME_THEIR_TABLES
+        return (
+            "_store" in query.lower()
+            or "_results" in query.lower()
+            or not kinds <= _NAME_THEIR_TABLES
+        )
     return True
 
 
-def _checksums(session: Session, database: str) -> dict[str, object]:
+def _checksums(session: Session, database: str) -> dict[object, object]:
     """For each private table, a value that changes with its rows."""
-    query = "SELECT count(*), sum(hash(t)) FROM {}._store.{} AS t"
+    query = "SELECT count(*), sum(hash(t)) FROM {}.{}.{} AS t"
     return {
-        table: session.execute(query.format(quoted(database), quoted(table)))
-        for table, _ in session.rows("store/private_tables", database=database)
+        table: session.execute(query.format(*map(quoted, (database, *table))))
+        for table in session.rows("store/private_tables", database=database)
     }
 
 
@@ -128,13 +132,13 @@ def _result(
         if relation is None:
             raise UsageError("The query is empty. Try: SELECT * FROM documents")
         yield _portable(relation)
+    except duckdb.OutOfMemoryException as error:
+        raise OutOfMemory(f"{error}\nRaise --memory.") from None
     except expected as error:
         raise CorpusError(f"{error}\n{_remedy(error)}") from None
 
 
 def _remedy(error: Exception) -> str:
-    if isinstance(error, duckdb.OutOfMemoryException):
-        return "Raise --memory."
     if "read-only" in str(error):
         return "Add --write to change the database."
     return "Nothing was changed. `SHOW TABLES` lists the views, and `DESCRIBE name` their columns."

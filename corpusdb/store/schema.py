@@ -1,16 +1,18 @@
 """Creates the tables and views, and checks that a file is one that this release understands."""
 
+import re
 from pathlib import Path
 from typing import NamedTuple
 
 import duckdb
 
 from corpusdb.errors import CorpusError
-from corpusdb.store import fields
-from corpusdb.store.session import Session
+from corpusdb.store import fields, result_tables
+from corpusdb.store.session import Session, statement
 from corpusdb.version import __version__
 
-VERSION = 2
+VERSION = 3
+_MACRO = r"(?s)(CREATE OR REPLACE MACRO \S+\.(\w+).*?\nCOMMENT .*?';)"
 
 
 class About(NamedTuple):
@@ -32,9 +34,21 @@ def create(session: Session, path: Path) -> None:
         location=str(path),
     )
     fields.define_documents_view(session)
-    for name in ("views", "keywords", "vocabulary", "discovery", "comparison"):
-        session.rows(f"schema/{name}")
+    session.rows("schema/views")
+    install_declared(session, taken=[])
     session.execute("COMMIT; CHECKPOINT")
+
+
+def install_declared(session: Session, taken: list[str]) -> None:
+    """Create what lies outside the schema's version: result tables, their views, and the macros.
+
+    `taken` names the macros that the public schema has already.
+    """
+    result_tables.install(session)
+    for definition, name in re.findall(_MACRO, statement("schema/macros")):
+        for schema in ("_store", "main"):
+            if schema == "_store" or name not in taken:
+                session.execute(definition.replace("{schema}", schema))
 
 
 def check(session: Session, path: Path) -> About | None:

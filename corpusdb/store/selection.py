@@ -18,7 +18,7 @@ JOINER = " / "  # Between several fields of --by, and between their values.
 
 def select(database: Database, selection: Selection) -> tuple[pl.DataFrame, list[int]]:
     """The chosen rows of the `documents` view in order, led by `part` under --by, and their ids."""
-    everything = database.remembered("documents", _all_documents)
+    everything = database.cached("documents", _all_documents)
     fields = everything.columns[:-1]
     order_by = selection.get("order_by")
     order = _field(order_by, fields, "--order-by") if order_by else None
@@ -53,6 +53,8 @@ def satisfying(database: Database, condition: str, flag: str = "--where") -> pl.
         view = session.connection.sql("FROM documents")
         try:
             return pl.DataFrame(view.filter(condition).select("name"))["name"]
+        except duckdb.OutOfMemoryException:
+            raise  # The database explains this one.
         except (duckdb.Error, pl.exceptions.PolarsError) as error:
             raise CorpusError(
                 f"{flag} {condition}: {str(error).splitlines()[0]}\n"

@@ -43,11 +43,14 @@ class Session:
         self.rows_read = 0
 
     def frame(self, name: str, columns: Sequence[str] = (), /, **inputs: Any) -> "DataFrame":
-        """All the statement's columns, or only some, which spares reading the others."""
+        """An SQL file's rows: all its columns, or only some, which spares reading the others."""
+        return self.query(statement(name), columns, **inputs)
+
+    def query(self, text: str, columns: Sequence[str] = (), /, **inputs: Any) -> "DataFrame":
         import polars as pl
 
         with self._bound(inputs) as parameters:
-            relation = self.connection.sql(statement(name), params=parameters)
+            relation = self.connection.sql(text, params=parameters)
             frame = pl.DataFrame(relation.select(*columns) if columns else relation)
         self.rows_read += frame.height
         return frame
@@ -59,10 +62,10 @@ class Session:
         with self._bound(inputs) as parameters:
             return self.connection.execute(text, parameters).fetchall()
 
-    def append(self, table: str, frame: "DataFrame") -> None:
+    def append(self, table: str, frame: "DataFrame", schema: str = "_store") -> None:
         """Add rows to a private table, matching columns by name."""
         if frame.height:
-            self.execute(f"INSERT INTO _store.{quoted(table)} BY NAME FROM staged", staged=frame)
+            self.execute(f"INSERT INTO {schema}.{quoted(table)} BY NAME FROM staged", staged=frame)
 
     def delete(self, table: str, column: str, values: list[int]) -> None:
         if values:

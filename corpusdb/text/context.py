@@ -9,8 +9,13 @@ from corpusdb.text.language import Language
 UNKNOWN, NOUN, VERB = CONTEXTS = range(3)
 
 
-def find_contexts(forms: pl.Series, form: Ints, joined: Flags, language: Language) -> Ints:
-    """`joined` marks the words that follow another with no punctuation between."""
+def find_contexts(
+    forms: pl.Series, form: Ints, joined: Flags, hyphenated: Flags, language: Language
+) -> Ints:
+    """One of CONTEXTS for each word.
+
+    `joined` marks the words that follow another after a space, and `hyphenated` after a hyphen.
+    """
     context = np.zeros(len(form), dtype=np.int8)
     rules = language.context
     if not rules:
@@ -34,6 +39,8 @@ def find_contexts(forms: pl.Series, form: Ints, joined: Flags, language: Languag
         verb |= ~article & ~noun & joined[after] & matches("after_verb", after)
     else:
         verb |= ~noun & joined[after] & matches("after_verb", after)
+    if "after_hyphen" in rules:  # As in `puis-je`.
+        verb |= hyphenated[after] & matches("after_hyphen", after)
     context[at[noun]] = NOUN
     context[at[verb]] = VERB
     if "rare_verbs" in rules:

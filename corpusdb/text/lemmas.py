@@ -117,7 +117,7 @@ class Lemmatizer:
         last = lower.rpartition("-")[2]
         if self._singular(last, self._look_up(last)) or last in rules.common_plurals:
             return None
-        if listed:
+        if listed and (not self._look_up(lower) or self._singular(lower, listed)):
             return listed.lower()
         is_word = self._look_up(lower) or self.is_respelled(lower)
         return None if is_word and capital != BARE else lower

@@ -58,7 +58,8 @@ def to_frames(
 
     forms, form = factorize(table["form"])
     form = form[row]
-    joined = _joined(chunks, table, row, chunk, adjacent(forms, form, sentence, start))
+    close = adjacent(forms, form, sentence, start)
+    joined = _joined(chunks, table, row, chunk, close)
     joined &= ~changes(sentence)
     if lemmatizer.startswith("none"):
         words, word = _untagged(forms, lower_cases(forms, language.dotless_i)), form
@@ -69,7 +70,7 @@ def to_frames(
     else:
         exposed = _exposed(chunks, chunk) | changes(sentence)
         capital = classify_capitals(forms, form, document, sentence, exposed, joined, language)
-        context = find_contexts(forms, form, joined, language)
+        context = find_contexts(forms, form, joined, close & ~joined, language)
         words, word = _lemmatize(forms, form, capital, context, language)
     texts = _sentence_texts(chunks, first).filter(kept)
     if lemmatizer.startswith("spacy"):
@@ -104,10 +105,10 @@ def _joined(chunks: Chunks, table: pl.DataFrame, row: Ints, chunk: Ints, close: 
 
 
 def _exposed(chunks: Chunks, chunk: Ints) -> Flags:
-    """Words whose place would give them a capital, whatever they are."""
+    """Words whose place would give them a capital, such as after a colon or a verse's number."""
     text = pl.col("chunk")
     opened = chunks.each(text.str.contains(rf"""^[{LINE_START}"'“‘«»„‚\[]|--|—"""))
-    opened[1:] |= chunks.each(text.str.contains(r"[:!?…]\W*$|^\W+$"))[:-1]
+    opened[1:] |= chunks.each(text.str.contains(r"[:!?…]\W*$|^\W+$|^\d+:\d+$"))[:-1]
     return opened[chunk]
 
 

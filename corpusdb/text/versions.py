@@ -1,7 +1,6 @@
 """Names the lemmatiser and the rules behind a document's words."""
 
 from functools import cache
-from importlib.metadata import PackageNotFoundError, version
 
 from corpusdb.errors import CorpusError
 
@@ -12,6 +11,8 @@ RULES_VERSION = 2
 @cache
 def lemmatizer_version(name: str | None) -> str:
     """Such as `simplemma 2.0.0, rules 1`. Its first word says which lemmatiser to run."""
+    from importlib.metadata import PackageNotFoundError, version
+
     name = name or "simplemma"
     try:
         release = "" if name == "none" else f" {version(name)}"

@@ -35,9 +35,3 @@ DELETE FROM _store.runs WHERE analysis = 'discovery' AND id IN (
 
 -- They were ranked by their use in the whole text.
 UPDATE _store.growth_rises SET new_lemmas = NULL;
-
-COMMENT ON COLUMN keyness.p_value IS 'Of a permutation test across documents; NULL with too few.';
-COMMENT ON COLUMN keyness.q_value IS 'p_value after Benjamini-Hochberg: within the part, or over all parts if larger.';
-COMMENT ON COLUMN distances.distance IS 'By the measure in runs.options; NULL if a text is shorter than the sample.';
-COMMENT ON COLUMN growth_rises.new_lemmas IS 'Those of them that are used most within the rise, without function words.';
-COMMENT ON COLUMN bursts.lemma IS 'A keyword, or a query of the bursts command: in quotes, unless its hits are just that lemma''s.';

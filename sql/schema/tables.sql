@@ -2,6 +2,10 @@
 -- transaction, and primary keys would make the file many times larger.
 CREATE SCHEMA _store;
 
+-- For the tables that analyses declare, and for their views of every run.
+CREATE SCHEMA _results;
+CREATE SCHEMA by_run;
+
 CREATE TABLE _store.about (
     schema_version INTEGER,
     release VARCHAR,
@@ -71,9 +75,12 @@ CREATE TABLE _store.runs (
     analysis VARCHAR,
     subject VARCHAR,  -- A word, or for a joint result a digest of its documents, order and parts.
     options VARCHAR,
-    version VARCHAR,
+    version VARCHAR,  -- The release.
     time TIMESTAMP,
-    is_latest BOOLEAN  -- Whether the views show this joint result; NULL for results by document.
+    analysis_version INTEGER,
+    is_joint BOOLEAN,  -- Whether its result rests on all its documents together.
+    notices VARCHAR[]
 );
 
-CREATE TABLE _store.run_documents (run_id INTEGER, document_id INTEGER);
+-- A published result is one that the public views show.
+CREATE TABLE _store.run_documents (run_id INTEGER, document_id INTEGER, is_published BOOLEAN);

@@ -1,0 +1,183 @@
+"""The lemmas that set a part of the corpus apart."""
+
+import numpy as np
+import polars as pl
+
+from corpusdb.analyses.comparison import KEYNESS, KeynessOptions
+from corpusdb.analyses.stopwords import WordFilter
+from corpusdb.arrays import Floats
+from corpusdb.errors import NotApplicable, UsageError, listing
+from corpusdb.feedback import Message, notice
+from corpusdb.results.result import Tables
+from corpusdb.results.runner import run
+from corpusdb.results.scope import Scope
+from corpusdb.stats.reassignment import Scores, can_enumerate, chance_of_sum
+from corpusdb.stats.significance import SIGNIFICANT, q_values
+from corpusdb.stats.specificity import specificity
+from corpusdb.store.selection import satisfying
+
+FEWEST_DOCUMENTS = 3  # On each side, for the test across documents.
+_MISSED = 5  # Among many parts, an absent lemma is listed if this many were to be expected.
+
+
+def keyness(scope: Scope, options: KeynessOptions) -> pl.DataFrame:
+    """One row a lemma in a part, the most characteristic first."""
+    target, reference = options["target"], options["reference"]
+    if bool(target) == bool(scope.selection.get("by")) or (reference and not target):
+        raise UsageError("Give either --by FIELD, or --target with or without --reference.")
+    if target:
+        scope = _two_sides(scope, target, reference)
+    unwanted = WordFilter.load(options)
+    key = {**options, "stopwords": unwanted.stopwords.label}
+    sort = key.pop("sort")
+
+    def compute(whole: Scope) -> Tables:
+        rows = _compare(whole, unwanted, options["min_frequency"], "target" if target else None)
+        _say_what_is_not_established(rows, bool(target))
+        return {"keyness": rows}
+
+    rows = run(KEYNESS, scope, key, compute)["keyness"]
+    if sort == "evidence":
+        return rows
+    # G² and p are as strong for an avoided word as for a favoured one, so the favoured come first.
+    is_avoided = (pl.col("log_ratio") <= 0) & (sort in ("log_likelihood", "p_value"))
+    measure = pl.col("p_value") if sort == "p_value" else -pl.col(str(sort))
+    return rows.sort(
+        pl.col("part").rle_id(), is_avoided, measure, nulls_last=True, maintain_order=True
+    )
+
+
+def _say_what_is_not_established(rows: pl.DataFrame, has_target: bool) -> None:
+    parts = rows.group_by("part", maintain_order=True).agg(pl.col("q_value").min())
+    q = pl.col("q_value")
+    for lacking, reason in (
+        (q.is_null(), f"the test needs {FEWEST_DOCUMENTS} documents on each side"),
+        (q >= SIGNIFICANT, f"no word has q under {SIGNIFICANT}"),
+    ):
+        names = parts.filter(lacking)["part"].cast(pl.String).fill_null("(none)")
+        if len(names):
+            which = "" if has_target or len(names) == parts.height else f" for {listing(names)}"
+            notice(
+                f"No difference is established{which}: {reason}. "
+                "The words listed may differ by chance, or through one document."
+            )
+
+
+def _two_sides(scope: Scope, target: str, reference: str | None) -> Scope:
+    names = scope.documents["name"]
+    is_target = names.is_in(satisfying(scope.database, target, "--target").implode())
+    is_other = ~is_target
+    if reference:
+        is_other &= names.is_in(satisfying(scope.database, reference, "--reference").implode())
+    if not is_target.any() or not is_other.any():
+        side = "No document" if not is_target.any() else "No other document"
+        raise NotApplicable(
+            Message(f"{side} is selected to compare.", "Check --target and --reference.")
+        )
+    labels = is_target.replace_strict({True: "target", False: "reference"})
+    return scope.regrouped(labels).only(is_target | is_other)
+
+
+def _compare(
+    scope: Scope, unwanted: WordFilter, min_frequency: int, only: str | None
+) -> pl.DataFrame:
+    """Each part against the rest, or `only` one."""
+    documents = scope.index.with_columns(
+        group=pl.col("part").rank("dense").fill_null(2**31 - 1).cast(pl.Int32)
+    )
+    parts = documents.group_by("group").agg(
+        pl.col("part").first().cast(pl.String),
+        size=pl.col("words").cast(pl.Int64).sum(),
+        count=pl.len().cast(pl.Int64),
+    )
+    if parts.height < 2:
+        raise NotApplicable(
+            f"There is nothing to compare: all documents have one {scope.selection.get('by')}."
+        )
+    everyone, whole = documents.height, int(parts["size"].sum())
+    floor = pl.lit(0.0) if parts.height == 2 else _MISSED * whole / pl.col("size")
+    parts = parts.filter(part=only) if only else parts
+    parts = parts.with_columns(
+        is_tested=pl.col("count").is_between(FEWEST_DOCUMENTS, everyone - FEWEST_DOCUMENTS)
+    )
+    tested = parts.filter("is_tested")["count"]
+    bins = scope.query(
+        "comparison/keyness_counts",
+        grouped=documents["document_id", "language", "group", "words"],
+        ignored=unwanted.ignored(scope),
+        documents=everyone,
+        min_frequency=min_frequency,
+        exact=any(can_enumerate(everyone, count) for count in tested.unique()),
+    )
+    terms = scope.query("comparison/keyness_terms", bins=bins)
+    scores = _scores(bins.join(terms["term_id", "word"], on="term_id"), everyone)
+    listed = parts.with_columns(floor=floor.ceil().cast(pl.Int64))
+    rows = scope.query("comparison/keyness_rows", bins=bins, terms=terms, parts=listed, whole=whole)
+    del bins
+    rows = _tested(rows, whole, scores).sort("p_value", nulls_last=True)
+    # A lemma that is not listed for a part still counts as a test.
+    in_part, overall = q_values(terms.height).over("group"), q_values(terms.height * len(tested))
+    rows = rows.with_columns(q_value=pl.max_horizontal(in_part, overall))
+    return scope.query("comparison/keyness_ranking", tested=rows, level=SIGNIFICANT)
+
+
+def _scores(bins: pl.DataFrame, everyone: int) -> Scores:
+    """Each lemma's distribution of scores over the documents.
+
+    A bin's documents are moved to its two ends, keeping their sum, which can only raise p.
+    """
+    low, high, documents = pl.col("low").cast(pl.Int64), pl.col("high"), pl.col("documents")
+    merged = bins.group_by("word", "bin").agg(
+        pl.sum("documents", "score"), pl.min("low"), pl.max("high")
+    )
+    merged = merged.with_columns(
+        above=(pl.col("score") - documents * low) / (high - low).clip(lower_bound=1)
+    )
+    points = pl.concat(
+        [
+            merged.select("word", value="low", weight=documents - pl.col("above")),
+            merged.filter(high > low).select("word", value="high", weight="above"),
+        ]
+    ).sort("word", "value")
+    word, value, weight = (column.to_numpy() for column in points)
+    return Scores(everyone, np.bincount(word), value.astype(float), weight)
+
+
+def _tested(rows: pl.DataFrame, whole: int, scores: Scores) -> pl.DataFrame:
+    """Add `specificity` and `p_value`."""
+    a, total, size = (
+        rows[name].to_numpy().astype(float) for name in ("frequency", "all_frequency", "size")
+    )
+    # Rare words have the same few counts.
+    alike = pl.col("index").min().over("frequency", "all_frequency", "size")
+    first = rows.with_row_index().select(alike).to_series().to_numpy()
+    distinct = np.flatnonzero(first == np.arange(len(first)))
+    specific = np.empty(len(a))
+    specific[distinct] = specificity(a[distinct], total[distinct], size[distinct], whole)
+    rows = rows.with_columns(specificity=specific[first])
+    p = np.full(len(a), np.nan)
+    p[rows["is_tested"].to_numpy()] = _p_values(rows.filter("is_tested"), scores)
+    return rows.with_columns(p_value=pl.Series(p).fill_nan(None))
+
+
+def _p_values(rows: pl.DataFrame, scores: Scores) -> Floats:
+    """Twice the tail on the side that uses the word more, by documents or by words if that is larger.
+
+    Short documents lack most words, so by documents alone a part of short ones would seem to avoid them.
+    """
+    if rows.is_empty():
+        return np.empty(0)
+
+    def heavier(column: str, everything: pl.Expr) -> pl.Expr:
+        return pl.when("is_over").then(column).otherwise(everything - pl.col(column)).alias(column)
+
+    sides = rows.select(
+        "word",
+        heavier("count", pl.lit(scores.documents)),
+        heavier("documents", pl.col("all_documents")),
+        heavier("score", pl.col("all_score")).cast(pl.Float64),
+    )
+    by_documents = chance_of_sum(scores, *(column.to_numpy() for column in sides))
+    by_words = 10 ** -np.abs(rows["specificity"].to_numpy())
+    p: Floats = np.clip(2 * np.maximum(by_documents, by_words), np.finfo(float).tiny, 1)
+    return p

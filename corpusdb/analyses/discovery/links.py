@@ -1,0 +1,178 @@
+"""Chance discovery (Hatton 2007): terms, links, bridges, whispers and their passages at once."""
+
+import re
+
+import numpy as np
+import polars as pl
+
+from corpusdb.analyses.concatenation import Concatenation
+from corpusdb.analyses.discovery import DISCOVERY, DiscoveryOptions
+from corpusdb.analyses.discovery.passages import PASSAGES, Meetings, best_of
+from corpusdb.analyses.discovery.terms import Terms, find_terms
+from corpusdb.analyses.discovery.units import load_units
+from corpusdb.analyses.stopwords import Stopwords
+from corpusdb.arrays import Floats, Ints, changes
+from corpusdb.errors import NotApplicable, UsageError
+from corpusdb.options import as_list
+from corpusdb.results.result import Result, Tables
+from corpusdb.results.runner import run
+from corpusdb.results.scope import Scope
+from corpusdb.search.passages import passage_texts
+
+MOST_WEIGHTS = 51
+_BEYOND_CHANCE = 2  # Standard deviations.
+
+
+def discover(scope: Scope, options: DiscoveryOptions, sort: str = "association") -> Result:
+    """The tables `terms`, `links`, `bridges`, `whispers` and `passages`."""
+    stop = Stopwords.load(options["stopwords"])
+    listed = Stopwords.load(options["focus_file"]).own or frozenset()
+    focus = sorted(listed.union(as_list(options["focus"])))
+    if options["only_focus"] and not focus:
+        raise UsageError("--only-focus needs a word: give --focus or --focus-file.")
+    weights = _weights(options["persistence"])
+
+    def compute(part: Scope) -> Tables:
+        text = Concatenation(part)
+        units = load_units(part, options["unit"], stop, focus)
+        terms = find_terms(text, units, options, padding=len(weights) - 1)
+        return _analyse(text, terms, weights, options["links"], sort)
+
+    key = {**options, "stopwords": stop.label, "focus": focus, "persistence": weights.tolist()}
+    del key["focus_file"]
+    return run(DISCOVERY, scope, key | {"sort": sort}, compute)
+
+
+def require_links(tables: Result) -> None:
+    if tables["links"].is_empty():
+        raise NotApplicable(
+            "The text is too short for any link: no two terms occur near each other."
+        )
+
+
+def with_passages(scope: Scope, tables: Result, table: str) -> pl.DataFrame:
+    """The rows of `links`, `bridges` or `whispers`, each repeated for its passages."""
+    passages = tables["passages"].filter(kind=table.removesuffix("s"))
+    key = [name for name in ("part", "rank") if name in passages]
+    found = passages.select(*key, "document", "sentence", text=passage_texts(scope, passages))
+    rows = tables[table].select(*key, "^term.*$")
+    return rows.join(found, on=key, nulls_equal=True, maintain_order="left_right")
+
+
+def _weights(given: object) -> Floats:
+    try:
+        parts = re.split(r"[,;\s]+", given.strip("[](){} ")) if isinstance(given, str) else given
+        weights = np.array(parts, dtype=float, ndmin=1)
+    except (ValueError, TypeError):
+        weights = np.array([])
+    usable = weights.ndim == 1 and ((weights == 0) | ((weights >= 1e-9) & (weights <= 1e9))).all()
+    if not usable or not weights.any() or len(weights) > MOST_WEIGHTS:
+        raise UsageError(
+            f"--persistence must be 1 to {MOST_WEIGHTS} numbers, none negative and not all zero, "
+            f"such as 0.25,0.5,0.25 or just 1; not {given!r}."
+        )
+    return np.trim_zeros(weights)
+
+
+def _analyse(
+    text: Concatenation, terms: Terms, weights: Floats, most_links: int, sort: str
+) -> Tables:
+    from corpusdb.stats import bridges as graph
+    from corpusdb.stats import persistence
+
+    if terms.rows.is_empty():
+        raise NotApplicable("The text has no terms, only stop words and numbers. Select more text.")
+    size, names = terms.rows.height, terms.rows["term"]
+    sentences = int(text.frame["sentences"].sum())
+    timeline = persistence.Timeline(terms.sentence, terms.term, size, weights)
+    frequency = terms.rows["frequency"].to_numpy().astype(float)
+    related = terms.related()
+    strength = np.where(related, 0, timeline.strengths())
+    linked = strength > 0
+    score = persistence.association(strength, frequency * weights.sum(), sentences)
+    score[related] = -np.inf
+    reach = persistence.outreach(strength)
+    together, echo = _presence(terms, sentences)
+
+    is_focus = terms.rows["is_focus"].to_numpy()
+    focused = is_focus[:, None] | is_focus
+    measure = score if sort == "association" else strength
+    a, b = np.hstack(
+        [graph.best_pairs(measure, linked & each, most_links) for each in (focused, ~focused)]
+    )[:, :most_links]
+    # Smoothing narrows the spread of association under independence by this much.
+    spread = np.sqrt((np.correlate(weights, weights, "full") ** 2).sum()) / weights.sum()
+    real = linked & (score >= _BEYOND_CHANCE * spread) & (together >= 2)
+    recurring = linked & (together >= 2) & (together * sentences > np.outer(frequency, frequency))
+    found = graph.find_bridges(score, real, recurring, reach, frequency)
+    bridges = np.array(found, dtype=int).reshape(-1, 3)
+    fours, whispered, surprise = graph.find_whispers(timeline, score, linked, related, sentences)
+
+    def ranked(**columns: object) -> pl.DataFrame:
+        return pl.DataFrame(columns).with_row_index("rank", 1)
+
+    meetings = Meetings(text, terms, reach=len(weights) - 1)
+    return {
+        "terms": terms.rows.with_columns(outreach=reach, echo=echo).with_row_index("rank", 1),
+        "links": ranked(
+            term_a=names[a],
+            term_b=names[b],
+            strength=strength[a, b],
+            association=score[a, b],
+            meetings=together[a, b],
+        ),
+        "bridges": ranked(
+            term=names[bridges[:, 0]],
+            term_a=names[bridges[:, 1]],
+            term_b=names[bridges[:, 2]],
+            association=score[bridges[:, 0], bridges[:, 2]],
+        ),
+        "whispers": ranked(
+            **{f"term_{letter}": names[fours[:, index]] for index, letter in enumerate("abcd")},
+            strength=whispered,
+            association=surprise,
+        ),
+        "passages": pl.concat(
+            [
+                meetings.passages(meetings.closest(a, b), "link"),
+                meetings.passages(_of_bridges(meetings, bridges), "bridge"),
+                meetings.passages(_of_whispers(meetings, terms, fours), "whisper"),
+            ]
+        ),
+    }
+
+
+def _presence(terms: Terms, sentences: int) -> tuple[Floats, Floats]:
+    """How many sentences hold each two terms, and each term's echo."""
+    from corpusdb.stats.persistence import Timeline, echo
+
+    size = terms.rows.height
+    cells = np.sort(terms.sentence.astype(np.int64) << 16 | terms.term)
+    cells = cells[changes(cells)]
+    sentence, term = (cells >> 16).astype(np.int32), cells.astype(np.int16)
+    by_term = np.argsort(term, kind="stable")
+    together = Timeline(sentence, term, size, np.ones(1)).strengths()
+    return together, echo(sentence[by_term], term[by_term], size, sentences)
+
+
+def _of_bridges(meetings: Meetings, bridges: Ints) -> pl.DataFrame:
+    sides = meetings.closest(np.repeat(bridges[:, 0], 2), bridges[:, 1:].ravel(), keep=2)
+    return sides.with_columns(pl.col("pair") // 2)
+
+
+def _of_whispers(meetings: Meetings, terms: Terms, fours: Ints) -> pl.DataFrame:
+    """Meetings across the two links; first those where neither link is itself present."""
+    across = meetings.closest(
+        fours[:, [0, 0, 1, 1]].ravel(), fours[:, [2, 3, 2, 3]].ravel(), keep=20
+    )
+    across = across.with_columns(pl.col("pair") // 4)
+    low, high = (
+        np.searchsorted(terms.sentence, across[end].to_numpy() + n)
+        for n, end in enumerate(["from", "to"])
+    )
+    present = [
+        len(set(fours[pair].tolist()).intersection(terms.term[first:last].tolist()))
+        for pair, first, last in zip(across["pair"], low.tolist(), high.tolist(), strict=True)
+    ]
+    penalty = pl.Series(present, dtype=pl.Int64) * 2**48
+    return best_of(across.with_columns(pl.col("distance") + penalty), PASSAGES)

@@ -1,0 +1,221 @@
+"""Finds a text's terms: words, and phrases between stop words or punctuation (Hatton 2007, section 2).
+
+The text is read twice, a stretch at a time: to count candidates, then to place the best of them.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from corpusdb.analyses.concatenation import Concatenation
+from corpusdb.analyses.discovery import DiscoveryOptions
+from corpusdb.analyses.discovery.units import Units
+from corpusdb.arrays import MIXER, Flags, Ints, changes, starts
+
+LONGEST = 5  # Words in a phrase.
+# A word that leaves its phrase this seldom, like Sherlock, would only repeat that phrase.
+_BOUND = 0.9
+
+
+@dataclass(frozen=True)
+class Terms:
+    rows: pl.DataFrame  # term, frequency, is_focus; best first.
+    units: list[tuple[int, ...]]
+    # One value an occurrence, in the text's order. Documents are `padding` sentences apart.
+    term: Ints
+    position: Ints
+    sentence: Ints
+    sentences_before: Ints  # For each document.
+
+    def related(self) -> Flags:
+        """The pairs that share words because one holds or overlaps the other."""
+        flags = np.eye(len(self.units), dtype=bool)
+        holding: dict[int, list[int]] = {}
+        for index, units in enumerate(self.units):
+            for unit in set(units):
+                holding.setdefault(unit, []).append(index)
+        for index, units in enumerate(self.units):
+            for other in holding[units[0]]:
+                theirs = self.units[other]
+                if any(
+                    theirs[i : i + len(units)] == units[: len(theirs) - i]
+                    for i in range(len(theirs))
+                ):
+                    flags[index, other] = flags[other, index] = True
+        return flags
+
+
+class _Reader:
+    def __init__(self, text: Concatenation, units: Units, padding: int) -> None:
+        self._text, self._units = text, units
+        self.sentences_before = starts(
+            text.frame["sentences"].to_numpy().astype(np.int64) + padding
+        )
+        self._only: list[pl.DataFrame] = []
+
+    def grams(self) -> Iterator[pl.DataFrame]:
+        """One row a run of one to LONGEST words without a stop word or punctuation."""
+        if self._only:
+            yield from self._only
+            return
+        for first, words in self._text.whole_sentences("word_id", "joined"):
+            found = self._find(first, words)
+            if len(words["word_id"]) == self._text.size:
+                self._only = [found]
+            yield found
+
+    def _find(self, first: int, words: dict[str, Ints]) -> pl.DataFrame:
+        documents = self._text.document_at(first + np.arange(len(words["word_id"])))
+        unit = self._units.at(documents, words["word_id"])
+        position = np.flatnonzero(unit >= 0)
+        unit, spelling = unit[position], self._units.spelling[words["word_id"][position]]
+        follows = (np.diff(position, prepend=-2) == 1) & (words["joined"][position] > 0)
+        goes_on = np.append(follows[1:], False)
+        sentence = self.sentences_before[documents[position]] + words["sentence"][position] - 1
+        is_focus = self._units.is_focus[unit]
+        run = np.cumsum(changes(sentence)) - 1
+        near = (np.bincount(run, is_focus) > 0)[run]
+        at = np.arange(len(unit))
+        key, spelled = np.zeros((2, len(at)), dtype=np.uint64)
+        focus = np.zeros(len(at), dtype=bool)
+        found = []
+        for length in range(1, LONGEST + 1):
+            last = at + length - 1
+            key = (key ^ (key >> np.uint64(29)) ^ (unit[last] + 1).astype(np.uint64)) * MIXER
+            spelled = (spelled + spelling[last].astype(np.uint64)) * MIXER
+            focus = focus | is_focus[last]
+            columns = {
+                "key": key,
+                "length": np.full(len(at), length, dtype=np.int8),
+                "is_focus": focus,
+                "whole": ~follows[at] & ~goes_on[last],
+                "near": near[at],
+                "spelled": spelled,
+                "position": position[at] + first,
+                "sentence": sentence[at],
+            }
+            found.append(pl.DataFrame(columns))
+            on = goes_on[last]
+            at, key, spelled, focus = at[on], key[on], spelled[on], focus[on]
+        return pl.concat(found)
+
+
+def find_terms(text: Concatenation, units: Units, options: DiscoveryOptions, padding: int) -> Terms:
+    reader = _Reader(text, units, padding)
+    # Culling needs the words of each candidate, and takes out far fewer than half.
+    pool = _ranked(_count(reader), options).head(2 * options["terms"] + 50).with_row_index("term")
+    lookup = pool.select("key", pl.col("term").cast(pl.Int16))
+    places, spellings = [], []
+    narrow = pl.Int32 if text.size < 2**31 else pl.Int64  # Half the memory, where it fits.
+    for grams in reader.grams():
+        found = grams.join(lookup, on="key").sort("position", "term")
+        places.append(found.select("term", pl.col("position", "sentence").cast(narrow)))
+        spellings.append(found.group_by("term", "spelled").agg(pl.len(), pl.col("position").min()))
+    commonest = (
+        pl.concat(spellings)
+        .group_by("term", "spelled")
+        .agg(pl.col("len").sum(), pl.col("position").min())
+        .sort("term", "len", "position", descending=[False, True, False])
+        .unique("term", keep="first", maintain_order=True)
+    )
+    words = text.words_at(commonest["position"].to_numpy(), pool["length"].to_numpy())
+    documents = text.document_at(commonest["position"].to_numpy())
+    made_of = [
+        tuple(units.at(document, ids).tolist())
+        for document, ids in zip(documents, words["word_id"].to_list(), strict=True)
+    ]
+    kept = _uncovered(made_of, pool)[: options["terms"]]
+
+    renumbered = np.full(pool.height, -1, dtype=np.int16)
+    renumbered[kept] = np.arange(len(kept))
+    for index, found in enumerate(places):  # One at a time, so that they are never held twice.
+        found = found.with_columns(term=renumbered[found["term"].to_numpy()])
+        places[index] = found.filter(pl.col("term") >= 0)
+    term, position, sentence = (
+        np.concatenate([found.drop_in_place(name).to_numpy() for found in places])
+        for name in ("term", "position", "sentence")
+    )
+    # One spelling can have two lemmas, as `saw` has; then the lemmas tell the terms apart.
+    shown = (
+        pl.when(pl.col("form").is_first_distinct())
+        .then("form")
+        .otherwise(pl.format("{} ({})", "form", "lemma"))
+    )
+    labels = words[kept].select(pl.col("form", "lemma").list.join(" ")).select(term=shown)
+    return Terms(
+        labels.hstack(pool[kept].select("frequency", "is_focus")),
+        [made_of[index] for index in kept],
+        term,
+        position,
+        sentence,
+        reader.sentences_before,
+    )
+
+
+def _count(reader: _Reader) -> pl.DataFrame:
+    totals = [
+        pl.col("length", "is_focus").first(),
+        pl.col("frequency", "near").sum(),
+        pl.col("whole").any(),
+        pl.col("position").min(),
+    ]
+    counted: list[pl.DataFrame] = []
+    for grams in reader.grams():
+        counted.append(
+            grams.with_columns(frequency=pl.lit(1, pl.UInt32)).group_by("key").agg(totals)
+        )
+        if len(counted) == 8:
+            counted = [pl.concat(counted).group_by("key").agg(totals)]
+    return counted[0] if len(counted) == 1 else pl.concat(counted).group_by("key").agg(totals)
+
+
+def _ranked(counts: pl.DataFrame, options: DiscoveryOptions) -> pl.DataFrame:
+    frequency, length, near = pl.col("frequency").cast(pl.Int64), pl.col("length"), pl.col("near")
+    measure = {
+        "frequency": frequency,
+        "length": (frequency > 1) * length,
+        "both": frequency * length,
+    }
+    # Beside significant words come the terms that keep their company, however rare elsewhere.
+    company = (
+        pl.when(~pl.col("is_focus") & (near > 1))
+        .then(near.cast(pl.Float64) ** 2 / frequency)
+        .otherwise(0)
+    )
+    order = [
+        pl.col("is_focus"),
+        company,
+        measure[options["rank_by"]],
+        frequency,
+        length,
+        -pl.col("position"),
+    ]
+    return (
+        counts.filter(
+            pl.col("whole") | (length == 1) | options["subphrases"],
+            pl.col("is_focus") | (not options["only_focus"]),
+        )
+        .top_k(2 * options["terms"] + 50, by=order)
+        .sort(order, descending=True)
+    )
+
+
+def _uncovered(made_of: list[tuple[int, ...]], pool: pl.DataFrame) -> list[int]:
+    """The candidates that occur more often than the phrases that hold them."""
+    frequencies = pool["frequency"].to_list()
+    held: dict[tuple[int, ...], int] = {}
+    for units, frequency in zip(made_of, frequencies, strict=True):
+        for size in range(1, len(units)):
+            for first in range(len(units) - size + 1):
+                part = units[first : first + size]
+                held[part] = max(held.get(part, 0), frequency)
+    return [
+        index
+        for index, (units, frequency, is_focus) in enumerate(
+            zip(made_of, frequencies, pool["is_focus"], strict=True)
+        )
+        if (is_focus and len(units) == 1)
+        or held.get(units, 0) < frequency * (_BOUND if len(units) == 1 else 1)
+    ]

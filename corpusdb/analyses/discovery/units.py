@@ -1,0 +1,106 @@
+"""What terms are made of: lemmas, forms or stems, less the stop words."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+
+from corpusdb.analyses.stopwords import Stopwords, WordFilter
+from corpusdb.arrays import Flags, Ints
+from corpusdb.errors import NotApplicable, UsageError
+from corpusdb.feedback import Message
+from corpusdb.results.scope import Scope
+from corpusdb.search.hints import hints
+from corpusdb.search.lexicon import Lexicon
+from corpusdb.search.meaning import Meaning, meanings
+from corpusdb.search.syntax import Word
+from corpusdb.text.language import language
+from corpusdb.text.spelling import lower_cases
+
+
+@dataclass(frozen=True)
+class Units:
+    of_word: Ints  # By group of documents and word id; −1 for a stop word or a number.
+    group: Ints  # By document. Those of a group share their stop words and significant words.
+    spelling: Ints  # By word id; the same for words that are written alike.
+    is_focus: Flags  # By unit.
+
+    def at(self, documents: Ints, words: Ints) -> Ints:
+        """The units of these word ids, in the documents of these ranks."""
+        return self.of_word[self.group[documents], words]
+
+
+def load_units(scope: Scope, kind: str, stop: Stopwords, focus: list[str]) -> Units:
+    lexicon = Lexicon.of(scope)
+    words = lexicon.words.filter(lexicon.totals(scope)[lexicon.words["word_id"].to_numpy()] > 0)
+    languages = scope.documents["language"]
+    significant = [meaning for word in focus for meaning in _significant(scope, word)]
+    marks = [pl.Series(str(n), m.documents) for n, m in enumerate(significant)]
+    group = pl.DataFrame([languages, *marks]).select(pl.struct(pl.all()).rank("dense") - 1)
+    groups = group.to_series().to_numpy().astype(np.int32)
+    ignored = WordFilter(True, stop).ignored(scope)
+
+    frames = []
+    for number, first in enumerate(np.unique(groups, return_index=True)[1].tolist()):
+        lower = lower_cases(words["form"], language(languages[first]).dotless_i)
+        unit = words["lemma"] if kind == "lemma" else lower
+        if kind == "stem":
+            unit = _stems(lower, languages.unique().to_list())
+        own = words.with_columns(unit=unit, is_focus=False)
+        for meaning in (each for each in significant if each.documents[first]):
+            own = _focused(own, meaning, lexicon, kind)
+        is_stopped = pl.col("word_id").is_in(
+            ignored.filter(language=languages[first])["word_id"].implode()
+        )
+        is_focus = pl.col("is_focus").any().over("unit")
+        own = own.with_columns(is_focus, group=number).filter(pl.col("is_focus") | ~is_stopped)
+        frames.append(own["group", "word_id", "unit", "is_focus"])
+    rows = pl.concat(frames).with_columns(pl.col("unit").rank("dense"))
+    of_word = np.full((len(frames), len(lexicon.sizes)), -1, dtype=np.int32)
+    of_word[rows["group"].to_numpy(), rows["word_id"].to_numpy()] = rows["unit"].to_numpy()
+    spelling = np.zeros(len(lexicon.sizes), dtype=np.int32)
+    spelling[words["word_id"].to_numpy()] = words["form"].rank("dense").to_numpy()
+    flags = np.zeros(rows.height + 1, dtype=bool)
+    flags[rows.filter("is_focus")["unit"].to_numpy()] = True
+    return Units(of_word, groups, spelling, flags)
+
+
+def _significant(scope: Scope, word: str) -> list[Meaning]:
+    """What a significant word stands for, as in `search`. It must be one word, and occur."""
+    word = word.strip()
+    found = meanings(scope, word)
+    shortest = [min(map(len, each.patterns)) for each in found]
+    if min(shortest) > 1 or any(None in p for each in found for p in each.patterns):
+        raise UsageError(
+            f"--focus takes one word, and {word!r} has {min(shortest)}. "
+            "Give its most telling word, or repeat the option."
+        )
+    if causes := hints(scope, [replace(each, spellings=[]) for each in found]):
+        raise NotApplicable(" ".join(causes))
+    return found
+
+
+def _focused(words: pl.DataFrame, meaning: Meaning, lexicon: Lexicon, kind: str) -> pl.DataFrame:
+    """Mark the words that it matches. As lemmas they are one unit, so `rose` leaves out `rising`."""
+    for test in (pattern[0] for pattern in meaning.patterns if len(pattern) == 1):
+        assert test
+        matches = pl.col("word_id").is_in(pl.Series(lexicon.matching(test)).implode())
+        words = words.with_columns(is_focus=pl.col("is_focus") | matches)
+        if kind == "lemma" and isinstance(test, Word):
+            # Lemmas are in lower case, so no other word has this unit.
+            name = f"Focus {test.lemma or test.form}"
+            words = words.with_columns(unit=pl.when(matches).then(pl.lit(name)).otherwise("unit"))
+    return words
+
+
+def _stems(forms: pl.Series, codes: list[str]) -> pl.Series:
+    import Stemmer
+
+    try:
+        [code] = codes
+        stemmer = Stemmer.Stemmer("porter" if code == "en" else code, 0)
+    except (KeyError, ValueError):
+        raise NotApplicable(
+            Message(f"There is no one stemmer for {', '.join(sorted(codes))}.", "Use --unit lemma.")
+        ) from None
+    return pl.Series(stemmer.stemWords(forms.str.strip_suffix("'s").to_list()), dtype=pl.String)

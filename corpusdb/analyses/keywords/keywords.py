@@ -1,0 +1,132 @@
+"""Keywords from word autocorrelation (Ogura, Amano and Kondo 2019)."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+import polars as pl
+
+from corpusdb.analyses.keywords import KEYWORDS, KeywordOptions
+from corpusdb.analyses.keywords.timelines import Timelines, load_timelines
+from corpusdb.analyses.stopwords import Stopwords, WordFilter
+from corpusdb.results.result import Result, Tables
+from corpusdb.results.runner import run
+from corpusdb.results.scope import Scope
+from corpusdb.stats.autocorrelation import autocorrelations
+from corpusdb.stats.burstiness import MIN_SENTENCES, burstiness
+from corpusdb.stats.significance import SIGNIFICANT, benjamini_hochberg
+from corpusdb.stats.word_types import compare_models
+
+BATCH_WORDS = 4_000_000
+_BATCHES_A_COMMIT = 4
+_FEWEST_LAGS = 5  # Three parameters need more points than that.
+
+
+def keywords(scope: Scope, settings: KeywordOptions) -> Result:
+    """The tables `keywords`, `autocorrelations` and `bursts`."""
+    stop = Stopwords.load(settings["stopwords"])
+    compute = partial(_batches, stop, settings["min_sentences"], settings["max_lag"])
+    return run(KEYWORDS, scope, {**settings, "stopwords": stop.label}, compute)
+
+
+def _batches(
+    stop: Stopwords, min_sentences: int, max_lag: int, scope: Scope
+) -> Iterator[tuple[list[int], Tables]]:
+    """The results of many documents at a time, so that an interrupted job keeps what is done."""
+    floor = min(MIN_SENTENCES, min_sentences)
+    # In the stored order, so that a batch reads one stretch of the tables.
+    todo = scope.index.sort("document_id")
+    batches = todo.group_by(
+        pl.col("words").cast(pl.Int64).cum_sum() // BATCH_WORDS, maintain_order=True
+    )
+    ignored = WordFilter(True, stop).ignored(scope)
+    pending: dict[int, tuple[pl.DataFrame, int, list[Tables]]] = {}
+
+    def tasks() -> Iterator[tuple[int, Timelines]]:
+        """A batch of documents is one task, unless it is so long that its words are shared out."""
+        for number, (_, batch) in enumerate(batches):
+            ids = batch["document_id"].to_list()
+            words = scope.query(
+                "keywords/keyword_candidates", documents=ids, floor=floor, ignored=ignored
+            )
+            share = (pl.col("total") + max_lag // 10).cum_sum() // (BATCH_WORDS // 2)
+            shares = words.with_columns(total=share).partition_by("total", include_key=False)
+            pending[number] = batch, len(shares) or 1, []
+            for each in shares or [words.drop("total")]:
+                with scope.database.read() as session:
+                    timelines = load_timelines(session, each)
+                yield number, timelines.only(timelines.counts >= floor)
+
+    done, total = 0, int(todo["words"].cast(pl.Int64).sum())
+    scope.progress("Finding keywords", done, total)
+    ids: list[int] = []
+    finished: list[Tables] = []
+    saved = 0
+    with scope.workers.map(partial(_work, min_sentences, max_lag), tasks()) as results:
+        for number, tables in results:
+            batch, expected, found = pending[number]
+            found.append(tables)
+            if len(found) == expected:
+                del pending[number]
+                ids += batch["document_id"].to_list()
+                finished += found
+                done += int(batch["words"].sum())
+                if done == total or done - saved >= _BATCHES_A_COMMIT * BATCH_WORDS:
+                    yield ids, _ranked(scope, finished)
+                    ids, finished, saved = [], [], done
+                scope.progress("Finding keywords", done, total)
+
+
+def _work(min_sentences: int, max_lag: int, task: tuple[int, Timelines]) -> tuple[int, Tables]:
+    return task[0], _analyse(task[1], min_sentences, max_lag)
+
+
+def _ranked(scope: Scope, shares: list[Tables]) -> Tables:
+    """Join the tasks' tables, and add each keyword's `q_value` and `rank`."""
+    if not (shares := [each for each in shares if each]):
+        return {}
+    tables = {n: pl.concat([each[n] for each in shares], how="diagonal_relaxed") for n in shares[0]}
+    rows = benjamini_hochberg(tables["keywords"], within="document_id")
+    return tables | {"keywords": scope.query("keywords/ranking", tested=rows, level=SIGNIFICANT)}
+
+
+def _analyse(timelines: Timelines, min_sentences: int, max_lag: int) -> Tables:
+    if timelines.words.is_empty():
+        return {}
+    word = ["document_id", "lemma"]
+    bursts = timelines.bursts()
+    z, p = burstiness(timelines.positions, timelines.counts, timelines.lengths)
+    frequent = (timelines.counts >= min_sentences) & (timelines.lengths > _FEWEST_LAGS)
+    fits = _fit(timelines.only(frequent), max_lag)
+    rows = (
+        timelines.words.with_columns(sentences=timelines.counts, burstiness=z, p_value=p)
+        .fill_nan(None)
+        .join(fits.drop("observed", "fitted", strict=False), on=word, how="left")
+        # Each burst is one step up and one step down.
+        .join(bursts.group_by(word).agg(transitions=2 * pl.len()), on=word, how="left")
+        .with_columns(
+            pl.col("transitions").fill_null(0), rate=pl.col("sentences") / pl.col("length")
+        )
+        .drop("length")
+    )
+    curves = fits.select(*word, pl.col("^(observed|fitted)$"))
+    return {"keywords": rows, "autocorrelations": curves, "bursts": bursts}
+
+
+def _fit(timelines: Timelines, max_lag: int) -> pl.DataFrame:
+    words = timelines.words.drop("length")
+    curves = autocorrelations(timelines.positions, timelines.counts, timelines.lengths, max_lag)
+    lags = np.minimum(timelines.lengths - 1, max_lag)
+    parts = [words.clear().with_columns(word_type=pl.lit(""), delta_bic=pl.lit(0.0))]
+    for last in np.unique(lags):
+        observed = curves[lags == last, : last + 1]
+        models = compare_models(observed)
+        parts.append(
+            words.filter(lags == last).with_columns(
+                **models.measures,
+                word_type=pl.Series(models.type_i).replace_strict({True: "I", False: "II"}),
+                observed=pl.Series(observed).arr.to_list(),
+                fitted=pl.Series(models.fitted).arr.to_list(),
+            )
+        )
+    return pl.concat(parts, how="diagonal").fill_nan(None)

@@ -1,0 +1,142 @@
+"""Vocabulary growth and diversity (Labbé, Labbé and Hubert 2004)."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from corpusdb.analyses.concatenation import Concatenation, unplaced
+from corpusdb.analyses.vocabulary import DIVERSITY, GROWTH
+from corpusdb.analysis import Analysis
+from corpusdb.arrays import Floats, Ints
+from corpusdb.errors import NotApplicable, UsageError, listing
+from corpusdb.feedback import Message, notice
+from corpusdb.results.result import Result, Tables
+from corpusdb.results.runner import run
+from corpusdb.results.scope import Scope
+from corpusdb.stats.growth import Growth, deviation, fit_growth, rises
+from corpusdb.stats.windows import window_types
+from corpusdb.text.language import language
+
+FEWEST_MILESTONES = 10
+_MOST_RISES = 100
+
+
+def along_text(
+    analysis: Analysis,
+    scope: Scope,
+    options: Mapping[str, Any],
+    compute: Callable[[Concatenation], Tables],
+) -> Result:
+    """Run or reuse an analysis that reads each part's documents in order, as one text."""
+
+    def compute_part(part: Scope) -> Tables:
+        text = Concatenation(part)
+        text.require_one_language()
+        text.require_order()
+        return compute(text)
+
+    tables = run(analysis, scope, options, compute_part)
+    if not scope.selection.get("order_by") and len(names := unplaced(scope)):
+        notice(Message(f"{listing(names)}: no year, so placed last, by name.", "See --order-by."))
+    return tables
+
+
+def growth(scope: Scope, step: int) -> Result:
+    """The tables `growth` and `growth_rises`."""
+
+    def compute(text: Concatenation) -> Tables:
+        if text.size < FEWEST_MILESTONES * step:
+            raise NotApplicable(
+                Message(
+                    f"The selection has {text.size:,} words, too few for ten milestones {step:,} words "
+                    "apart.",
+                    "Select more text, or lower --step.",
+                )
+            )
+        positions, observed, model = _fit(text, step)
+        z = _standardised(observed - model.expected, model.sd)
+        rows = pl.DataFrame(
+            {
+                "position": positions,
+                "document": text.name_at(positions),
+                "observed": observed,
+                "expected": model.expected,
+                "sd": model.sd,
+                "z": z,
+                "partition_coefficient": model.p,
+            }
+        )
+        return {"growth": rows, "growth_rises": _rises(text, positions, z)}
+
+    return along_text(GROWTH, scope, {"step": step}, compute)
+
+
+def diversity(scope: Scope, window: int, step: int) -> Result:
+    """The table `diversity`."""
+    if 100 * step < window:
+        raise UsageError(f"--step must be at least a hundredth of --window, {-(-window // 100):,}.")
+
+    def compute(text: Concatenation) -> Tables:
+        if text.size < window + step:
+            raise NotApplicable(
+                Message(
+                    f"The selection has {text.size:,} words, too few for two windows of {window:,}.",
+                    "Select more text, or lower --window and --step.",
+                )
+            )
+        types = window_types(text.lemma_stream(), window, step)
+        p = _fit(text, max(1, min(500, text.size // FEWEST_MILESTONES)))[2].p
+        sd = deviation(text.lemmas["total"].to_numpy(), window / text.size, p)
+        positions = window + step * np.arange(len(types))
+        rows = {
+            "position": positions,
+            "document": text.name_at(positions),
+            "types": types,
+            "z": _standardised(types - types.mean(), np.full(len(types), sd)),
+            "mean": float(types.mean()),
+            "sd": sd,
+        }
+        return {"diversity": pl.DataFrame(rows)}
+
+    return along_text(DIVERSITY, scope, {"window": window, "step": step}, compute)
+
+
+def _fit(text: Concatenation, step: int) -> tuple[Ints, Ints, Growth]:
+    positions = np.append(np.arange(step, text.size, step), text.size)
+    debuts = np.sort(text.lemmas["first_position"].to_numpy())
+    observed = np.searchsorted(debuts, positions, side="right")
+    totals = text.lemmas["total"].to_numpy()
+    return positions, observed, fit_growth(totals, positions / text.size, observed)
+
+
+def _standardised(excess: Floats, sd: Floats) -> Floats:
+    return excess / np.where(sd > 0, sd, np.nan)
+
+
+def _rises(text: Concatenation, positions: Ints, z: Floats) -> pl.DataFrame:
+    """The largest climbs of z. The text starts at 0, so an inventive opening counts as one."""
+    known = ~np.isnan(z)
+    positions, z = np.append(0, positions[known]), np.append(0, z[known])
+    climbs = sorted(rises(z, least=2, tolerance=1), key=lambda pair: z[pair[0]] - z[pair[1]])
+    trough, peak = np.array(sorted(climbs[:_MOST_RISES]), dtype=int).reshape(-1, 2).T
+    first, last = positions[trough] + 1, positions[peak]
+    spans = pl.DataFrame(
+        {
+            "first_position": first,
+            "last_position": last,
+            "first_document": text.name_at(first),
+            "last_document": text.name_at(last),
+            "rise": z[peak] - z[trough],
+        }
+    )
+    stop = list(language(text.frame["language"][0]).function_words)
+    return text.scope.query(
+        "vocabulary/rises",
+        rises=spans,
+        lemmas=text.lemmas.select(
+            "lemma", "word_ids", debut="first_position", is_stop=pl.col("lemma").is_in(stop)
+        ),
+        joined=text.frame["document_id", "before"],
+    )

@@ -1,0 +1,226 @@
+"""What documents have in common: shared keywords, and distances."""
+
+import polars as pl
+
+from corpusdb.analyses.comparison import DistanceOptions
+from corpusdb.analyses.comparison.distances import distances
+from corpusdb.analyses.concatenation import Concatenation
+from corpusdb.errors import counted
+from corpusdb.feedback import collecting
+from corpusdb.options import completed
+from corpusdb.pages.layout import colours, explained, in_words, palette
+from corpusdb.render.blocks import Chart, Content, Section, Table, Text
+from corpusdb.results.scope import Scope
+
+_TOP = 40  # Keywords of each document that count as its own.
+_MOST_COLUMNS = 24
+_MOST_LEAVES = 40
+_MOST_POINTS = 300
+
+
+def similarity_section(scope: Scope, keywords: pl.DataFrame) -> Section:
+    if len(scope.ids) == 1:
+        blocks: list[Content] = [
+            Text("There is only one document, so there is nothing to compare.")
+        ]
+    else:
+        blocks = _shared(scope, keywords) + explained(lambda: _distances(scope))
+    return Section("kinship", "What the documents share", blocks)
+
+
+def _shared(scope: Scope, keywords: pl.DataFrame) -> list[Content]:
+    top = keywords.with_columns(rank=pl.int_range(1, pl.len() + 1).over("document")).filter(
+        pl.col("rank") <= _TOP
+    )
+    top = top.with_columns(sharers=pl.len().over("lemma"))
+    if top.is_empty():
+        return [
+            Text("No document has an established keyword: the texts are too short, or too even.")
+        ]
+    shared = (
+        top.filter(pl.col("sharers") > 1)
+        .group_by("lemma")
+        .agg(pl.col("sharers").first(), pl.col("rank").mean())
+        .sort("sharers", "rank", "lemma", descending=[True, False, False])
+        .head(20)
+    )
+    blocks: list[Content] = [Text("No two documents share a leading keyword.")]
+    if shared.height:
+        cells = top.join(shared.select("lemma").with_row_index("row"), on="lemma").join(
+            _columns(scope), on="document"
+        )
+        cells = cells.group_by("row", "lemma", "order", "column").agg(
+            share=pl.len() / pl.col("size").first(), rank=pl.col("rank").min()
+        )
+        finding = (
+            "No leading keyword is shared by more documents than "
+            f"“{shared['lemma'][0]}”, which leads in {shared['sharers'][0]:,}."
+        )
+        if others := shared["lemma"][1:4].to_list():
+            finding += f" Next {'comes' if len(others) == 1 else 'come'} {in_words(others)}."
+        caption = (
+            f"A circle marks a word among the {_TOP} leading keywords of a document. Where a column "
+            "stands for several documents, its size is the share of them."
+        )
+        blocks = [
+            Text(finding),
+            Chart("Shared keywords", caption, "shared", {"rows": cells.sort("row", "order")}),
+        ]
+    own = (
+        top.filter(sharers=1)
+        .group_by("document", maintain_order=True)
+        .agg(pl.col("lemma").head(10).str.join(", ").alias("its own keywords"))
+    )
+    caption = "Up to ten leading keywords that lead in no other document" + (
+        ", for the first 300." if own.height > 300 else "."
+    )
+    return [*blocks, Table("Unique keywords", caption, own.head(300))] if own.height else blocks
+
+
+def _columns(scope: Scope) -> pl.DataFrame:
+    """Each document's column: itself, or else a stretch of the order."""
+    documents = scope.documents
+    label = (
+        pl.col("name")
+        if documents.height <= _MOST_COLUMNS
+        else pl.col(scope.order_field).cast(pl.String).fill_null(pl.col("name"))
+    )
+    rows = documents.select(
+        document="name",
+        label=label,
+        order=pl.int_range(pl.len()) * min(documents.height, _MOST_COLUMNS) // pl.len(),
+    )
+    first, last = pl.col("label").first().over("order"), pl.col("label").last().over("order")
+    rows = rows.with_columns(
+        column=pl.when(first == last).then(first).otherwise(first + " – " + last)
+    )
+    return rows.select(
+        "document",
+        "column",
+        order=pl.col("order").min().over("column"),
+        size=pl.len().over("column"),
+    )
+
+
+def _sample(scope: Scope, most: int) -> Scope:
+    return scope.only(
+        pl.select(
+            (pl.int_range(len(scope.ids)) * most // len(scope.ids)).is_first_distinct()
+        ).to_series()
+    )
+
+
+def _distances(scope: Scope) -> list[Content]:
+    Concatenation(scope).require_one_language()
+    if len(scope.ids) == 2:
+        [distance] = distances(scope.whole(), completed(DistanceOptions, {}))["distances"][
+            "distance"
+        ]
+        return [
+            Text(
+                f"The two vocabularies lie {distance:.2f} apart by Labbé's distance, "
+                "where 1 means no word in common."
+            )
+        ]
+    parts = pl.DataFrame([scope.documents["name"].alias("label"), colours(scope)])
+    cosine = completed(DistanceOptions, {"measure": "cosine"})
+    on_map = _sample(scope, _MOST_POINTS)
+    mapped = distances(on_map.whole(), cosine)
+    nodes = mapped["distance_tree"]
+    if (placed := nodes["label"].drop_nulls()).len() > _MOST_LEAVES:
+        measured = on_map.only(on_map.documents["name"].is_in(placed.implode()))
+        with collecting():  # Its notes would be taken for the map's.
+            nodes = distances(_sample(measured, _MOST_LEAVES).whole(), cosine)["distance_tree"]
+    points = mapped["distance_tree"].join(parts, on="label", maintain_order="left")[
+        "label", "part", "x", "y"
+    ]
+    branches = nodes.join(
+        nodes.select(parent="node", to_height="height", to_place="place"),
+        on="parent",
+        maintain_order="left",
+    )
+
+    def of(shown: int) -> str:
+        return (
+            ""
+            if shown == len(scope.ids)
+            else f" It shows {shown} of the {len(scope.ids):,} documents."
+        )
+
+    return [
+        Text(_nearest(scope, mapped["distances"].drop_nulls("distance"))),
+        Chart(
+            "Map of distances",
+            "Documents lie close if they use the 300 commonest words alike (cosine Delta), which often "
+            "reflects genre, period and author. A flat map can only approximate the distances, and its "
+            f"directions mean nothing.{of(points.height)}",
+            "map",
+            {"rows": points, "names": _with_room(points)} | palette(scope),
+        ),
+        Chart(
+            "Tree of distances",
+            f"The further left two branches join, the more alike they are.{of(nodes['label'].count())}",
+            "tree",
+            {
+                "rows": nodes.join(parts, on="label", maintain_order="left")[
+                    "label", "part", "place", "height"
+                ],
+                "branches": branches["height", "place", "to_height", "to_place"],
+                **palette(scope),
+            },
+        ),
+    ]
+
+
+def _nearest(scope: Scope, pairs: pl.DataFrame) -> str:
+    """`pairs` are in order of distance, and may cover only some of the documents."""
+    if pairs.is_empty():
+        return "The documents use the commonest words exactly alike, so none is closest."
+    both = pl.concat([pairs, pairs.select(part_a="part_b", part_b="part_a", distance="distance")])
+    compared = both["part_a"].n_unique()
+    a, b, least = pairs.row(0)
+    opening = "The" if compared == len(scope.ids) else f"In a sample of {compared:,}, the"
+    finding = f"{opening} closest documents are {a} and {b}"
+    if ties := pairs.filter(distance=least).height - 1:
+        finding += f", tied with {counted(ties, 'other pair')}"
+    return f"{finding}. {_own_part(scope, both)}".strip()
+
+
+def _own_part(scope: Scope, both: pl.DataFrame) -> str:
+    """How many have all their nearest neighbours in their own part. A missing value is no part."""
+    if "part" not in scope.documents:
+        return ""
+    parts = scope.documents.select(part_a="name", own="part")
+    rows = both.join(parts.drop_nulls(), on="part_a").join(
+        parts.select(part_b="part_a", other="own"), on="part_b"
+    )
+    is_alike = pl.col("own").eq_missing(pl.col("other"))
+    each = rows.group_by("part_a").agg(
+        alike=is_alike.filter(pl.col("distance") == pl.col("distance").min()).all(),
+        chance=is_alike.mean(),
+    )
+    alike, chance = each.select(pl.sum("alike", "chance")).row(0)
+    if chance == each.height:  # There is only one part, or none.
+        return ""
+    return (
+        f"{alike:,} of {each.height:,} have their nearest neighbour in their own part, where chance "
+        f"would give about {chance:.0f}."
+    )
+
+
+def _with_room(points: pl.DataFrame) -> pl.DataFrame:
+    """The points whose names would not run into each other. In a crowd, tooltips have to do."""
+    if points.height > _MOST_LEAVES:
+        return points.clear()
+    width, height = (
+        points.select(pl.col(axis).max() - pl.col(axis).min()).item() or 1 for axis in "xy"
+    )
+    named: list[tuple[str, float, float]] = []
+    for label, x, y in points["label", "x", "y"].rows():
+        apart = (
+            abs(x - a) > width * (len(label) + len(other)) / 190 or abs(y - b) > height / 24
+            for other, a, b in named
+        )
+        if all(apart):
+            named.append((label, x, y))
+    return pl.DataFrame(named, ["label", "x", "y"], orient="row")

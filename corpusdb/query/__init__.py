@@ -1,1 +1,0 @@
-"""Search queries to patterns of words. No SQL."""

@@ -1,0 +1,1 @@
+"""The selection that an analysis works on, and the runner of analyses."""

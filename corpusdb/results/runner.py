@@ -1,0 +1,132 @@
+"""Runs any analysis: applies --by, reuses what is stored, and stores and publishes the rest."""
+
+import json
+from collections.abc import Callable, Generator, Iterator, Mapping
+from contextlib import closing
+from typing import Any
+
+import polars as pl
+
+from corpusdb.analysis import Analysis
+from corpusdb.errors import NotApplicable, listing
+from corpusdb.feedback import Message, collecting, notice
+from corpusdb.results.result import Result, Tables, conformed
+from corpusdb.results.scope import Scope
+from corpusdb.store import results
+
+# An analysis by document may give its tables in batches, each with the ids of its documents.
+Compute = Callable[[Scope], Tables | Iterator[tuple[list[int], Tables]]]
+
+
+def run(
+    analysis: Analysis,
+    scope: Scope,
+    settings: Mapping[str, Any],
+    compute: Compute,
+    subject: str = "",
+) -> Result:
+    """The result of an analysis, which calls `compute` only for what is not stored.
+
+    `settings` holds all that decides the result besides the scope, as JSON can hold it. `compute`
+    gets a part, the whole selection, or the documents that lack a result, as `analysis.each` says.
+    """
+    if analysis.each == "part":
+        compute = _each_part(compute)
+    if not analysis.tables:
+        [(_, tables)] = _batches(compute, scope)
+        return Result(analysis, scope, None, tables)
+    key = _key(analysis, scope, settings, subject)
+    with scope.database.read() as session:
+        runs = results.find(session, key, scope.ids)
+        said = results.notices(session, runs["run_id"].unique().to_list()) if runs.height else []
+    for message in said:
+        notice(message)
+    missing = scope.only(~scope.index["document_id"].is_in(runs["document_id"].implode()))
+    is_writable = scope.database.is_writable
+    publishes = scope.publishes and is_writable
+    unpublished = runs.filter(~pl.col("is_published"))
+    if publishes and unpublished.height:
+        with scope.database.write() as session:
+            results.publish(session, key, unpublished)
+
+    held: list[Tables] = []
+    # Results by document may be too large to hold, so they are read back when they are wanted.
+    holds = analysis.each != "document" or not is_writable
+    with closing(_batches(compute, missing)) as batches:
+        for ids, tables, said in _with_notices(batches) if missing.ids else ():
+            tables = {t.name: conformed(analysis, t, tables.get(t.name)) for t in analysis.tables}
+            held += [tables] * holds
+            if is_writable:
+                with scope.database.write() as session:
+                    run_id = results.save(session, key, ids, tables, said)
+                    new = pl.DataFrame(
+                        {"document_id": ids, "run_id": run_id},
+                        dict.fromkeys(runs.columns[:2], pl.Int32),
+                    )
+                    if publishes:
+                        results.publish(session, key, new)
+                runs = pl.concat([runs, new], how="diagonal")
+    for table in analysis.tables:
+        scope.runs.setdefault(table.name, set()).update(runs["run_id"].unique())
+    computed = {t.name: pl.concat(each[t.name] for each in held) for t in analysis.tables if held}
+    is_complete = held and len(missing.ids) == len(scope.ids)
+    return Result(analysis, scope, None if is_complete else runs, computed)
+
+
+def _key(
+    analysis: Analysis, scope: Scope, settings: Mapping[str, Any], subject: str
+) -> results.Key:
+    if analysis.each != "document":
+        grouping = {name: scope.selection.get(name) for name in ("by", "order_by")}
+        settings = {**settings, **{name: value for name, value in grouping.items() if value}}
+        subject = scope.digest
+    return results.Key(analysis, json.dumps(settings, sort_keys=True, ensure_ascii=False), subject)
+
+
+def _batches(compute: Compute, scope: Scope) -> Generator[tuple[list[int], Tables], None, None]:
+    found = compute(scope)
+    yield from [(scope.ids, found)] if isinstance(found, Mapping) else found
+
+
+def _with_notices(
+    batches: Iterator[tuple[list[int], Tables]],
+) -> Iterator[tuple[list[int], Tables, list[str]]]:
+    """Add the notices that each batch gave, so that a stored result can give them again."""
+    while True:
+        with collecting() as said:
+            batch = next(batches, None)
+        for message in said:
+            notice(message)
+        if batch is None:
+            return
+        yield *batch, said
+
+
+def _each_part(compute: Compute) -> Compute:
+    """Apply an analysis to each part by itself. A part that it cannot handle gets a notice."""
+
+    def compute_all(scope: Scope) -> Tables:
+        found: dict[str, list[pl.DataFrame]] = {}
+        refused: dict[Any, NotApplicable] = {}
+        parts = scope.parts()
+        for done, (value, part) in enumerate(parts):
+            scope.progress("Analysing", done, len(parts))
+            label = part.documents["part"].cast(pl.String)[0] if "part" in part.documents else None
+            try:
+                [(_, tables)] = _batches(compute, part)
+            except NotApplicable as error:
+                refused[value] = error
+                continue
+            for name, frame in tables.items():
+                labelled = frame.select(pl.lit(label, pl.String).alias("part"), pl.all())
+                found.setdefault(name, []).append(labelled)
+        scope.progress("Analysing", len(parts), len(parts))
+        if refused:
+            first = next(iter(refused.values()))
+            if not found:
+                raise first
+            why = Message(first.args[0])
+            notice(Message(f"No result for {listing(refused)}. {why.cause}", why.advice))
+        return {name: pl.concat(frames, how="diagonal_relaxed") for name, frames in found.items()}
+
+    return compute_all

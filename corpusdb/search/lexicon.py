@@ -1,0 +1,115 @@
+"""The corpus's distinct words, held in memory to turn tests and stop lists into word ids."""
+
+from functools import cached_property, reduce
+from operator import and_, or_
+
+import numpy as np
+import polars as pl
+
+from corpusdb.arrays import Floats, Ints
+from corpusdb.results.scope import Scope
+from corpusdb.search.syntax import Attached, Match, Not, Test, Word
+from corpusdb.store.session import Session
+from corpusdb.text.numbers import is_number
+from corpusdb.text.spelling import lower_cases, plain_spellings
+
+
+class Lexicon:
+    def __init__(self, session: Session) -> None:
+        words = session.frame("search/lexicon").rechunk()
+        self.words = words.with_columns(
+            plain_spellings(words["form"]), lower=lower_cases(words["form"])
+        )
+        self._rows: dict[tuple[str, bool], Ints] = {}
+        self._totals: tuple[list[int], Ints] = [], np.empty(0, int)  # Of the last scope asked for.
+
+    @staticmethod
+    def of(scope: Scope) -> "Lexicon":
+        return scope.database.cached("lexicon", Lexicon)
+
+    def lower(self, dotless_i: bool) -> pl.Series:
+        """The column `lower`, or its like for languages with Turkish capitals."""
+        return self._turkish_lower if dotless_i else self.words["lower"]
+
+    @cached_property
+    def _turkish_lower(self) -> pl.Series:
+        return lower_cases(self.words["form"], dotless_i=True)
+
+    def matching(self, test: Test) -> Ints:
+        """The ids of the words that pass."""
+        return self.words["word_id"].filter(self._passes(test)).to_numpy()
+
+    def _passes(self, test: Test) -> pl.Series:
+        words = self.words
+        if isinstance(test, Word):
+            is_form = self.lower(test.dotless_i) == test.form
+            return is_form | (words["lemma"] == test.lemma) if test.lemma else is_form
+        if isinstance(test, Match):
+            is_lower = test.attribute == "lower"
+            column = self.lower(test.dotless_i) if is_lower else words[test.attribute]
+            return column.str.contains(f"^(?:{test.pattern})$").fill_null(False)
+        if isinstance(test, Attached):
+            return self._passes(test.test)
+        if isinstance(test, Not):
+            return ~self._passes(test.test)
+        return reduce(and_ if test.every else or_, map(self._passes, test.tests))
+
+    def by_id(self, values: pl.Series) -> Ints:
+        """A column of numbers as an array that word ids index. Unused ids, such as 0, give 0."""
+        ids, numbers = self.words["word_id"].to_numpy(), values.to_numpy()
+        lookup = np.zeros(ids.max() + 1, dtype=numbers.dtype)
+        lookup[ids] = numbers
+        return lookup
+
+    @cached_property
+    def rows(self) -> Ints:
+        """Each word id's row in `words`."""
+        return self.by_id(pl.int_range(self.words.height, dtype=pl.UInt32, eager=True))
+
+    @cached_property
+    def sizes(self) -> Ints:
+        return self.by_id(self.words["size"])
+
+    @cached_property
+    def alphabet(self) -> Ints:
+        """Each word's place in it. Accents count only between words that are otherwise alike."""
+        lower = self.words["lower"]
+        accented = (lower.str.len_bytes() > lower.str.len_chars()).arg_true()
+        bare = lower.gather(accented).str.normalize("NFD").str.replace_all(r"\p{M}", "")
+        return self.by_id((lower.clone().scatter(accented, bare) + " " + lower).rank("dense"))
+
+    def names(self, unit: str) -> pl.Series:
+        """The terms of a unit, by row. Forms have a second row each, for their Turkish lower case."""
+        if unit == "lemma":
+            return self.words["lemma"]
+        return pl.concat([self.lower(False), self.lower(True)])
+
+    def term_rows(self, unit: str, dotless_i: bool = False) -> Ints:
+        """For each word id, the one row of `names` that stands for its lemma, or its form."""
+        key, size = (unit, dotless_i and unit != "lemma"), self.words.height
+        if key not in self._rows:
+            names = self.words["lemma_id"] if unit == "lemma" else self.names(unit)
+            rows = names.head(2 * size if key[1] else size).to_frame("name").with_row_index()
+            first = rows.select(pl.col("index").min().over("name")).to_series()
+            self._rows[key] = self.by_id(first.tail(size))
+        return self._rows[key]
+
+    def totals(self, scope: Scope) -> Ints:
+        """Each word's frequency in the scope, by id."""
+        ids, totals = self._totals
+        if ids != scope.ids:
+            with scope.database.read() as session:
+                found = session.frame("search/word_totals", documents=scope.ids)
+            totals = np.zeros(len(self.sizes), dtype=np.int64)
+            totals[found["word_id"].to_numpy()] = found["frequency"].to_numpy()
+            self._totals = scope.ids, totals
+        return totals
+
+    def by_lemma(self, counts: Ints) -> Floats:
+        """Counts by word id, added up at the row of each word's lemma."""
+        return np.bincount(self.term_rows("lemma"), counts, self.words.height).astype(float)
+
+    @cached_property
+    def numbers(self) -> pl.DataFrame:
+        """The `word_id` of each number."""
+        return self.words.filter(is_number(pl.col("form"))).select("word_id")

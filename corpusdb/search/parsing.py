@@ -1,0 +1,100 @@
+"""Reads a query, and decides whether it is CQL or plain words."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from corpusdb.errors import UsageError
+from corpusdb.search import plain
+from corpusdb.search.syntax import Analyzer, Join, Match, Not, Pattern, Test, limited
+from corpusdb.text.chunks import clean
+from corpusdb.text.language import language
+
+LONGEST_QUERY = 10_000
+
+_STRING = r'"(?:\\.|[^"\\])*"'
+# What only CQL has: [], [lemma=, <s>, or nothing but quoted words and operators.
+_CQL = re.compile(
+    r"""\[\s*\]|\[[\s!(]*(?:\w+\s*!?=|(?:word|lemma|pos|tag|lc)\s*(?:["'!]|$))|^</?s>"""
+    rf"|^[\s(@]*(?:\w+:)?{_STRING}(?:{_STRING}|%\w+|\{{[\d\s,]*\}}|[\s()|?*+])*"
+    r"(?:;|within\s+\S+|(?:</?s>|::).*)?$"
+)
+_REGULAR = re.compile(r"\w\.[*+]|^\.[*+]|\\[wdb]|^\^\w|\w\$$|\w\[\w+\]\w")
+
+
+@dataclass(frozen=True)
+class Query:
+    """Either `patterns`, which hold for every document, or `phrases`, any of which may match."""
+
+    patterns: tuple[Pattern, ...] = ()
+    phrases: tuple[str, ...] = ()
+    is_exact: bool = False  # Whether the phrases' words stand for themselves alone.
+    remarks: tuple[str, ...] = ()  # On how an ambiguous query was read.
+
+    def meaning(self, analyzer: Analyzer) -> list[Pattern]:
+        """What it matches in documents whose words were made so."""
+        found = [plain.pattern(phrase, analyzer, self.is_exact) for phrase in self.phrases]
+        own = self.patterns
+        if language(analyzer.language).dotless_i:
+            own = tuple(tuple(test and _with_dotless_i(test) for test in each) for each in own)
+        return limited([*own, *(each for group in found for each in group)])
+
+
+def _with_dotless_i(test: Test) -> Test:
+    """A CQL test that ignores case as Turkish does."""
+    if isinstance(test, Join):
+        return Join(test.every, tuple(map(_with_dotless_i, test.tests)))
+    if isinstance(test, Not):
+        return Not(_with_dotless_i(test.test))
+    if isinstance(test, Match) and test.attribute != "pos" and test.pattern.startswith("(?i)"):
+        pattern = test.pattern.replace("İ", "i").replace("I", "ı")
+        return Match("lower" if test.attribute == "form" else "lemma", pattern, True)
+    return test
+
+
+@lru_cache(maxsize=256)
+def parse_query(typed: str) -> Query:
+    if len(typed) > LONGEST_QUERY:
+        raise UsageError(f"The query is too long: it may have {LONGEST_QUERY:,} characters.")
+    if re.search("[\ud800-\udfff]", typed):
+        raise UsageError("The query is not valid UTF-8. Check the terminal's encoding.")
+    query = typed if typed.isascii() and typed.isalpha() else clean([typed.replace("\n", " ")])[0]
+    quoted = re.fullmatch(r'["“„]([^"“”„]+)["”“]', query)
+    if quoted and (_is_wording(quoted[1]) or (query[0] != '"' and not quoted[1].isalpha())):
+        return Query(phrases=plain.alternatives(quoted[1]), is_exact=True)
+    if _CQL.search(query) and not _is_dialogue(query):
+        from corpusdb.search.cql import parse_cql
+
+        return Query(patterns=tuple(parse_cql(query)))
+    remarks = plain.remarks(query)
+    if _REGULAR.search(query) and "://" not in query:
+        advice = (
+            "Plain queries know only the wildcards * and ?. "
+            'Put a regular expression in CQL, as in [word="wh.*"].'
+        )
+        if " " not in query:
+            raise UsageError(f"Cannot read the query. {advice}")
+        remarks += (advice,)
+    return Query(phrases=plain.alternatives(query), remarks=remarks)
+
+
+def _is_wording(quoted: str) -> bool:
+    """Whether it is text to look for, rather than a regular expression for one word."""
+    if re.search(r"\s", quoted) or "://" in quoted:
+        return True
+    if re.search(r"\\|\.[*+]|[][{}^]|\(\?", quoted):
+        return False
+    if "|" in quoted:
+        return bool(re.search(r"['’ʼ]", quoted))  # Clitics are words of their own.
+    # "no." and "Me?" are quotations, but "cats?" and "m.n" are patterns.
+    ends_sentence = re.fullmatch(r"(?:\w+\.)+" + (r"|\w+[.?]+" * quoted[0].isupper()), quoted)
+    return bool(
+        ends_sentence or (re.search(r"\w", quoted) and re.search(r"[^\w.?*+()]|[ʼ_]", quoted))
+    )
+
+
+def _is_dialogue(query: str) -> bool:
+    """Whether it is several quotations in a row, such as `"Who?" "Not I."`."""
+    strings = re.findall(_STRING, query)
+    has_brackets = "[" in re.sub(_STRING, "", query)
+    return not has_brackets and any(re.search(r'\w[,;:!]"|\w[,.]? \w', each) for each in strings)

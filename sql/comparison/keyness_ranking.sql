@@ -1,0 +1,10 @@
+-- One row a lemma in a part, in order of evidence: established, then under $level by p, then the rest.
+-- A rare word reaches a small p as easily as a common one, so G2 ranks within the first two tiers.
+SELECT part, term, frequency, reference_frequency, log_ratio, log_likelihood, specificity, p_value, q_value, documents
+FROM tested
+ORDER BY
+    "group",
+    is_over DESC,
+    CASE WHEN q_value < $level THEN -1 WHEN p_value >= $level THEN round(p_value, 9) ELSE 0 END,
+    round(log_likelihood, 7) DESC,
+    word;

@@ -1,0 +1,13 @@
+-- One row a document of `words`: its label, in quotes unless the hits are all the occurrences of that lemma.
+-- So they are not taken for the bursts that `keywords` stores.
+WITH totals AS (
+    SELECT q.document_id, sum(f.frequency) AS total
+    FROM words AS q
+    JOIN _store.words AS w USING (lemma)
+    JOIN _store.frequencies AS f ON f.document_id = q.document_id AND f.word_id = w.id
+    GROUP BY ALL
+)
+SELECT document_id, if(hits = total, lemma, '“' || lemma || '”') AS lemma, sentences AS length
+FROM words
+LEFT JOIN totals USING (document_id)
+ORDER BY index;

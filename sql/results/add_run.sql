@@ -1,0 +1,3 @@
+-- Records a run.
+INSERT INTO _store.runs
+VALUES ($id, $analysis, $subject, $options, $release, make_timestamp(epoch_us(now())), $version, $is_joint, $notices);

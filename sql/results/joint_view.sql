@@ -1,0 +1,4 @@
+-- One row a stored row of an analysis across documents.
+SELECT run_id AS run, * EXCLUDE (run_id, row)
+FROM _results.{table}
+WHERE run_id IN (SELECT run_id FROM _store.run_documents WHERE {condition});
