@@ -16,6 +16,7 @@ import pytest
 from helpers import column, statuses, story
 
 from corpusdb import Corpus, CorpusError
+from corpusdb.feedback import collecting
 from corpusdb.store import schema
 
 RELEASE = "7d43be3"
@@ -94,6 +95,17 @@ def test_all_that_is_right_is_kept(old):
     assert corpus.sql("SELECT log_dice(1), log_ratio(2, 1, 5, 5)").row(0) == (-1, 1)
     assert contents(old) == (schema.VERSION, migrated(before))
     assert corpus.sql("SELECT count(*) FROM _results.keyness").item() == 0
+
+
+def test_older_lemmas_are_named_until_their_files_are_read_again(old, released):
+    corpus = Corpus(old)
+    with collecting() as said:
+        corpus.search("wolf", doc=["a"])
+    assert any("words and lemmas of 1 selected document" in message for message in said)
+    corpus.ingest(released / "texts")
+    with collecting() as said:
+        corpus.search("wolf")
+    assert not said
 
 
 def test_a_migrated_file_is_laid_out_like_a_new_one(old, released):

@@ -25,6 +25,20 @@ def texts(corpus):
 
 
 @pytest.mark.parametrize("how", [shutil.move, shutil.copytree])
+def test_a_corpus_in_a_subfolder_follows_its_project(write, how):
+    for name in "ab":
+        write(f"old/texts/{name}.txt", f"The old {name}.")
+    Path("old/data").mkdir()
+    Corpus("old/data/c.duckdb").ingest("old/texts")
+    how("old", "new")
+    write("new/texts/a.txt", "The new a.")
+    corpus = Corpus("new/data/c.duckdb")
+    corpus.ingest("new/texts")
+    assert sources(corpus) == ["new/texts/a.txt", "new/texts/b.txt"]
+    assert texts(corpus) == ["The new a.", "The old b."]
+
+
+@pytest.mark.parametrize("how", [shutil.move, shutil.copytree])
 def test_a_corpus_follows_its_folder(write, how):
     for name in "abc":
         write(f"old/t/{name}.txt", f"The old {name}.")

@@ -44,18 +44,21 @@ def _moved(file: File, new: dict[str, str]) -> File:
 
 def _moves(digests: dict[Path, str], was: Path, now: Path) -> dict[Path, Path]:
     """The new path of each file that came along with the database."""
-    moves = _rebased(digests, was.parent, now.parent)
-    arrived = {old for old, new in moves.items() if _exists(new)}
+    moves: dict[Path, Path] = {}
+    seen: set[Path] = set()
     is_copy = os.path.exists(was)
-    came_along = (is_copy and arrived and 2 * len(arrived) >= len(moves)) or any(
-        not _exists(old) or _holds(moves[old], digests[old]) for old in arrived
-    )
-    if not came_along:
-        return {}
-    # What a copied folder lacks was deleted from it. What a moved one lacks may have stayed behind.
-    moves = {
-        old: new for old, new in moves.items() if is_copy or old in arrived or not _exists(old)
-    }
+    # From `old/data/x.duckdb` to `new/data/x.duckdb`, all of `old` may have become `new`.
+    for level, (before, after) in enumerate(zip(was.parents, now.parents, strict=False)):
+        found = _rebased(digests.keys() - seen, before, after)
+        seen |= found.keys()
+        arrived = {old for old, new in found.items() if _exists(new)}
+        by_name = not level and is_copy and arrived and 2 * len(arrived) >= len(found)
+        if by_name or any(not _exists(old) or _holds(found[old], digests[old]) for old in arrived):
+            # What a copied folder lacks was deleted. What a moved one lacks may have stayed behind.
+            came = (old for old in found if is_copy or old in arrived or not _exists(old))
+            moves |= {old: found[old] for old in came}
+        if before.name != after.name:
+            break
     # Two files never get one path.
     staying = digests.keys() - moves.keys()
     while clashes := [old for old, new in moves.items() if new in staying]:
