@@ -24,7 +24,7 @@ def on_parts(corpus, by):
     return said(parts_section(scope, profile(scope.whole()), None, "parts"))
 
 
-def on_kinship(corpus, by=None):
+def on_similarity(corpus, by=None):
     no_keywords = pl.DataFrame(schema={"document": pl.String, "lemma": pl.String})
     return said(similarity.similarity_section(corpus.scope({"by": by}), no_keywords))
 
@@ -50,14 +50,16 @@ def test_only_established_words_are_said_to_be_favoured(books, tales):
 
 
 def test_pooled_colours_and_missing_values_are_no_parts(books, tales):
-    assert "0 of 12 have their nearest neighbour in their own part" in on_kinship(books, "author")
-    assert "0 of 2 have their nearest neighbour" in on_kinship(tales, "rare")
+    assert "0 of 12 have their nearest neighbour in their own part" in on_similarity(
+        books, "author"
+    )
+    assert "0 of 2 have their nearest neighbour" in on_similarity(tales, "rare")
 
 
 def test_the_closest_of_a_sample_are_called_so(tales, monkeypatch):
-    assert "The closest documents are" in on_kinship(tales)
+    assert "The closest documents are" in on_similarity(tales)
     monkeypatch.setattr(similarity, "_MOST_POINTS", 10)
-    assert "In a sample of 10, the closest documents are" in on_kinship(tales)
+    assert "In a sample of 10, the closest documents are" in on_similarity(tales)
 
 
 def test_a_keyword_without_a_burst_shows_its_densest_stretch(corpus, write):

@@ -17,9 +17,6 @@ TOP = 12
 _CURVES = 6
 _MOST_POINTS = 250
 
-# Type I alone is no evidence: shuffled books have such words too.
-IS_KEYWORD = IS_SIGNIFICANT
-
 
 def keyword_blocks(
     scope: Scope, result: Result, anchors: dict[str, str]
@@ -27,7 +24,8 @@ def keyword_blocks(
     """The blocks of each document of a scope without --by, from the result of `keywords`."""
     result = result.only(scope)
     found = result["keywords"]
-    top = found.filter(IS_KEYWORD).filter(pl.int_range(pl.len()).over("document") < TOP)
+    # Type I alone is no evidence: shuffled books have such words too.
+    top = found.filter(IS_SIGNIFICANT).filter(pl.int_range(pl.len()).over("document") < TOP)
     words = top["document", "lemma"]
     bursts, curves = (
         words.join(
@@ -93,7 +91,7 @@ def _listed(
         burstiness="burstiness",
         q="q_value",
     )
-    clustered = every.filter(IS_KEYWORD).height
+    clustered = every.filter(IS_SIGNIFICANT).height
     verb = "comes in clusters:" if clustered == 1 else "come in clusters, led by"
     return [
         Text(

@@ -14,7 +14,6 @@ from corpusdb.files import check_folder, check_output, write_files, write_folder
 from corpusdb.options import FilePath
 from corpusdb.pages.details import NODES, detail_sections, graph_options
 from corpusdb.pages.discovery import graph_blocks
-from corpusdb.pages.keywords import IS_KEYWORD
 from corpusdb.pages.layout import explained
 from corpusdb.pages.overview import overview
 from corpusdb.pages.parts import parts_section
@@ -26,6 +25,7 @@ from corpusdb.render.blocks import Page, Section, Table
 from corpusdb.render.html import render
 from corpusdb.results.result import Result
 from corpusdb.results.scope import Scope
+from corpusdb.stats.significance import IS_SIGNIFICANT
 
 _BATCH = 50  # Documents analysed at a time for their pages.
 
@@ -95,7 +95,7 @@ class Report:
 
     def _corpus(self, found: Result, links: dict[str, str]) -> list[Section]:
         scope, whole, stopwords = self._scope, self._scope.whole(), self._settings["stopwords"]
-        profiles, significant = profile(whole), found["keywords"].filter(IS_KEYWORD)
+        profiles, significant = profile(whole), found["keywords"].filter(IS_SIGNIFICANT)
         sections = [overview(scope, profiles, significant, links)]
         sections += [
             parts_section(each, profiles, stopwords, f"parts-{n}")

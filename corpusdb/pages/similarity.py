@@ -25,7 +25,7 @@ def similarity_section(scope: Scope, keywords: pl.DataFrame) -> Section:
         ]
     else:
         blocks = _shared(scope, keywords) + explained(lambda: _distances(scope))
-    return Section("kinship", "What the documents share", blocks)
+    return Section("similarity", "What the documents share", blocks)
 
 
 def _shared(scope: Scope, keywords: pl.DataFrame) -> list[Content]:

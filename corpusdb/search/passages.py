@@ -45,10 +45,12 @@ def marked_texts(scope: Scope, passages: pl.DataFrame) -> list[list[str]]:
     return marked
 
 
-def read_on(scope: Scope, first: int, count: int) -> pl.DataFrame:
+def consecutive_sentences(scope: Scope, first: int, count: int) -> pl.DataFrame:
     """Consecutive sentences of the scope's first document."""
     with scope.database.read() as session:
-        return session.frame("search/read_on", document=scope.ids[0], first=first, count=count)
+        return session.frame(
+            "search/consecutive_sentences", document=scope.ids[0], first=first, count=count
+        )
 
 
 def section_starts(scope: Scope) -> pl.DataFrame:

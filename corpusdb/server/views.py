@@ -18,7 +18,7 @@ from corpusdb.errors import UsageError
 from corpusdb.options import Selection, completed
 from corpusdb.pages.details import NODES, facts
 from corpusdb.pages.discovery import graph_blocks
-from corpusdb.pages.keywords import IS_KEYWORD, keyword_blocks
+from corpusdb.pages.keywords import keyword_blocks
 from corpusdb.pages.layout import explained
 from corpusdb.pages.parts import parts_section
 from corpusdb.pages.similarity import similarity_section
@@ -26,8 +26,9 @@ from corpusdb.pages.vocabulary import vocabulary_section
 from corpusdb.pages.word import word_blocks
 from corpusdb.render.blocks import Section, Table, Text
 from corpusdb.results.scope import Scope
-from corpusdb.search.passages import read_on, section_starts
+from corpusdb.search.passages import consecutive_sentences, section_starts
 from corpusdb.server.service import Service
+from corpusdb.stats.significance import IS_SIGNIFICANT
 
 _LINES = 50
 _ROWS = 200
@@ -106,7 +107,7 @@ def read(visit: Visit) -> None:
     document = scope.documents.row(0, named=True)
     sentence = min(visit.number("sentence"), document["sentences"])
     first = max(1, visit.number("start", max(1, sentence - 8)))
-    rows, sections = read_on(scope, first, _SENTENCES), section_starts(scope)
+    rows, sections = consecutive_sentences(scope, first, _SENTENCES), section_starts(scope)
     here = {"doc": document["name"]}
     visit.values |= {
         "document": document,
@@ -173,7 +174,7 @@ def keywords_(visit: Visit) -> None:
         return
     best = (
         found["keywords"]
-        .filter(IS_KEYWORD)
+        .filter(IS_SIGNIFICANT)
         .group_by("document")
         .agg(keywords=pl.col("lemma").head(12).str.join(", "))
     )
@@ -222,7 +223,7 @@ def compare(visit: Visit) -> None:
             )
         )
     found = keywords(scope.whole(), completed(KeywordOptions, {}))
-    visit.sections.append(similarity_section(scope, found["keywords"].filter(IS_KEYWORD)))
+    visit.sections.append(similarity_section(scope, found["keywords"].filter(IS_SIGNIFICANT)))
     visit.offer("Distances", "distances", measure="cosine", by=None)
     visit.offer("Profiles", "profile")
 

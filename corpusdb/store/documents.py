@@ -54,7 +54,9 @@ def refresh(session: Session) -> None:
     names = unique_names([(label, part) for *_, label, part in rows])
     renamed = [(row, new) for row, new in zip(rows, names, strict=True) if row[1] != new]
     if renamed:
-        results.forget_joint_results(session, [row[0] for row, _ in renamed if row[1] is not None])
+        results.forget_cross_document_results(
+            session, [row[0] for row, _ in renamed if row[1] is not None]
+        )
         pairs = [(row[0], new) for row, new in renamed]
         session.rows("store/rename", renamed=pl.DataFrame(pairs, ["id", "name"], orient="row"))
     fields.define_documents_view(session)
@@ -130,7 +132,7 @@ def update_files(session: Session, files: list[File]) -> None:
     merged = [json.loads(own) | by_id[file_id].metadata for _, file_id, own in rows]
     ids = pl.Series([row[0] for row in rows], dtype=pl.Int32)
     changed = session.rows("store/update_fields", staged=_field_frame(merged).with_columns(id=ids))
-    results.forget_joint_results(session, [id_ for (id_,) in changed])
+    results.forget_cross_document_results(session, [id_ for (id_,) in changed])
 
 
 def add_copies(session: Session, copies: list[File]) -> None:

@@ -44,7 +44,9 @@ def _users_of(table: ResultTable) -> list[str]:
 
 def _define_views(session: Session, analysis: Analysis, table: ResultTable) -> None:
     name, by_document = quoted(table.name), analysis.each == "document"
-    template = statement(f"results/{'document' if by_document else 'joint'}_view").rstrip(";\n")
+    template = statement(f"results/{'document' if by_document else 'cross_document'}_view").rstrip(
+        ";\n"
+    )
 
     def rows(condition: str) -> str:
         stored = template.replace("{table}", name).replace("{condition}", condition)

@@ -65,7 +65,11 @@ def save(
     result_tables.install(session, [analysis])
     [run_id] = session.new_ids(1)
     parts = [json.dumps([each.cause, each.advice]) for each in map(Message, said)]
-    facts = {"release": __version__, "is_joint": analysis.each != "document", "notices": parts}
+    facts = {
+        "release": __version__,
+        "is_cross_document": analysis.each != "document",
+        "notices": parts,
+    }
     session.rows("results/add_run", id=run_id, **facts, **key.parameters)
     session.append(
         "run_documents", _frame(documents).with_columns(run_id=run_id, is_published=False)
@@ -90,17 +94,17 @@ def publish(session: Session, key: Key, runs: pl.DataFrame) -> None:
     session.rows("results/publish_documents", wanted=wanted)
 
 
-def forget_joint_results(session: Session, documents: list[int]) -> None:
+def forget_cross_document_results(session: Session, documents: list[int]) -> None:
     """Delete the results across these documents, which hold their names, parts and order."""
     if documents:
         schema.new_epoch(session)
-        if session.rows("results/delete_joint_runs", documents=documents):
+        if session.rows("results/delete_cross_document_runs", documents=documents):
             result_tables.delete_orphans(session)
 
 
 def forget_documents(session: Session, documents: list[int]) -> None:
     """Delete every result that rests on these documents."""
-    forget_joint_results(session, documents)
+    forget_cross_document_results(session, documents)
     result_tables.delete_by_document(session, "document_id IN (FROM gone)", gone=_frame(documents))
 
 

@@ -9,7 +9,7 @@ JOIN _store.runs AS r ON r.id = c.run_id;
 
 -- Without an analysis_version, a result stays in the views but is not reused.
 CREATE OR REPLACE TABLE _store.runs AS
-SELECT * EXCLUDE (is_latest), NULL::INTEGER AS analysis_version, is_latest IS NOT NULL AS is_joint, []::VARCHAR[] AS notices
+SELECT * EXCLUDE (is_latest), NULL::INTEGER AS analysis_version, is_latest IS NOT NULL AS is_cross_document, []::VARCHAR[] AS notices
 FROM _store.runs;
 
 CREATE TABLE _results.keywords AS SELECT run_id, rank AS row, * EXCLUDE (run_id, rank), rank FROM _store.keywords;

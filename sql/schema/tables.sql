@@ -73,12 +73,12 @@ CREATE TABLE _store.frequencies (
 CREATE TABLE _store.runs (
     id INTEGER,
     analysis VARCHAR,
-    subject VARCHAR,  -- A word, or for a joint result a digest of its documents, order and parts.
+    subject VARCHAR,  -- A word, or for a cross-document result a digest of its documents, order and parts.
     options VARCHAR,
     version VARCHAR,  -- The release.
     time TIMESTAMP,
     analysis_version INTEGER,
-    is_joint BOOLEAN,  -- Whether its result rests on all its documents together.
+    is_cross_document BOOLEAN,  -- Whether its result rests on all its documents together.
     notices VARCHAR[]
 );
 
