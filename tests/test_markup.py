@@ -159,3 +159,54 @@ def test_rtf():
     assert document.paragraphs == ["Top", "Café да link 😀\n{x} end", "a", "b", "γ", "Box"]
     assert (document.metadata, document.headings) == ({"title": "T", "author": "Ann"}, {0: "Top"})
     assert document.left_out == {"notes": 2, "hidden text": 1}
+
+
+def test_a_date_field_of_odt_is_text_and_a_comments_date_is_not():
+    markup = (
+        "<text:p>On <text:date>4 May</text:date><office:annotation><dc:creator>Ann</dc:creator>"
+        "<dc:date>2001-05-04</dc:date><text:p>Why?</text:p></office:annotation> we met.</text:p>"
+    )
+    [document] = read("a.odt", samples.odt(markup))
+    assert (document.paragraphs, document.left_out) == (["On 4 May we met."], {"comments": 1})
+
+
+@pytest.mark.parametrize(
+    ("source", "text"),
+    [
+        (r"1{\super st} king{\super 12} queen\super 3\nosupersub s", "1st king 12 queen 3 s"),
+        (r"a{\v\super 1} b", "a b"),
+        (r"{\field{\*\fldinst{ EQ \\* jc0 \\o\\ad(\\s\\up 9(gloss),}{base)}}{\fldrslt}}", "base"),
+        (r"a {\object{\*\objdata 01}{\result shown}}", "a shown"),
+        (r"a{\*\do\dptxbx{\dptxbxtext box\par}} b", "a b|box"),
+        (r"a{\shp{\shptxt box}{\shprslt{\*\do{\dptxbxtext box}}}} b", "a b|box"),
+        (r"a\zwnj b {\NeXTGraphic c.png \width9}", "a\u200cb"),
+    ],
+)
+def test_rtf_groups(source, text):
+    assert paragraphs("a.rtf", samples.rtf(source)) == text.split("|")
+
+
+def test_text_after_the_end_of_rtf_gets_a_warning():
+    assert "closing brace" in read("a.rtf", samples.rtf("one") + samples.rtf("two"))[0].warning
+    assert not read("a.rtf", samples.rtf("one") + b"\r\n\0")[0].warning
+
+
+WRAPPED = "他们每天下午都在学校的图书\n馆里学习中国古代的历史和文\n学。"
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("a.txt", WRAPPED.encode()),
+        ("a.md", WRAPPED.encode()),
+        ("a.html", f"<p>{WRAPPED}".replace("\n", "\n  ").encode()),
+        ("a.xml", samples.tei(f"<p>{WRAPPED}</p>".replace("\n", "\n<lb/>"))),
+    ],
+)
+def test_a_line_break_does_not_cut_a_chinese_word(name, data):
+    assert paragraphs(name, data) == [WRAPPED.replace("\n", "")]
+
+
+@pytest.mark.parametrize("text", ["床前明月光\n疑是地上霜", "他们 每天 下午 都 在 学校\n学习 历史"])
+def test_chinese_verse_and_spaced_words_stay_apart(text):
+    assert " ".join(paragraphs("a.txt", text.encode())).split() == text.split()

@@ -92,3 +92,9 @@ def test_a_part_without_an_author_does_not_get_the_collections(corpus, write):
     book = write("a.md", "---\nauthor: Several\n---\n\n" + "\n\n".join(TEXTS[1:]))
     corpus.ingest(book, split=LETTER, metadata=write("by.csv", "number,author\n1,Vale\n2,\n"))
     assert corpus.documents()["author"].to_list() == ["Vale", None]
+
+
+def test_iramuteq_themes_are_no_words():
+    [part] = parts(b"**** *sex_f\n-*work\n\nil pleut\n-*theme_home\nil neige\n", r"^\*{4}")
+    assert " ".join(part.paragraphs) == "il pleut il neige"
+    assert part.left_out == {"separators": 4}

@@ -63,3 +63,8 @@ def test_sentences_run_on_across_cues(corpus, write):
         [write(f"{suffix}.{suffix}", writer(texts)) for suffix, writer in WRITERS.items()]
     )
     assert column(corpus, "SELECT text FROM sentences ORDER BY document, sentence") == texts * 2
+
+
+@pytest.mark.parametrize(("old", "new"), [("\n", "\r\r\n"), ("-->", "–>"), ("-->", "→")])
+def test_double_spacing_and_autocorrected_arrows(old, new):
+    assert read(SRT.replace(old, new)).paragraphs == read(SRT).paragraphs

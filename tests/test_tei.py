@@ -136,3 +136,12 @@ def test_a_partly_annotated_file_loses_no_word(corpus, write):
 def test_sentences_without_lemmas(corpus, write):
     sentences, words = stored(corpus, write, "<p><s>The dogs ran. Yes</s><s>and hid</s></p>")
     assert (sentences, words[1]) == (["The dogs ran. Yes", "and hid"], ("dogs", "dog", None))
+
+
+def test_words_as_txm_writes_them():
+    markup = (
+        '<p xmlns:t="http://textometrie.org/1.0"><s><w>\n<t:form>chats</t:form>\n'
+        '<t:ana type="#frpos">NOM</t:ana>\n<t:ana type="#frlemma">chat</t:ana>\n</w></s></p>'
+    )
+    [sentence] = read("a.xml", samples.tei(markup))[0].sentences
+    assert (sentence.text, sentence.words) == ("chats", [("chats", "chat", "NOM")])

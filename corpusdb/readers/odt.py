@@ -17,13 +17,14 @@ from corpusdb.readers.walker import LeftOut, Role, Treatment, by_name, leave_out
 _DRAW, _STYLE, _TEXT = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("drawing", "style", "text")
 )
+_DUBLIN_CORE = "{http://purl.org/dc/elements/1.1/}"
 _ROLES = by_name(
     {
         Role.HEADING: "h",
         Role.LINE: "line-break",
         Role.SPACED: "s tab",
         # A list's number is generated, and change-info says who made a change.
-        Role.SILENT: "binary-data number change-info creator date date-string creator-initials "
+        Role.SILENT: "binary-data number change-info date-string creator-initials "
         "sender-initials note-citation forms script scripts",
         walker.NOTES: "note",
         walker.COMMENTS: "annotation",
@@ -71,6 +72,8 @@ def _role(element: Element, styles: _Styles) -> Treatment:
     name = tag(element)
     if element.tag.startswith(_DRAW) and name != "a":  # A frame or a shape, which may hold text.
         return Role.FLOAT
+    if element.tag.startswith(_DUBLIN_CORE):  # Who wrote a comment, and when.
+        return Role.SILENT
     if name == "title" and not element.tag.startswith(_TEXT):
         name = "desc"
     if name == "section" and element.get(f"{_TEXT}display") == "none":

@@ -8,6 +8,10 @@ _BLANK_LINES = re.compile(r"\n\s*\n")
 _WIDEST_WRAP = 140
 _CLOSERS = "\"'”’»)]_* \t"
 _ENDS = tuple(".!?…。！？")
+# The letters and punctuation of Chinese and Japanese.
+_WIDE = "[\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\uff01-\uff9f\U00020000-\U0003ffff]"
+# A line of verse, or of a text with spaces between its words, has no run of twelve characters.
+_UNSPACED_WRAP = re.compile(rf"\n(?<=\S{{11}}{_WIDE}\n)[ \t]*(?={_WIDE})")
 
 
 def paragraphs(text: str) -> list[str]:
@@ -31,18 +35,18 @@ def _split(block: str, undivided: bool) -> list[str]:
     if width <= _WIDEST_WRAP and not undivided:
         return [joined(lines)]
     long = [line for line in lines if 2 * len(line) > width]
-    unwrapped = width > _WIDEST_WRAP and any(
+    is_unwrapped = width > _WIDEST_WRAP and any(
         2 * sum(map(is_open, each)) <= len(each) for each in (lines, long)
     )
     headings = [2 * len(line) < width and line[:1].isupper() and is_heading(line) for line in lines]
     text = [line for line, heading in zip(lines, headings, strict=True) if not heading]
-    verse = not unwrapped and _is_verse(text)
+    verse = not is_unwrapped and _is_verse(text)
     found, first = [], 0
     for index, line in enumerate(lines[:-1]):
         following = lines[index + 1]
         # A wrapping program would have put the next word here if there were room.
         deliberate = len(line) + 1 + len(following.partition(" ")[0]) < 0.9 * width
-        if unwrapped:
+        if is_unwrapped:
             ends = not (is_open(line) and following[:1].islower())
         elif headings[index + 1] and (deliberate or not is_open(line)):
             ends = True
@@ -73,4 +77,18 @@ def _is_verse(lines: list[str]) -> bool:
 
 
 def joined(lines: list[str]) -> str:
+    if _UNSPACED_WRAP.search("\n".join(lines)):
+        lines = _without_unspaced_wraps(lines)
     return ("\n" if _is_verse(lines) else " ").join(lines)
+
+
+def unwrapped(text: str) -> str:
+    """Close up the line breaks of Chinese and Japanese prose, which may fall inside a word."""
+    return _UNSPACED_WRAP.sub("", text)
+
+
+def _without_unspaced_wraps(lines: list[str]) -> list[str]:
+    """Only a full line was wrapped. A shorter one was ended on purpose."""
+    full = 0.8 * max(map(len, lines))
+    ended = (line + ("\n" if len(line) >= full else " \n") for line in lines)
+    return list(map(str.rstrip, unwrapped("".join(ended)).split("\n")[:-1]))

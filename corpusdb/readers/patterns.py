@@ -46,7 +46,7 @@ def matcher(pattern: str, size: int) -> Callable[[str], Fields | None]:
             found = search(line, timeout=max(left, 0))
             if not found and (bare := line.strip()) != line:
                 found = search(bare, timeout=max(left, 0))
-        except TimeoutError:
+        except (TimeoutError, MemoryError):  # Endless recursion ends in the second.
             raise CorpusError(
                 f"the pattern {pattern} takes too long. Avoid a repeat inside a repeat, as in (a+)+"
             ) from None

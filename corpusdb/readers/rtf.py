@@ -28,8 +28,8 @@ _DESTINATIONS = by_name(
         walker.NOTES: "footnote",
         walker.COMMENTS: "annotation",
         walker.RUNNING_HEADS: "header headerl headerr headerf footer footerl footerr footerf",
-        Role.FLOAT: "shptxt",
-        Role.SILENT: "title author",
+        Role.FLOAT: "shptxt dptxbxtext",
+        Role.SILENT: "title author fldinst",
     }
 )
 _FORMATS = by_name({walker.HIDDEN: "v", walker.DELETIONS: "deleted"})
@@ -37,19 +37,26 @@ _PARAGRAPHS = by_name(
     {Role.BLOCK: "p", Role.HEADING: "heading", walker.CONTENTS: "toc", walker.INDEX: "index"}
 )
 _PARAGRAPH_NAMES = {role: name for name, role in _PARAGRAPHS.items()}
-_ROLES = _DESTINATIONS | _FORMATS | _PARAGRAPHS | {"br": Role.LINE}
+_ROLES = _DESTINATIONS | _FORMATS | _PARAGRAPHS | by_name({Role.LINE: "br", walker.RUBY: "rt"})
 # What striprtf is given for a control word that it would misread.
 _REPLACEMENTS = {
     **dict.fromkeys(["info", "shp", "shpgrp", "shpinst", "ud", "field"], "{}"),
+    **dict.fromkeys(["do", "object", "result"], "{}"),
     **dict.fromkeys(["cell", "nestcell", "column"], "\\par "),
     "line": "{}" + _LINE,
+    "zwnj": "{}\u200c",
+    "zwj": "{}\u200d",
     "listtext": "\\*\\listtext ",
+    "NeXTGraphic": "\\*\\NeXTGraphic ",
 }
-_WORDS = [*_DESTINATIONS, *_FORMATS, *_REPLACEMENTS, "plain", "pard", "s", "outlinelevel", "bin"]
+_WORDS = [*_DESTINATIONS, *_FORMATS, *_REPLACEMENTS, "bin"]
+_WORDS += ["plain", "pard", "s", "outlinelevel", "super", "nosupersub"]
 _TOKEN = re.compile(
     rf"\\[\\{{}}]|[{{}}]|(?:\\\*\s*)?\\({'|'.join(_WORDS)})(?![a-zA-Z])(-?\d{{1,10}})? ?"
 )
 _STYLE = re.compile(r"\{\\s(\d+)[^{};]*?\\[a-z]+-?\d* ([^\\{};]+);\}|\{\\s(\d+) ([^\\{};]+);\}")
+# The code of the field that sets a reading above a word: EQ \o(\s\up 9(reading),word).
+_RUBY = re.compile(r"\s*EQ\b.{0,200}?\\s\\up ?\d+\(([^()]*)\)[,;]([^()]*)\)")
 _CHARACTER_SETS = {"mac": "mac_roman", "pc": "cp437", "pca": "cp850", "ansicpg10000": "mac_roman"}
 
 
@@ -63,18 +70,30 @@ def read(data: bytes) -> Document:
     data = data.removeprefix(b"\xef\xbb\xbf").lstrip()
     if not data.startswith(b"{\\rtf"):
         raise CorpusError("it does not begin as RTF does. If it is plain text, name it .txt")
-    root = _tree(_to_text("".join(_marked(data.decode("latin-1")))))
     document = Document([])
+    root = _tree(_to_text("".join(_marked(data.decode("latin-1"), document))))
+    _read_ruby(root)
     walk(root, _role, document)
     document.describe(title=text_of(root.find(".//title")), author=text_of(root.find(".//author")))
     return finish(document)
 
 
 def _role(element: Element) -> Treatment:
+    if element.tag == "super" and re.fullmatch(r"[\d,–-]+", text_of(element)):
+        return Role.APART
     return _ROLES.get(element.tag, Role.INLINE)
 
 
-def _marked(source: str) -> Iterator[str]:
+def _read_ruby(root: Element) -> None:
+    """Take each word with a reading out of its field's code, which alone holds it."""
+    for code in root.findall(".//fldinst"):
+        if ruby := _RUBY.match(text_of(code)):
+            code.clear()
+            code.tag, code.text = "span", ruby[2]
+            etree.SubElement(code, "rt").text = ruby[1]
+
+
+def _marked(source: str, document: Document) -> Iterator[str]:
     """The source in pieces, without binary data, and with a mark at each change of state."""
     styles = {
         a or b: _PARAGRAPH_NAMES[paragraph_role([(first or second).strip()])]
@@ -89,6 +108,8 @@ def _marked(source: str) -> Iterator[str]:
         at, before, (word, number) = token.end(), state, token.groups()
         if word == "bin":
             at += max(int(number or 0), 0)
+        elif word == "fldinst" and state.destination:
+            yield token[0]
         elif word in _DESTINATIONS:
             state = _State(word, "", state.paragraph)
         else:
@@ -97,6 +118,10 @@ def _marked(source: str) -> Iterator[str]:
                 outer.append(state)
             elif token[0] == "}" and outer:
                 state = outer.pop()
+                if not outer:
+                    if re.search("[A-Za-z]", source[at:]):
+                        document.warning = "it goes on after its closing brace; that is not read"
+                    return
             elif word:
                 state = _formatted(state, word, number, styles)
         if state != before:
@@ -109,6 +134,8 @@ def _formatted(state: _State, word: str, number: str | None, styles: dict[str, s
         return state._replace(format="")
     if word in _FORMATS and number != "0":
         return state._replace(format=word)
+    if word in ("super", "nosupersub") and state.format in ("", "super"):
+        return state._replace(format="super" if word == "super" and number != "0" else "")
     if word in ("pard", "s") and not state.destination:
         return state._replace(paragraph=styles.get(number or "", "p"))
     if word == "outlinelevel" and number != "9" and state == _State():

@@ -17,6 +17,7 @@ from corpusdb.readers.settings import SECTION, settings
 PartTable = tuple[str, list[Fields]]
 
 _STARRED = re.compile(r"(?:\*{4}|\d{4})(?:\s+\*\S+)+|\*{4}")  # IRaMuTeQ's and Alceste's first line.
+_THEME = re.compile(r"(?<!\S)-\*\w+\s*")  # IRaMuTeQ's mark of a theme within a text.
 _TITLE_WORDS = 50
 
 
@@ -95,6 +96,8 @@ def _parts(whole: Document) -> list[Document]:
         for part, line in zip(parts[1:], lines, strict=True):
             if line and (closes or _STARRED.fullmatch(line) or not re.search(r"\w", line)):
                 part.drop({0: "separators"})
+            if _STARRED.fullmatch(line):
+                _drop_themes(part)
         if not closes and _is_title(parts[0], parts[1:]):
             parts[0].drop(dict.fromkeys(range(len(parts[0].paragraphs)), "title before the parts"))
     for part in parts:
@@ -110,6 +113,13 @@ def _parts(whole: Document) -> list[Document]:
     longest = max(parts, key=lambda part: part.size)  # It is sure to be stored.
     longest.left_out, longest.passages = whole.left_out, whole.passages
     return parts
+
+
+def _drop_themes(part: Document) -> None:
+    for index, text in enumerate(part.paragraphs):
+        part.leave_out("separators", " ".join(_THEME.findall(text)))
+        part.paragraphs[index] = _THEME.sub("", text).rstrip()
+    part.drop({index: "separators" for index, text in enumerate(part.paragraphs) if not text})
 
 
 def _is_title(opening: Document, others: list[Document]) -> bool:

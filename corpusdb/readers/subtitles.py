@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from pysubs2 import SSAFile
 
@@ -13,7 +14,7 @@ from corpusdb.readers.paragraphs import is_open
 from corpusdb.readers.settings import settings
 
 _TIME = r"(?:(\d{1,3}):)?(\d\d?):(\d\d?)(?:[.,:](\d{1,3}))?"
-_TIMING = re.compile(rf"\s*-?{_TIME}\s*--?>\s*-?{_TIME}")
+_TIMING = re.compile(rf"\s*-?{_TIME}\s*(?:[-–—]{{1,2}} ?>|→)\s*-?{_TIME}")
 _SETUP = re.compile(r"WEBVTT\b|(?:STYLE|REGION)[ \t]*$")
 _COMMENT = re.compile(r"NOTE(?:\s|$)")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s+([^<>]*)>")
@@ -69,7 +70,9 @@ def _cues(text: str, document: Document) -> Iterator[tuple[str, list[str]]]:
     is_vtt = text.lstrip().startswith("WEBVTT")
     timing = ""
     said: list[str] = []
-    for block in re.split(r"\n\s*\n", text.strip()):
+    for block, following in pairwise([*re.split(r"\n\s*\n", text.strip()), ""]):
+        if block.strip().isdecimal() and _TIMING.match(following):
+            continue  # A cue's number, in a file with an empty line after every line.
         lines = block.split("\n")
         times = [_TIMING.match(line) for line in lines]
         if is_vtt and _SETUP.match(lines[0]):

@@ -24,7 +24,7 @@ _ROLES = by_name(
         Role.BREAK: "lb pb cb gb line",
         Role.SPACED: "cell label space gap milestone addrLine headLabel headItem "
         "pause vocal kinesic incident shift",
-        Role.APART: "s cl phr w pc q quote said cit bibl caesura formula graphic media move "
+        Role.APART: "s cl phr w tok pc q quote said cit bibl caesura formula graphic media move "
         "ellipsis docAuthor docDate role roleDesc actor meeting "
         "author editor publisher pubPlace biblScope citedRange edition series imprint idno "
         "respStmt resp address street postCode postBox email "
@@ -92,6 +92,7 @@ def _document(work: Element) -> Document:
         spoken = sum(len(text_of(speech)) for speech in text.iter("{*}sp"))
         is_play = spoken > 0 and 2 * spoken > len(text_of(text.find("{*}body")))
         roles = partial(_role, is_play=is_play)
+        tei_words.adopt_txm(text)
         tei_words.settle_spaces(text)
         if tag(text) == "sourceDoc" and document.paragraphs and text_of(work.find("{*}text")):
             leave_out(text, roles, document, "second transcription")

@@ -12,6 +12,17 @@ GLUE = "corpusdb-glue"  # The element that stands for `@join`.
 
 _LEMMAS = ("lemma", "norm", "reg")
 _TAGS = ("pos", "msd", "ana", "type")
+_TXM = "{http://textometrie.org/1.0}"
+
+
+def adopt_txm(text: Element) -> None:
+    """TXM writes a word's lemma and tag as elements inside it. Make attributes of them."""
+    for analysis in list(text.iter(f"{_TXM}ana")):
+        word, kind = analysis.getparent(), analysis.get("type", "")
+        for name in ("lemma", "pos"):
+            if word is not None and kind.endswith(name) and not word.get(name):
+                word.set(name, analysis.text or "")
+        analysis.text = None
 
 
 def settle_spaces(text: Element) -> None:

@@ -12,7 +12,7 @@ from lxml import etree
 from corpusdb.readers import hyphens
 from corpusdb.readers.document import Document
 from corpusdb.readers.markup import Element
-from corpusdb.readers.paragraphs import paragraphs
+from corpusdb.readers.paragraphs import paragraphs, unwrapped
 from corpusdb.readers.settings import settings
 
 
@@ -118,7 +118,7 @@ class _Paragraph:
         """Returns where the text starts, or None if it is only space."""
         if text[0].isspace():
             self.space = self.space or " "
-        words = " ".join(text.split())
+        words = " ".join(unwrapped(text).split())
         if not words:
             return None
         if self.pieces and (gap := self._gap(words)):
@@ -145,7 +145,8 @@ class _Paragraph:
             if last in _HYPHENS and before.isalpha() and _REST_OF_WORD.match(following):
                 self._drop_hyphen()
                 return "" if last in "¬\xad" else hyphens.BROKEN
-            return self.space or " "
+            is_wrap = "\n" not in unwrapped(f"{self.pieces[-1][-12:]}\n{following[0]}")
+            return "" if is_wrap and self.space != "\n" else self.space or " "
         if self.edge is Role.APART and _needs_space(last, following[0]):
             return self.space or " "
         return self.space
