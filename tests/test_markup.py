@@ -210,3 +210,20 @@ def test_a_line_break_does_not_cut_a_chinese_word(name, data):
 @pytest.mark.parametrize("text", ["床前明月光\n疑是地上霜", "他们 每天 下午 都 在 学校\n学习 历史"])
 def test_chinese_verse_and_spaced_words_stay_apart(text):
     assert " ".join(paragraphs("a.txt", text.encode())).split() == text.split()
+
+
+def test_a_short_turn_in_markdown_is_no_links_definition():
+    text = "[Ann]: Yes.\n\n[Bob]: See [the map].\n\n[the map]: map.png\n[old]: https://example.org"
+    assert paragraphs("a.md", text) == ["[Ann]: Yes.", "[Bob]: See the map."]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        samples.rtf(r"\b Yes."),
+        b"1\r\n00:00:01,000 --> 00:00:02,000\r\nYes.",
+        b"\xef\xbb\xbfWEBVTT\n\n00:01.000 --> 00:02.000\nYes.",
+    ],
+)
+def test_rtf_and_subtitles_under_another_suffix(data):
+    assert paragraphs("a.txt", data) == ["Yes."]

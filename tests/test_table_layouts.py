@@ -186,3 +186,14 @@ def test_a_wide_table_keeps_every_field(corpus, write):
     names = [f"c{number}" for number in range(80)]
     corpus.ingest(write("t.csv", f"text,{','.join(names)}\n{A}{',7' * 80}"))
     assert corpus.documents()[names].row(0) == (7,) * 80
+
+
+def test_the_header_rows_of_qualtrics_are_no_answers():
+    table = 'Q1,text\nYour age?,Your day?\n"{""ImportId"":""QID1""}",x\n34,It rained.\n'
+    [document] = read("a.csv", table)
+    assert (document.paragraphs, document.metadata) == (["It rained."], {"q1": "34"})
+
+
+def test_a_line_break_of_html_is_no_word():
+    [document] = read("a.csv", "id,text\n1,It rained.<br /><br />We left.\n")
+    assert document.paragraphs == ["It rained.", "We left."]

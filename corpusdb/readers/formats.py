@@ -32,6 +32,11 @@ KINDS = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suff
 TABLES = ("delimited", "xlsx", "json", "parquet")
 # Those whose parsers are compiled code, which a bad file might crash.
 NATIVE = ("html", "xml", "epub", "pdf", "docx", "odt", "markdown", "xlsx", "parquet")
+# Openings that leave no doubt. Archives and word processors give such files other suffixes.
+_SIGNATURES = re.compile(
+    rb"(?:\xef\xbb\xbf)?\s*(?:(?P<rtf>\{\\rtf1)"
+    rb"|(?P<subtitles>WEBVTT\s*[\r\n]|\d+\s+\d\d:\d\d:\d\d,\d{3} --> \d\d:))"
+)
 
 
 def kind_of(file_name: str) -> str | None:
@@ -53,6 +58,9 @@ def read(data: bytes, recipe: dict[str, Any]) -> list[Document]:
 
 def _read(data: bytes, recipe: dict[str, Any]) -> list[Document]:
     kind = _xml_kind(data) if recipe["reader"] == "xml" else recipe["reader"]
+    is_trimmed = recipe.get("first_line") or recipe.get("last_line")
+    if kind == "plain" and not is_trimmed and (signature := _SIGNATURES.match(data[:200])):
+        kind = signature.lastgroup
     reader = import_module(f"corpusdb.readers.{'rows' if kind in TABLES else kind}")
     found: Document | list[Document]
     with failing_as(kind):

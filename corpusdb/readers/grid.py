@@ -50,6 +50,10 @@ def from_rows(
     # Joined files repeat their header.
     left_out += [("repeated headers", " ".join(cells)) for _, cells in body if cells == header]
     body = [row for row in body if row[1] != header]
+    # Qualtrics writes the questions and its own ids below the header.
+    if len(body) > 1 and body[1][1][0].startswith('{"ImportId"'):
+        left_out += [("repeated headers", " ".join(cells)) for _, cells in body[:2]]
+        body = body[2:]
     numbered = _counts_rows([cells[0] for _, cells in body])
     if (
         numbered

@@ -18,6 +18,7 @@ from corpusdb.readers.structure import finish
 MAX_DEPTH = 100  # Of lists. The parser counts two levels for each, and one for a quotation.
 
 _NOTE_MARK = re.compile(r"\[\^[^\]\s]{1,40}\]:?")
+_DEFINITION = re.compile(r"(?m)^( {0,3})\[([^][\n]{1,100})\]:(?=[ \t]*[^\s/#<]+[ \t]*$)")
 _LESS_THAN = "\ufdd0"  # Stands for a `<` that opens no tag, until the HTML is written.
 _TAG = re.compile(r"(?<!\]\()(?<!\\)<(?:(/?)([A-Za-z][\w-]*)(?=[\s>]|/>)|!--|\?|!\[CDATA)")
 # Empty elements, those whose end tag is optional, and harmless ones that people leave open.
@@ -35,11 +36,19 @@ def read(data: bytes) -> Document:
     for name, value in metadata.items():
         if value := " ".join(value.split()):
             document.metadata[name] = value
-    page = html.parse(_to_html(_without_false_tags(_NOTE_MARK.sub("", text))))
+    page = html.parse(_to_html(_without_false_tags(_without_false_links(_NOTE_MARK.sub("", text)))))
     html.add_text(page, document)
     if len(titles := page.findall(".//h1")) == 1:
         document.describe(title=text_of(titles[0]))
     return finish(document)
+
+
+def _without_false_links(text: str) -> str:
+    """`[Ann]: Yes.` has the form of a link's definition, but is text if no link refers to it."""
+    used = {label.casefold() for label in re.findall(r"\[([^][\n]{1,100})\](?!:)", text)}
+    return _DEFINITION.sub(
+        lambda line: line[0] if line[2].casefold() in used else rf"{line[1]}\[{line[2]}]:", text
+    )
 
 
 def _without_false_tags(text: str) -> str:

@@ -14,6 +14,7 @@ from corpusdb.readers.paragraphs import paragraphs
 from corpusdb.readers.tables import data_tables, joined, passed_over, read_tables
 
 _ENTITY = re.compile(r"&(#\d{1,7};|#[xX][\da-fA-F]{1,6};|[A-Za-z]\w{1,31};)")
+_LINE_END = re.compile(r"\r\n?|<br ?/?>", re.I)
 _TEXT_NAMES = ("text", "texts", "full_text", "fulltext", "body", "content", "texte", "texto")
 _ID_NAMES = ("id", "doc_id", "docid", "document_id", "text_id", "document", "doc", "name")
 _NEVER_TEXT = ("title", "author", "file", "filename", "path", "url")
@@ -45,7 +46,7 @@ def read(data: bytes, kind: str, text_column: str | None = None) -> list[Documen
         columns["year"] = list(map(year_in, columns["date"]))
     documents = [
         Document(
-            paragraphs(text.replace("\r\n", "\n").replace("\r", "\n")),
+            paragraphs(_LINE_END.sub("\n", text)),
             {name: cells[index] for name, cells in columns.items() if cells[index]},
             part=part,
         )
