@@ -101,6 +101,7 @@ def test_older_lemmas_are_named_until_their_files_are_read_again(old, released):
     corpus = Corpus(old)
     with collecting() as said:
         corpus.search("wolf", doc=["a"])
+    assert said[0].startswith("Upgraded ")
     assert any("words and lemmas of 1 selected document" in message for message in said)
     corpus.ingest(released / "texts")
     with collecting() as said:

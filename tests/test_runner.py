@@ -125,3 +125,28 @@ def test_old_unpublished_results_go_and_a_users_table_stays(corpus, declare, cap
     ]
     assert column(corpus, "FROM mine") == ["own"]
     assert "only in by_run.mine" in caplog.text
+
+
+def test_the_macros_pass_on_null_and_take_large_counts(corpus, write):
+    corpus.ingest(write("a.txt", "The mill turned."))
+    calls = {"log_dice": [5, 50, 70], "mutual_information": [5, 50, 70, 1000]}
+    calls |= {"log_ratio": [0, 5, 1000, 3000], "log_likelihood": [0, 5, 1000, 3000]}
+    for name, values in calls.items():
+        for at in range(len(values)):
+            arguments = ", ".join("NULL" if i == at else str(v) for i, v in enumerate(values))
+            assert corpus.sql(f"SELECT {name}({arguments})").item() is None, (name, at)
+    large = 1_500_000_000
+    row = corpus.sql(
+        f"SELECT log_dice({large}, {large}, {large}), log_likelihood(10, 0, {large}, {large})"
+    ).row(0)
+    assert row == pytest.approx((14, 20 * 0.693147), rel=1e-5)
+
+
+def test_a_run_outlives_its_place_in_the_view(corpus, write):
+    corpus.ingest(write("a.txt", story(planted={"wolf": range(100, 160)})))
+    shown = []
+    for fewest in (50, 70, 50):
+        corpus.keywords(min_sentences=fewest)
+        shown.append(corpus.sql("FROM keywords ORDER BY lemma").rows())
+    assert shown[0] == shown[2] != shown[1]
+    assert corpus.sql("SELECT count(*) FROM by_run.keywords").item() == len(shown[0] + shown[1])

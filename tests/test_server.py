@@ -15,8 +15,9 @@ from helpers import story
 
 from benchmarks.serving import serving
 from corpusdb import Corpus
+from corpusdb.options import HTTP_COMMANDS
 from corpusdb.server.guards import Access
-from corpusdb.server.service import ROW_COMMANDS, public_parameters
+from corpusdb.server.service import public_parameters
 from corpusdb.server.views import VIEWS
 
 HOSTILE = "<img src=x onerror=alert(1)>"
@@ -63,7 +64,7 @@ ARGUMENTS = {
 }
 
 
-@pytest.mark.parametrize("name", ROW_COMMANDS)
+@pytest.mark.parametrize("name", HTTP_COMMANDS)
 def test_a_route_gives_its_commands_rows(client, stored, name):
     options = ARGUMENTS.get(name, {})
     response = client.get(f"/api/{name}", params=options)
@@ -107,7 +108,7 @@ def test_errors_are_json(client, path):
 
 
 def test_no_option_names_a_file(client, tmp_path):
-    names = {name for command in ROW_COMMANDS for name in public_parameters(command)}
+    names = {name for command in HTTP_COMMANDS for name in public_parameters(command)}
     assert not names & {
         "file",
         "series",

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 import duckdb
 
 from corpusdb.errors import Changed, CorpusError, OutOfMemory, UsageError
+from corpusdb.feedback import notice
 from corpusdb.store import migrations, schema
 from corpusdb.store.locking import Connection, FileLock, file_lock
 from corpusdb.store.session import Session
@@ -172,6 +173,11 @@ class Database:
         location.follow(session, about.location, self._location)
         schema.revise(session)
         session.execute("COMMIT")
+        if about.schema_version < schema.VERSION:
+            notice(
+                f"Upgraded {self.path}, which earlier releases can no longer open. Stored results "
+                "that were wrong are dropped: CHANGELOG.md says which to compute again."
+            )
 
     def cached(self, key: str, compute: Callable[[Session], T]) -> T:
         """A value that depends on the documents alone, computed once while they stand."""

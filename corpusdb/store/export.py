@@ -15,7 +15,8 @@ def export(database: Database, folder: Path, views: list[str], names: pl.Series 
         columns = dict(session.rows("store/view_columns"))
         for view in set(views) - set(columns):
             raise CorpusError(
-                f"There is no view {view}.{suggestion(view, columns)} See `SHOW TABLES`."
+                f"{view} is not one of corpusdb's views.{suggestion(view, columns)} "
+                "Save a view of your own with `sql --output FILE.parquet`."
             )
         for view in views or columns:
             key = "name" if view == "documents" else "document"

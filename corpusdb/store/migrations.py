@@ -1,7 +1,7 @@
 """Upgrades a database of an earlier schema with the numbered files in sql/migrations."""
 
 from corpusdb import resources
-from corpusdb.store import result_tables, schema
+from corpusdb.store import fields, result_tables, schema
 from corpusdb.store.session import Session
 
 
@@ -12,4 +12,5 @@ def migrate(session: Session, version: int) -> None:
             session.rows(f"migrations/{file.stem}")
             session.execute("UPDATE _store.about SET schema_version = $number", number=number)
     result_tables.delete_orphans(session)  # A migration drops a wrong result by deleting its run.
+    fields.define_documents_view(session)
     schema.install_declared(session, taken=[name for (name,) in session.rows("store/macros")])

@@ -5,10 +5,14 @@ and the view `links` shows those that are published.
 """
 
 import hashlib
+from typing import TYPE_CHECKING
 
 from corpusdb.analysis import ANALYSES, Analysis, ResultTable
 from corpusdb.feedback import notice
 from corpusdb.store.session import Session, literal, quoted, statement
+
+if TYPE_CHECKING:
+    from polars import DataFrame
 
 
 def columns_of(analysis: Analysis, table: ResultTable) -> dict[str, str]:
@@ -20,6 +24,7 @@ def columns_of(analysis: Analysis, table: ResultTable) -> dict[str, str]:
 def install(session: Session, analyses: list[Analysis] | None = None) -> None:
     """Bring the tables and views of these analyses, or of all, in line with their declarations."""
     stored = {name: rest for name, *rest in session.rows("results/result_tables")}
+    taken = None
     tables = {t.name: (a, t) for a in analyses or ANALYSES.values() for t in a.tables}
     for name, (analysis, table) in tables.items():
         # A table's comment is a digest of its declaration, and so shows when that has changed.
@@ -35,14 +40,15 @@ def install(session: Session, analyses: list[Analysis] | None = None) -> None:
             listed = ", ".join(f"{quoted(column)} {type_}" for column, type_ in columns.items())
             session.execute(f"CREATE OR REPLACE TABLE _results.{quoted(name)} ({listed})")
         session.execute(f"COMMENT ON TABLE _results.{quoted(name)} IS '{digest}'")
-        _define_views(session, analysis, table)
+        taken = taken or {name for (name,) in session.rows("results/taken_names")}
+        _define_views(session, analysis, table, name in taken)
 
 
 def _users_of(table: ResultTable) -> list[str]:
     return [a.name for a in ANALYSES.values() if table.name in (each.name for each in a.tables)]
 
 
-def _define_views(session: Session, analysis: Analysis, table: ResultTable) -> None:
+def _define_views(session: Session, analysis: Analysis, table: ResultTable, is_taken: bool) -> None:
     name, by_document = quoted(table.name), analysis.each == "document"
     template = statement(f"results/{'document' if by_document else 'cross_document'}_view").rstrip(
         ";\n"
@@ -54,7 +60,7 @@ def _define_views(session: Session, analysis: Analysis, table: ResultTable) -> N
         return f"WITH stored AS ({stored}) {reshaped}"
 
     session.execute(f"CREATE OR REPLACE VIEW by_run.{name} AS {rows('true')}")
-    if session.rows("results/foreign_object", name=table.name):
+    if is_taken:
         notice(f"The name {table.name} is taken, so its results are only in by_run.{table.name}.")
         return
     # Two analyses may have stored the same row.
@@ -78,10 +84,12 @@ def delete_orphans(session: Session) -> None:
         session.execute(f"DELETE FROM {table} WHERE run_id NOT IN (SELECT id FROM _store.runs)")
 
 
-def delete_by_document(session: Session, condition: str, **inputs: object) -> None:
-    """Delete the results by document that satisfy a condition on `run_id` and `document_id`."""
+def delete_documents(session: Session, gone: "DataFrame") -> None:
+    """Delete the results by document of each `document_id` in `gone`."""
     stored = session.rows("results/result_tables")
     tables = [f"_results.{quoted(n)}" for n, _, columns in stored if columns[2][0] == "document_id"]
     for table in (*tables, "_store.run_documents"):
-        session.execute(f"DELETE FROM {table} WHERE {condition}", **inputs)
-    session.rows("results/delete_empty_runs")
+        session.execute(f"DELETE FROM {table} WHERE document_id IN (FROM gone)", gone=gone)
+    filled = session.query(" UNION ".join(f"SELECT DISTINCT run_id FROM {each}" for each in tables))
+    if session.rows("results/delete_empty_runs", filled=filled):
+        delete_orphans(session)

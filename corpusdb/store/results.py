@@ -20,9 +20,8 @@ class Key:
 
     analysis: Analysis
     options: str  # As JSON.
-    subject: (
-        str  # A digest of the selection, or a word. Results on several words stand side by side.
-    )
+    # A digest of the selection, or a word. Results on several words stand side by side.
+    subject: str
 
     @property
     def parameters(self) -> dict[str, object]:
@@ -87,11 +86,7 @@ def publish(session: Session, key: Key, runs: pl.DataFrame) -> None:
     if key.analysis.each != "document":
         session.rows("results/publish_run", analysis=name, id=runs["run_id"][0])
         return
-    earlier = session.frame("results/superseded", analysis=name, subject=key.subject, wanted=wanted)
-    if earlier.height:
-        condition = "(run_id, document_id) IN (FROM earlier)"
-        result_tables.delete_by_document(session, condition, earlier=earlier)
-    session.rows("results/publish_documents", wanted=wanted)
+    session.rows("results/publish_documents", analysis=name, subject=key.subject, wanted=wanted)
 
 
 def forget_cross_document_results(session: Session, documents: list[int]) -> None:
@@ -105,7 +100,7 @@ def forget_cross_document_results(session: Session, documents: list[int]) -> Non
 def forget_documents(session: Session, documents: list[int]) -> None:
     """Delete every result that rests on these documents."""
     forget_cross_document_results(session, documents)
-    result_tables.delete_by_document(session, "document_id IN (FROM gone)", gone=_frame(documents))
+    result_tables.delete_documents(session, _frame(documents))
 
 
 def forget_all(session: Session, database: str) -> None:

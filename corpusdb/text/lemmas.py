@@ -26,6 +26,7 @@ class Lemmatizer:
         self.language, self._dictionary = language, dictionary
         self._known, self._look_up = bool(dictionary), dictionary.get
         self._ascii_letters = [r for r in language.letters if re.search("[a-z]", r[0].pattern)]
+        self._keeps_ascii = not (self._ascii_letters or language.dotless_i)
         self.lemma = lru_cache(maxsize=500_000)(self._lemma)
 
     def get_dictionary(self, lang: str) -> Mapping[str, str]:
@@ -40,6 +41,9 @@ class Lemmatizer:
 
     def _lemma(self, form: str, capital: int, context: int) -> str:
         """`capital` is one of `names.CAPITALS`, and `context` one of `context.CONTEXTS`."""
+        if self._keeps_ascii and form.isascii() and form.isalpha():  # Most words, so it pays.
+            lemma = self._of_word(form, form.lower(), capital, context)
+            return lemma if lemma.isascii() else self.spelled(lemma)
         return self.spelled(self._of_form(form, capital, context))
 
     def spelled(self, lower: str) -> str:
@@ -84,7 +88,8 @@ class Lemmatizer:
         found = self._look_up(lower)
         if found is None:
             return self._of_unknown(form, lower, context)
-        found = lower_case(found, rules.dotless_i)
+        if found != lower:
+            found = lower_case(found, rules.dotless_i)
         if lower in rules.function_words:
             return found
         if found == lower and (people := self._singular(lower, self._look_up(lower.capitalize()))):
@@ -166,7 +171,7 @@ class Lemmatizer:
         return bool(self._first_known(self.language.respellings, word))
 
     def _first_known(self, rewrites: Rewrites, word: str) -> str | None:
-        return next(filter(self._look_up, _rewritten(rewrites, word)), None)
+        return next(filter(self._look_up, _rewritten(rewrites, word)), None) if rewrites else None
 
 
 def _rewritten(rewrites: Rewrites, word: str) -> list[str]:

@@ -1,2 +1,2 @@
--- Forgets runs that have no document left.
-DELETE FROM _store.runs WHERE id NOT IN (SELECT run_id FROM _store.run_documents);
+-- Deletes the runs by document that have no row left, since their options may quote a removed text.
+DELETE FROM _store.runs WHERE NOT is_cross_document AND id NOT IN (FROM filled) RETURNING id;
