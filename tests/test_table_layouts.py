@@ -4,6 +4,7 @@ import io
 import json
 import random
 import re
+import zipfile
 from datetime import date
 
 import polars as pl
@@ -197,3 +198,17 @@ def test_the_header_rows_of_qualtrics_are_no_answers():
 def test_a_line_break_of_html_is_no_word():
     [document] = read("a.csv", "id,text\n1,It rained.<br /><br />We left.\n")
     assert document.paragraphs == ["It rained.", "We left."]
+
+
+def test_titles_of_groups_of_columns_are_no_header():
+    [document] = read("a.csv", "Who,,,What\nid,age,town,text\nx,34,Ely,It rained.\n")
+    assert document.metadata == {"id": "x", "age": "34", "town": "Ely"}
+
+
+def test_times_in_ods():
+    archive = zipfile.ZipFile(io.BytesIO(samples_tables.ods({"a": [["text", "at"], [A, "?"]]})))
+    members = {name: archive.read(name).decode() for name in archive.namelist()}
+    members["content.xml"] = members["content.xml"].replace(
+        '"string"><text:p>?', '"time" office:time-value="PT01H02M03S"><text:p>01:02:03'
+    )
+    assert read("a.ods", samples.zipped(members))[0].metadata == {"at": "1:02:03"}

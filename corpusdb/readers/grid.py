@@ -106,10 +106,14 @@ def _header_index(rows: list[Row], is_known: Callable[[str], bool]) -> int:
         filled = [cell for cell in cells if cell.strip()]
         if len(filled) > 1 or usual == 1 or max(sum(map(bool, row)) for _, row in rows) == 1:
             named = any(is_known(field_name(cell)) for cell in filled)
+            below = rows[index + 1][1] if index + 1 < len(rows) else []
+            is_known_below = any(is_known(field_name(cell)) for cell in below)
+            if not named and is_known_below and 2 * len(filled) <= sum(map(bool, below)):
+                continue  # Titles of groups of columns.
             is_above_numbers = (
                 extents[index] == usual - 1
                 and len(filled) > 1
-                and _counts_rows([below[0] for _, below in rows[index + 1 :]])
+                and _counts_rows([row[0] for _, row in rows[index + 1 :]])
             )
             if (
                 extents[index] >= usual

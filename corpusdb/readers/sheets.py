@@ -8,7 +8,7 @@ import fastexcel
 
 from corpusdb.errors import CorpusError
 from corpusdb.metadata import field_name
-from corpusdb.readers.grid import Grid, from_rows
+from corpusdb.readers.grid import Grid, Row, from_rows
 from corpusdb.readers.packages import member, open_zip
 
 MAX_CELLS = 50_000_000
@@ -22,12 +22,15 @@ def read_workbook(data: bytes, is_known: Callable[[str], bool]) -> list[Grid]:
     if data.startswith(b"PK"):
         _check_extent(data)
     late_before = _dates_late_before(data)
+    has_times = _has_times_of_ods(data)
     book = fastexcel.read_excel(data)
     tables = []
     for name in book.sheet_names:
         sheet = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
         cells = sheet.to_polars().fill_null("").iter_rows() if sheet.width else ()
         rows = [(n, [_dated(c, late_before) for c in row]) for n, row in enumerate(cells, 1)]
+        if has_times and rows:
+            _add_times(book, name, rows)
         filled = [row for _, row in rows if any(map(str.strip, row))]
         if not filled:
             continue
@@ -41,6 +44,21 @@ def read_workbook(data: bytes, is_known: Callable[[str], bool]) -> list[Grid]:
         table.name, table.is_hidden = name, sheet.visible != "visible"
         tables.append(table)
     return tables
+
+
+def _has_times_of_ods(data: bytes) -> bool:
+    if not data.startswith(b"PK") or "content.xml" not in (archive := open_zip(data)).namelist():
+        return False
+    return b":time-value=" in member(archive, "content.xml")
+
+
+def _add_times(book: fastexcel.ExcelReader, name: str, rows: list[Row]) -> None:
+    """Fill in the times of an ODS sheet, which the library leaves empty when asked for text."""
+    sheet = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="duration")
+    for (_, cells), times in zip(rows, sheet.to_polars().iter_rows(), strict=True):
+        for index, time in enumerate(times):
+            if time is not None and not cells[index]:
+                cells[index] = str(time)
 
 
 def _dates_late_before(data: bytes) -> str:
