@@ -28,12 +28,7 @@ from corpusdb.analyses.vocabulary import (
     SegmentOptions,
 )
 from corpusdb.analyses.wordlists import COLLOCATES, FREQUENCIES, CollocateOptions, FrequencyOptions
-from corpusdb.declarations import (
-    Passages,
-    Picture,
-    Query,
-    ReadingOptions,
-)
+from corpusdb.declarations import Passages, Picture, Query, ReadingOptions
 from corpusdb.errors import UsageError
 from corpusdb.feedback import Progress, no_progress
 from corpusdb.options import FilePath, Option, Selection, Strings, as_list, command, completed
@@ -44,7 +39,6 @@ if TYPE_CHECKING:
 
     from corpusdb.results.scope import Scope
     from corpusdb.store.database import Guard
-    from corpusdb.store.queries import Preview
 
 
 class Corpus:
@@ -64,13 +58,14 @@ class Corpus:
         scheduler: str | None = None,
         progress: Progress = no_progress,
     ) -> None:
+        from corpusdb.parallel import Workers
         from corpusdb.store.database import Database
 
         chosen = path or os.environ.get("CORPUSDB") or "corpus.duckdb"
         self.path = Path(chosen).expanduser().absolute()
         self.database = Database(self.path, threads, memory)
         self._progress = progress
-        self._workers = threads, scheduler
+        self._workers = Workers(threads, scheduler)
 
     def __enter__(self) -> Self:
         self.database.lock.keep(True)
@@ -85,29 +80,6 @@ class Corpus:
         other.database, other._progress = copy(self.database), progress
         other.database.guard = guard
         return other
-
-    def ingest_as(self, file: Path, name: str) -> "DataFrame":
-        """Ingest one file under a name that is not its own. An archive's members keep theirs."""
-        return self._ingest([str(file)], None, {"name": None if file.suffix == ".zip" else name})
-
-    def _ingest(
-        self,
-        paths: list[str],
-        metadata: FilePath | None,
-        given: dict[str, object],
-        prune: bool = False,
-    ) -> "DataFrame":
-        from corpusdb.ingest.run import ingest
-        from corpusdb.parallel import Workers
-
-        rows = ingest(
-            self.database, paths, metadata, given, prune, self._progress, Workers(*self._workers)
-        )
-        if prune:
-            from corpusdb.ingest.removal import erase, finish_erasing
-
-            (erase if "removed" in rows["status"] else finish_erasing)(self.database)
-        return rows
 
     def _check_output(
         self, output: FilePath | None, options: Mapping[str, object], format_: str | None = None
@@ -124,18 +96,11 @@ class Corpus:
         if format_:
             check_suffix(output, format_)
 
-    def preview(self, query: str | None, file: FilePath | None, most: int) -> "Preview":
-        """The first rows of `sql`, for showing."""
-        from corpusdb.store.queries import preview
-
-        return preview(self.database, query, file, most)
-
     def scope(self, selection: Selection) -> "Scope":
         """The selected documents, as analyses and pages take them."""
-        from corpusdb.parallel import Workers
         from corpusdb.results.scope import Scope
 
-        return Scope.select(self.database, selection, self._progress, Workers(*self._workers))
+        return Scope.select(self.database, selection, self._progress, self._workers)
 
     @command()
     def ingest(
@@ -167,8 +132,17 @@ class Corpus:
 
         Example: corpusdb ingest books/ --prune
         """
+        from corpusdb.ingest.run import ingest
+
         given = {"language": language, "text_column": text_column, "lemmatizer": lemmatizer}
-        rows = self._ingest(as_list(paths), metadata, {**given, **options}, prune)
+        reading = {**given, **options}
+        rows = ingest(
+            self.database, as_list(paths), metadata, reading, prune, self._progress, self._workers
+        )
+        if prune:
+            from corpusdb.ingest.removal import erase, finish_erasing
+
+            (erase if "removed" in rows["status"] else finish_erasing)(self.database)
         if not left_out:
             return rows
         from corpusdb.ingest.left_out import with_passages
@@ -233,12 +207,9 @@ class Corpus:
         from corpusdb.search.concordance import search
         from corpusdb.search.counts import count_hits
 
-        scope = self.scope(options)
-        return (
-            count_hits(scope, query)
-            if count
-            else search(scope, query, completed(SearchOptions, options))
-        )
+        if count:
+            return count_hits(self.scope(options), query)
+        return search(self.scope(options), query, completed(SearchOptions, options))
 
     @command(FREQUENCIES)
     def frequencies(self, **options: Unpack[FrequencyOptions]) -> "DataFrame":
@@ -338,10 +309,7 @@ class Corpus:
 
     @command(DIVERSITY)
     def diversity(
-        self,
-        *,
-        chart: Picture = None,
-        **options: Unpack[DiversityOptions],
+        self, *, chart: Picture = None, **options: Unpack[DiversityOptions]
     ) -> "DataFrame":
         """Count the distinct lemmas in each window along the documents.
 

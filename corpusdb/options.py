@@ -61,8 +61,12 @@ class Parameter:
     name: str
     type: Any
     option: Option
-    default: Any
-    kind: inspect._ParameterKind
+    default: Any = None
+    kind: inspect._ParameterKind = inspect.Parameter.KEYWORD_ONLY
+
+    @property
+    def flag(self) -> str:
+        return "--" + self.name.replace("_", "-")
 
     @property
     def choices(self) -> tuple[str, ...]:
@@ -82,9 +86,7 @@ class Parameter:
 
     def declared(self, info: object) -> inspect.Parameter:
         """As Typer and FastAPI want it, with their own description attached."""
-        literal, listed, annotated = cast(
-            Any, (Literal, list, Annotated)
-        )  # Subscripted at run time.
+        literal, listed, annotated = cast(Any, (Literal, list, Annotated))  # Built at run time.
         type_ = literal[self.choices] if self.choices else self.scalar
         type_ = listed[type_] if self.repeatable else type_
         annotation = annotated[type_ | None if self.default is None else type_, info]
@@ -109,7 +111,7 @@ class Parameter:
         elif high is not None and not value <= high:
             wanted = f"at most {high:,}"
         if wanted:
-            raise UsageError(f"--{self.name.replace('_', '-')} must be {wanted}, not {value!r}.")
+            raise UsageError(f"{self.flag} must be {wanted}, not {value!r}.")
 
 
 @cache
@@ -129,9 +131,7 @@ def _members(group: type) -> dict[str, Parameter]:
     found = {}
     for name, hint in group.__annotations__.items():
         declared, option = get_args(hint)
-        found[name] = Parameter(
-            name, declared, option, option.default, inspect.Parameter.KEYWORD_ONLY
-        )
+        found[name] = Parameter(name, declared, option, option.default)
     # A command's own options come before those that all commands have.
     return dict(sorted(found.items(), key=lambda item: item[0] in Selection.__annotations__))
 

@@ -20,28 +20,17 @@ from corpusdb.feedback import collecting
 from corpusdb.options import COMMANDS, Option, Parameter, parameters
 from corpusdb.version import __version__
 
-_KEYWORD = inspect.Parameter.KEYWORD_ONLY
 _DATABASE = [
-    Parameter(name, type_, option, None, _KEYWORD)
-    for name, type_, option in [
-        ("db", str, Option("The database. [default: $CORPUSDB, else corpus.duckdb]", "FILE")),
-        ("threads", int, Option("Cores to use. [default: all]", minimum=1, maximum=1024)),
-        ("memory", str, Option("The memory that DuckDB may use. [default: 1GB]", "SIZE")),
-    ]
+    Parameter("db", str, Option("The database. [default: $CORPUSDB, else corpus.duckdb]", "FILE")),
+    Parameter("threads", int, Option("Cores to use. [default: all]", minimum=1, maximum=1024)),
+    Parameter("memory", str, Option("The memory that DuckDB may use. [default: 1GB]", "SIZE")),
 ]
-_SCHEDULER = Parameter(
-    "scheduler", str, Option("A Dask cluster to do the work.", "ADDRESS"), None, _KEYWORD
-)
+_SCHEDULER = Parameter("scheduler", str, Option("A Dask cluster to do the work.", "ADDRESS"))
+_Format = Literal["table", "csv", "json", "parquet"]
 _OUTPUT = [
-    Parameter(
-        "format",
-        Literal["table", "csv", "json", "parquet"],
-        Option("[default: from the output's extension, else table]"),
-        None,
-        _KEYWORD,
-    ),
-    Parameter("output", str, Option("Write the rows to this file.", "FILE"), None, _KEYWORD),
-    Parameter("limit", int, Option("Give at most this many rows.", minimum=0), None, _KEYWORD),
+    Parameter("format", _Format, Option("[default: from the output's extension, else table]")),
+    Parameter("output", str, Option("Write the rows to this file.", "FILE")),
+    Parameter("limit", int, Option("Give at most this many rows.", minimum=0)),
 ]
 
 
@@ -91,11 +80,8 @@ def _command(name: str, method: Callable[..., Any]) -> Callable[..., None]:
             database = database or os.environ.get("CORPUSDB") or "demo.duckdb"
         if threads:
             os.environ["POLARS_MAX_THREADS"] = str(threads)
-        settings = {
-            "threads": threads,
-            "memory": memory,
-            "scheduler": values.pop("scheduler", None),
-        }
+        scheduler = values.pop("scheduler", None)
+        settings = {"threads": threads, "memory": memory, "scheduler": scheduler}
         listed = [values.pop(p.name) for p in own.values() if p.kind is p.kind.VAR_POSITIONAL]
         with (
             console.feedback() as progress,
@@ -119,10 +105,11 @@ def _refuse_repeats(options: Iterable[Parameter]) -> None:
         piece for word in sys.argv for piece in (word.split("=", 1) if word[:2] == "--" else [word])
     ]
     for option in options:
-        flag = "--" + option.name.replace("_", "-")
-        values = {value for word, value in pairwise(words) if word == flag}
+        values = {value for word, value in pairwise(words) if word == option.flag}
         if len(values) > 1 and not option.repeatable and option.scalar is not bool:
-            raise UsageError(f"{flag} takes one value, but was given {listing(sorted(values))}.")
+            raise UsageError(
+                f"{option.flag} takes one value, but was given {listing(sorted(values))}."
+            )
 
 
 def _rows(corpus: Corpus, name: str, values: dict[str, Any]) -> Callable[[], None]:
@@ -131,26 +118,29 @@ def _rows(corpus: Corpus, name: str, values: dict[str, Any]) -> Callable[[], Non
     own = parameters(method)
     if "chart" in own and str(values["output"]).lower().endswith(own["chart"].option.suffixes):
         values["chart"], values["output"] = values["output"], None
-    show = output.RowWriter(name, *(values.pop(p.name) for p in _OUTPUT))
-    show.check(corpus.path, values)
-    if name == "sql" and not values["write"] and show.screenful is not None:
-        found = corpus.preview(values["query"], values["file"], show.screenful)
-        return partial(show.table, found.columns, found.numeric, found.total)
+    writer = output.RowWriter(name, *(values.pop(p.name) for p in _OUTPUT))
+    writer.check(corpus.path, values)
+    if name == "sql" and not values["write"] and writer.prints_table:
+        from corpusdb.store.queries import preview
+
+        most = output.TOP if writer.limit is None else writer.limit
+        return partial(
+            writer.table, *preview(corpus.database, values["query"], values["file"], most)
+        )
     if "limit" in own:
-        values["limit"] = show.wanted(grouped=bool(values["by"]) and name != "search")
+        values["limit"] = writer.rows_to_fetch(grouped=bool(values["by"]) and name != "search")
     rows = method(corpus, **values)
-    if name == "search" and show.is_cut(rows) and not values["count"]:
+    if name == "search" and writer.is_cut(rows) and not values["count"]:
         with collecting():  # Its notices have been given.
             hits = method(corpus, **values | {"count": True})["hits"].sum()
-        show.total = min(hits, values["sample"] or hits) - values["offset"]
-    return partial(show, rows)
+        writer.total = min(hits, values["sample"] or hits) - values["offset"]
+    return partial(writer.write, rows)
 
 
 def _for_typer(parameter: Parameter) -> inspect.Parameter:
     help_, metavar = parameter.option.help, parameter.option.metavar
-    if parameter.kind is _KEYWORD or parameter.name == "output":
-        flag = "--" + parameter.name.replace("_", "-")
-        return parameter.declared(typer.Option(flag, help=help_, metavar=metavar))
+    if parameter.kind is inspect.Parameter.KEYWORD_ONLY or parameter.name == "output":
+        return parameter.declared(typer.Option(parameter.flag, help=help_, metavar=metavar))
     return parameter.declared(typer.Argument(help=help_, metavar=metavar))
 
 

@@ -21,25 +21,26 @@ _RANKED_WITHIN = {"keywords": "document"}
 class RowWriter:
     def __init__(self, command: str, format_: str | None, output: str | None, limit: int | None):
         self._group = _RANKED_WITHIN.get(command, "part")
-        self._screenful: int | None = None
+        self._fetch_limit: int | None = None
         self.total: int | None = None  # Of the rows, if the command gave only the first.
         self._path = Path(output).expanduser() if output and output != "-" else None
-        self._limit = limit
+        self.limit = limit
         suffix = self._path.suffix.lower().lstrip(".") if self._path else "txt"
         if not format_ and suffix not in ("csv", "json", "parquet", "txt", ""):
             raise UsageError(f"Cannot tell a format from {output}. Add --format, or use .csv.")
         self._format = format_ or (suffix if suffix not in ("txt", "") else "table")
+        self.prints_table = self._format == "table" and not self._path
         if self._path:
             check_suffix(self._path, self._format)
 
-    def wanted(self, *, grouped: bool) -> int | None:
+    def rows_to_fetch(self, *, grouped: bool) -> int | None:
         """How many rows to ask of a command that can stop early. One more shows that it did."""
-        if self._limit is None and self._format == "table" and not self._path and not grouped:
-            self._screenful = TOP + 1
-        return self._screenful or self._limit
+        if self.limit is None and self.prints_table and not grouped:
+            self._fetch_limit = TOP + 1
+        return self._fetch_limit or self.limit
 
     def is_cut(self, rows: "DataFrame") -> bool:
-        return rows.height == self._screenful
+        return rows.height == self._fetch_limit
 
     def check(self, database: Path, options: dict[str, Any]) -> None:
         """Refuse a bad --output before the work. `options` may name files that the command reads."""
@@ -52,22 +53,15 @@ class RowWriter:
         elif self._format == "parquet" and sys.stdout.isatty():
             raise UsageError("Parquet is not text. Add --output FILE.")
 
-    @property
-    def screenful(self) -> int | None:
-        """The rows of a table on standard output."""
-        if self._format != "table" or self._path:
-            return None
-        return TOP if self._limit is None else self._limit
-
-    def __call__(self, rows: "DataFrame") -> None:
+    def write(self, rows: "DataFrame") -> None:
         from corpusdb.render.formats import write_rows
 
-        shown = rows if self._limit is None else rows.head(self._limit)
+        shown = rows if self.limit is None else rows.head(self.limit)
         if self._format != "table":
             with self._open() as file:
                 write_rows(shown, self._format, file)
             return
-        if self._limit is None and not self._path:
+        if self.limit is None and self.prints_table:
             shown = _top(rows, self._group)
         numeric = {name for name, type_ in rows.schema.items() if type_.is_numeric()}
         total = self.total or (None if self.is_cut(rows) else rows.height)

@@ -19,17 +19,10 @@ PAGE = 1000
 MAX_ROWS = 100_000
 MAX_OFFSET = 10_000_000
 _QUICK = ("documents", "search", "sql")
-_KEYWORD = inspect.Parameter.KEYWORD_ONLY
 _PAGING = [
-    Parameter(
-        "limit", int, Option("The rows of a page.", minimum=0, maximum=MAX_ROWS), PAGE, _KEYWORD
-    ),
-    Parameter(
-        "offset", int, Option("The rows to skip.", minimum=0, maximum=MAX_OFFSET), 0, _KEYWORD
-    ),
-    Parameter(
-        "format", Literal["json", "csv"], Option("The form of the answer."), "json", _KEYWORD
-    ),
+    Parameter("limit", int, Option("The rows of a page.", minimum=0, maximum=MAX_ROWS), PAGE),
+    Parameter("offset", int, Option("The rows to skip.", minimum=0, maximum=MAX_OFFSET), 0),
+    Parameter("format", Literal["json", "csv"], Option("The form of the answer."), "json"),
 ]
 
 
@@ -45,7 +38,7 @@ class Problem(BaseModel):
 
 def add_api(app: FastAPI, service: Service) -> None:
     # Analyses queue apart from searches and SQL, so that neither can hold up the other.
-    lanes = {name: CapacityLimiter(8) for name in _QUICK}
+    limiters = {name: CapacityLimiter(8) for name in _QUICK}
     slow = CapacityLimiter(4)
     for name in HTTP_COMMANDS:
         summary = inspect.cleandoc(COMMANDS[name].__doc__ or "").partition("\n")[0]
@@ -54,37 +47,30 @@ def add_api(app: FastAPI, service: Service) -> None:
             name=name,
             summary=summary,
             responses={200: {"model": Rows}, "4XX": {"model": Problem}},
-        )(_endpoint(service, name, lanes.get(name, slow)))
+        )(_endpoint(service, name, limiters.get(name, slow)))
 
 
 def _endpoint(
-    service: Service, name: str, lane: CapacityLimiter
+    service: Service, name: str, limiter: CapacityLimiter
 ) -> Callable[..., Awaitable[Response]]:
-    known = {
-        parameter.name: parameter for parameter in [*public_parameters(name).values(), *_PAGING]
-    }
+    known = public_parameters(name) | {parameter.name: parameter for parameter in _PAGING}
     repeatable = {key for key, parameter in known.items() if parameter.repeatable}
 
     def answer(request: Request, values: dict[str, Any]) -> Response:
         limit, offset, format_ = (values.pop(parameter.name) for parameter in _PAGING)
-        with collecting() as notices:
-            rows = service.rows(
-                name, values, limit + 1, offset
-            )  # One more shows whether there are.
-        following = None
+        with collecting() as notices:  # The extra row shows whether there is a next page.
+            rows = service.rows(name, values, limit + 1, offset)
+        next_url = None
         if rows.height > limit > 0:
             url = request.url.include_query_params(offset=offset + limit)
-            following = f"{url.path}?{url.query}"
-        headers = {"Link": f'<{following}>; rel="next"'} if following else {}
+            next_url = f"{url.path}?{url.query}"
+        headers = {"Link": f'<{next_url}>; rel="next"'} if next_url else {}
         if format_ == "csv":
             headers["Content-Disposition"] = f'attachment; filename="{name}.csv"'
             return Response(to_csv(rows.head(limit)), headers=headers, media_type="text/csv")
-        rest = json.dumps({"next": following, "notices": notices})
-        return Response(
-            f'{{"rows":{to_json(rows.head(limit))},{rest[1:]}',
-            headers=headers,
-            media_type="application/json",
-        )
+        rest = json.dumps({"next": next_url, "notices": notices})
+        body = f'{{"rows":{to_json(rows.head(limit))},{rest[1:]}'
+        return Response(body, headers=headers, media_type="application/json")
 
     async def endpoint(request: Request, **values: Any) -> Response:
         for given in request.query_params.keys() - known.keys() - {"token"}:
@@ -92,9 +78,9 @@ def _endpoint(
                 f"/api/{name} has no option {given}.{suggestion(given, known)} It has {', '.join(known)}."
             )
         refuse_repeats(request, repeatable)
-        return await to_thread.run_sync(answer, request, values, limiter=lane)
+        return await to_thread.run_sync(answer, request, values, limiter=limiter)
 
-    first = inspect.Parameter("request", _KEYWORD, annotation=Request)
+    first = inspect.Parameter("request", inspect.Parameter.KEYWORD_ONLY, annotation=Request)
     cast(Any, endpoint).__signature__ = inspect.Signature(
         [first, *map(_for_fastapi, known.values())]
     )

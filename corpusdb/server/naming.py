@@ -7,6 +7,9 @@ from pathlib import Path
 import polars as pl
 
 from corpusdb.corpus import Corpus
+from corpusdb.feedback import no_progress
+from corpusdb.ingest.run import ingest
+from corpusdb.parallel import Workers
 from corpusdb.store import documents
 from corpusdb.store.files import File, stored_files
 from corpusdb.store.names import stem
@@ -18,7 +21,9 @@ def ingest_upload(corpus: Corpus, file: Path, name: str) -> pl.DataFrame:
     before = stored_files(corpus.database)
     others = [each for each in before if upload_of(each.path) != file.name]
     earlier = [_label(each) for each in before if each.path == str(file)]
-    rows = corpus.ingest_as(file, earlier[0] if earlier else _free(name, _taken(others)))
+    name = earlier[0] if earlier else _free(name, _taken(others))
+    options = {"name": None if file.suffix == ".zip" else name}  # An archive's members keep theirs.
+    rows = ingest(corpus.database, [str(file)], None, options, False, no_progress, Workers())
     _settle_names(corpus, file, before)
     return rows
 

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import duckdb
@@ -21,17 +20,9 @@ if TYPE_CHECKING:
 
 # Types that Polars cannot hold, or cannot write in every format.
 _AS_TEXT = ("INTERVAL", "UNION", "VARIANT", "BIT", "BLOB", "BIGNUM", "TIME WITH", "GEOMETRY")
+_NUMERIC = ("int", "integer", "float", "double", "decimal")  # How the names of such types end.
 # Statements that change only tables whose schema they spell out.
 _NAME_THEIR_TABLES = {"SELECT", "INSERT", "UPDATE", "DELETE", "CREATE", "ALTER", "DROP"}
-
-
-@dataclass(frozen=True)
-class Preview:
-    """The first rows of a result, and how many it has."""
-
-    columns: dict[str, list[Any]]
-    numeric: set[str]
-    total: int
 
 
 def run_query(
@@ -93,23 +84,20 @@ def rows_of(session: Session, query: str, page: tuple[int, int] | None = None) -
     return rows
 
 
-def preview(database: Database, query: str | None, file: FilePath | None, most: int) -> Preview:
-    """For a terminal, which needs neither Polars nor all the rows."""
+def preview(
+    database: Database, query: str | None, file: FilePath | None, most: int
+) -> tuple[dict[str, list[Any]], set[str], int]:
+    """Return the first rows by column, the names of the numeric columns, and the row count.
+
+    This is for a terminal, which needs neither Polars nor all the rows.
+    """
     with database.read() as session, _result(session, _text(query, file)) as relation:
-        kinds = {
-            name: type_.id for name, type_ in zip(relation.columns, relation.types, strict=True)
-        }
-        numeric = {
-            name
-            for name, kind in kinds.items()
-            if kind.endswith(("int", "integer", "float", "double", "decimal"))
-        }
-        cells = (quoted(n) if n in numeric else f"CAST({quoted(n)} AS VARCHAR)" for n in kinds)
+        types = dict(zip(relation.columns, relation.types, strict=True))
+        numeric = {name for name, type_ in types.items() if type_.id.endswith(_NUMERIC)}
+        cells = (quoted(n) if n in numeric else f"CAST({quoted(n)} AS VARCHAR)" for n in types)
         rows = relation.project(", ".join(cells)).limit(most + 1).fetchall()
         [(total,)] = relation.count("*").fetchall() if len(rows) > most else [(len(rows),)]
-    return Preview(
-        {name: [row[i] for row in rows[:most]] for i, name in enumerate(kinds)}, numeric, total
-    )
+    return {name: [row[i] for row in rows[:most]] for i, name in enumerate(types)}, numeric, total
 
 
 def _text(query: str | None, file: FilePath | None) -> str:
@@ -150,11 +138,8 @@ def _portable(relation: duckdb.DuckDBPyRelation) -> duckdb.DuckDBPyRelation:
     columns = [_cast(f"#{index}", type_) for index, type_ in enumerate(relation.types, 1)]
     if names == relation.columns and all(column.startswith("#") for column in columns):
         return relation
-    return relation.project(
-        ", ".join(
-            f"{column} AS {quoted(name)}" for column, name in zip(columns, names, strict=True)
-        )
-    )
+    named = (f"{column} AS {quoted(name)}" for column, name in zip(columns, names, strict=True))
+    return relation.project(", ".join(named))
 
 
 def _cast(column: str, type_: DuckDBPyType) -> str:
