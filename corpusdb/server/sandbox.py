@@ -121,7 +121,7 @@ def _locked_down(path: Path, megabytes: int) -> Database:
         os.nice(5)  # A runaway query should not slow the pages.
     # With more threads, the order of rows would differ from one page to the next.
     database = Database(path, threads=1, memory=f"{megabytes * 6 // 10}MB")
-    database.last_settings = _LOCKDOWN
+    database.reader_settings = _LOCKDOWN
     database.lock.keep(True)
     return database
 

@@ -24,7 +24,7 @@ DEFAULT_MEMORY = "1GB"  # For DuckDB, which moves to disk what does not fit.
 
 # DuckDB keeps all that it reads or writes until that is full. A long scan has no use for it, so the
 # file is reopened after so many rows; a long write gets less memory.
-_ROWS_A_READER = 25_000_000
+_ROWS_BEFORE_REOPENING = 25_000_000
 _LOW_MEMORY = "500MB"
 # The second lets a scan skip ahead to the few hundred sentences of a page of hits.
 # With the third, a large commit goes straight into the file rather than through the log first.
@@ -59,15 +59,15 @@ class Guard(Protocol):
     def satisfying(self, condition: str, flag: str) -> "Series": ...
 
 
-class _Blank(Exception):
-    """A DuckDB file with nothing in it."""
+class _NoCorpus(CorpusError):
+    """The file is missing or empty, or is a DuckDB file with nothing in it."""
 
 
 class _Outdated(Exception):
-    """A corpus that must be migrated, or has moved, before it is read."""
+    """The file must be migrated, or has moved, and must be updated before it is read."""
 
-    def __init__(self, about: schema.About) -> None:
-        self.about = about
+    def __init__(self, *, is_old: bool) -> None:
+        self.is_old = is_old
 
 
 class Database:
@@ -77,7 +77,7 @@ class Database:
         self._memory = memory or DEFAULT_MEMORY
         self.lock = file_lock(path.resolve())
         self.guard: Guard | None = None
-        self.last_settings = ""  # SQL to run on each newly opened reader.
+        self.reader_settings = ""  # SQL to run on each newly opened reader.
         self._state: _State = _state(self.lock)
         self._is_snapshot, self._epoch = False, ""
 
@@ -93,7 +93,7 @@ class Database:
         handle._memory = _LOW_MEMORY if self._memory == DEFAULT_MEMORY else self._memory
         return handle
 
-    def _require(self, epoch: str) -> None:
+    def _check_snapshot(self, epoch: str) -> None:
         if self._is_snapshot:
             self._epoch = self._epoch or epoch
             if epoch != self._epoch:
@@ -106,42 +106,30 @@ class Database:
 
     def holds_corpus(self) -> bool:
         """False where `create` would start afresh; an error for a foreign file."""
-        if self._is_absent():
-            return False
-        try:
-            with self._reading():
-                return True
-        except _Blank:
-            return False
+        with suppress(_NoCorpus), self.read():
+            return True
+        return False
 
     @contextmanager
     def read(self) -> Iterator[Session]:
+        """Open a read-only session. An old or moved file is updated first."""
         if self._is_absent():
             raise self._missing()
-        try:
-            with self._reading() as connection:
-                self._require(self._state.epoch)
-                yield (session := Session(connection))
-            self._state.rows_read += session.rows_read
-            if self._state.rows_read > _ROWS_A_READER:
-                self.lock.release()
-        except _Blank:
-            raise self._missing() from None
-
-    @contextmanager
-    def _reading(self) -> Iterator[Connection]:
-        with self._explained(), ExitStack() as stack:
+        with self._translating_errors(), ExitStack() as stack:
             connection = None
             while connection is None:
                 try:
-                    connection = stack.enter_context(self.lock.reading(self._prepare))
+                    connection = stack.enter_context(self.lock.reading(self._prepare_reader))
                 except _Outdated as outdated:
-                    self._update_for_reading(outdated.about)
-            yield connection
+                    self._update_for_reading(outdated.is_old)
+            self._check_snapshot(self._state.epoch)
+            yield (session := Session(connection))
+        self._state.rows_read += session.rows_read
+        if self._state.rows_read > _ROWS_BEFORE_REOPENING:
+            self.lock.release()
 
-    def _update_for_reading(self, about: schema.About) -> None:
+    def _update_for_reading(self, is_old: bool) -> None:
         """A moved file that cannot be written is read with its old paths; an old one is not read."""
-        is_old = about.schema_version < schema.VERSION
         if is_old and not self.is_writable:
             raise CorpusError(
                 f"{self.path} was written by an earlier corpusdb and must be upgraded once, but it "
@@ -168,7 +156,7 @@ class Database:
         from corpusdb.store import location
 
         session.execute("BEGIN")
-        if about.schema_version < schema.VERSION:
+        if about.is_old:
             migrations.migrate(session, about.schema_version)
         location.follow(session, about.location, self._location)
         schema.revise(session)
@@ -201,31 +189,31 @@ class Database:
         """The write lock, without a transaction."""
         if self._is_absent():
             raise self._missing()
-        with self._explained(), self.lock.writing() as connection:
-            session = self._configured(connection)
+        with self._translating_errors(), self.lock.writing() as connection:
+            session = self._configured_session(connection)
             if not (about := schema.check(session, self.path)):
                 raise self._missing()
-            self._require(about.epoch)
-            if about.schema_version < schema.VERSION or self._has_moved(about):
+            self._check_snapshot(about.epoch)
+            if about.is_old or self._has_moved(about):
                 self._update(session, about)
             yield session
 
     def create(self) -> None:
         """Make an empty corpus, unless there is one. A half-made file never gets the name."""
         if not self._is_absent():
-            with self._explained(), self.lock.writing() as connection:
+            with self._translating_errors(), self.lock.writing() as connection:
                 if not schema.check(session := Session(connection), self.path):
                     schema.create(session, self._location)
             return
-        path = self.path.resolve()
+        path = self._location
         draft = Path(f"{path}.{os.urandom(4).hex()}.new")
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            with self._explained(), FileLock(draft).writing() as connection:
+            with self._translating_errors(), FileLock(draft).writing() as connection:
                 schema.create(Session(connection), path)
             if path.exists() and self._is_absent():
                 path.unlink()  # An empty file, as mktemp leaves one.
-            _publish(draft, path)
+            _name_draft(draft, path)
         except OSError as error:
             raise CorpusError(
                 f"Cannot create {path}: {error.strerror}. Name another place with --db."
@@ -235,21 +223,20 @@ class Database:
                 with suppress(OSError):
                     leftover.unlink()
 
-    def _prepare(self, connection: Connection) -> None:
-        session = self._configured(connection)
+    def _prepare_reader(self, connection: Connection) -> None:
+        session = self._configured_session(connection)
         if not (about := schema.check(session, self.path)):
-            raise _Blank
-        must_follow = self._has_moved(about) and not self._state.is_move_unrecorded
-        if about.schema_version < schema.VERSION or must_follow:
-            raise _Outdated(about)
+            raise self._missing()
+        if about.is_old or (self._has_moved(about) and not self._state.is_move_unrecorded):
+            raise _Outdated(is_old=about.is_old)
         if about.revision != self._state.revision:
             self._state.values = {}
         self._state.revision, self._state.epoch = about.revision, about.epoch
         self._state.rows_read = 0
-        if self.last_settings:
-            session.execute(self.last_settings)
+        if self.reader_settings:
+            session.execute(self.reader_settings)
 
-    def _configured(self, connection: Connection) -> Session:
+    def _configured_session(self, connection: Connection) -> Session:
         session = Session(connection)
         session.execute(f"SET threads = {int(self.threads)}; {_SETTINGS}")
         try:
@@ -264,13 +251,13 @@ class Database:
         return not self.path.exists() or (self.path.is_file() and not self.path.stat().st_size)
 
     def _missing(self) -> CorpusError:
-        return CorpusError(
+        return _NoCorpus(
             f"There is no corpus at {self.path}. "
             "Make one with `corpusdb ingest PATH`, or name another with --db."
         )
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _translating_errors(self) -> Iterator[None]:
         try:
             yield
         except RuntimeError as error:
@@ -283,7 +270,7 @@ class Database:
             raise CorpusError(f"{self.path}: {error} What was stored before is kept.") from error
 
 
-def _publish(draft: Path, path: Path) -> None:
+def _name_draft(draft: Path, path: Path) -> None:
     """Unlike a rename, a link fails if another process has made the file meanwhile."""
     try:
         os.link(draft, path)

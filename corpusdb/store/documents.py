@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from corpusdb.text.frames import Frames
 
 _DOCUMENT_TABLES = ("sections", "sentences", "occurrences", "frequencies")
-_TEXT_LIST = pl.List(pl.String)
 
 
 @dataclass(frozen=True)
@@ -82,7 +81,7 @@ def add(
     receipt.returned |= {ids[index] for index in returned}
     session.append(
         "documents",
-        _append(session, pieces, ids.start)
+        _store_contents(session, pieces, ids.start)
         .hstack(_field_frame([entry.metadata | entry.file.metadata for entry in entries]))
         .with_columns(
             id=pl.Series(ids),
@@ -95,7 +94,7 @@ def add(
     )
 
 
-def _append(session: Session, pieces: Iterable["Frames"], first_id: int) -> pl.DataFrame:
+def _store_contents(session: Session, pieces: Iterable["Frames"], first_id: int) -> pl.DataFrame:
     """Store the documents' contents, and return their sizes."""
     sizes, frequencies = [], []
     for frames in pieces:
@@ -169,9 +168,10 @@ def delete(session: Session, ids: list[int]) -> None:
 
 def _delete(session: Session, ids: list[int]) -> None:
     results.forget_documents(session, ids)
+    chosen = "IN (SELECT unnest($ids))"
     for table in _DOCUMENT_TABLES:
-        session.delete(table, "document_id", ids)
-    session.delete("documents", "id", ids)
+        session.execute(f"DELETE FROM _store.{table} WHERE document_id {chosen}", ids=ids)
+    session.execute(f"DELETE FROM _store.documents WHERE id {chosen}", ids=ids)
     session.rows("store/delete_empty_files")
     session.rows("store/delete_unused_words")
 
@@ -196,10 +196,8 @@ def _file_frame(files: list[File], ids: list[int]) -> pl.DataFrame:
 
 
 def _field_frame(metadata: list[dict[str, str]]) -> pl.DataFrame:
-    return pl.DataFrame(
-        {
-            "field_names": [list(each) for each in metadata],
-            "field_values": [list(each.values()) for each in metadata],
-        },
-        schema={"field_names": _TEXT_LIST, "field_values": _TEXT_LIST},
-    )
+    rows = {
+        "field_names": [list(each) for each in metadata],
+        "field_values": [list(each.values()) for each in metadata],
+    }
+    return pl.DataFrame(rows, dict.fromkeys(rows, pl.List(pl.String)))

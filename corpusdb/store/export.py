@@ -21,15 +21,11 @@ def export(database: Database, folder: Path, views: list[str], names: pl.Series 
         for view in views or columns:
             key = "name" if view == "documents" else "document"
             # A result across documents cannot be narrowed to some of them.
-            divisible = view == "documents" or (
-                key in columns[view] and "part" not in columns[view]
-            )
-            if names is not None and not divisible and not views:
+            can_narrow = key == "name" or (key in columns[view] and "part" not in columns[view])
+            rows, tables = f"FROM {quoted(view)}", {}
+            if names is not None and can_narrow:
+                rows, tables = f"{rows} WHERE {key} IN (FROM chosen)", {"chosen": names.to_frame()}
+            elif names is not None and not views:
                 continue
-            narrowed = names is not None and divisible
-            rows = f"FROM {quoted(view)}" + (f" WHERE {key} IN (FROM chosen)" if narrowed else "")
-            target = literal(str(folder / f"{view}.parquet"))
-            chosen = {"chosen": names.to_frame()} if names is not None else {}
-            session.execute(
-                f"COPY ({rows}) TO {target} (FORMAT parquet, COMPRESSION zstd)", **chosen
-            )
+            file = literal(str(folder / f"{view}.parquet"))
+            session.execute(f"COPY ({rows}) TO {file} (FORMAT parquet, COMPRESSION zstd)", **tables)

@@ -20,8 +20,7 @@ class Key:
 
     analysis: Analysis
     options: str  # As JSON.
-    # A digest of the selection, or a word. Results on several words stand side by side.
-    subject: str
+    subject: str  # A digest of the selection, or a word. Results on different words coexist.
 
     @property
     def parameters(self) -> dict[str, object]:
@@ -57,13 +56,13 @@ def save(
     key: Key,
     documents: list[int],
     tables: dict[str, pl.DataFrame],
-    said: list[str],
+    messages: list[str],
 ) -> int:
     """Store a run, unpublished, and return its id."""
     analysis = key.analysis
     result_tables.install(session, [analysis])
     [run_id] = session.new_ids(1)
-    parts = [json.dumps([each.cause, each.advice]) for each in map(Message, said)]
+    parts = [json.dumps([each.cause, each.advice]) for each in map(Message, messages)]
     facts = {
         "release": __version__,
         "is_cross_document": analysis.each != "document",

@@ -1,4 +1,4 @@
-"""Creates the tables and views, and checks that a file is one that this release understands."""
+"""Creates the tables and views, and checks that this release can read a file."""
 
 import re
 from pathlib import Path
@@ -22,6 +22,10 @@ class About(NamedTuple):
     revision: str
     epoch: str
     location: Path | None  # Where it was when last opened. Schema 1 does not say.
+
+    @property
+    def is_old(self) -> bool:
+        return self.schema_version < VERSION
 
 
 def create(session: Session, path: Path) -> None:

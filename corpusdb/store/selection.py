@@ -11,14 +11,13 @@ from corpusdb.errors import CorpusError, suggestion
 from corpusdb.metadata import field_name
 from corpusdb.options import Selection, as_list
 from corpusdb.store.database import Database
-from corpusdb.store.session import Session
 
 JOINER = " / "  # Between several fields of --by, and between their values.
 
 
 def select(database: Database, selection: Selection) -> tuple[pl.DataFrame, list[int]]:
     """The chosen rows of the `documents` view in order, led by `part` under --by, and their ids."""
-    everything = database.cached("documents", _all_documents)
+    everything = database.cached("documents", lambda session: session.frame("store/documents"))
     fields = everything.columns[:-1]
     order_by = selection.get("order_by")
     order = _field(order_by, fields, "--order-by") if order_by else None
@@ -39,10 +38,6 @@ def select(database: Database, selection: Selection) -> tuple[pl.DataFrame, list
 def grouping(selection: Selection) -> list[str]:
     """The fields of --by."""
     return [name for each in as_list(selection.get("by")) for name in each.split(JOINER) if name]
-
-
-def _all_documents(session: Session) -> pl.DataFrame:
-    return session.frame("store/documents")
 
 
 def satisfying(database: Database, condition: str, flag: str = "--where") -> pl.Series:

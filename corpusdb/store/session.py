@@ -67,11 +67,6 @@ class Session:
         if frame.height:
             self.execute(f"INSERT INTO {schema}.{quoted(table)} BY NAME FROM staged", staged=frame)
 
-    def delete(self, table: str, column: str, values: list[int]) -> None:
-        if values:
-            target = f"_store.{quoted(table)} WHERE {quoted(column)}"
-            self.execute(f"DELETE FROM {target} IN (SELECT unnest($values))", values=values)
-
     def new_ids(self, count: int) -> range:
         """Ids are never reused, so a late result cannot attach itself to another document."""
         [(last,)] = self.rows("store/new_ids", count=count)
