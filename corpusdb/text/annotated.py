@@ -46,14 +46,9 @@ def annotated_frames(documents: list[Document], code: str | None = None) -> Fram
             orient="row",
         )
     )
+    texts = [sentence.text for sentence in sentences]
     return assemble(
-        pl.DataFrame(
-            {
-                "document": home,
-                "paragraph": paragraph,
-                "text": [sentence.text for sentence in sentences],
-            }
-        ),
+        pl.DataFrame({"document": home, "paragraph": paragraph, "text": texts}),
         headings,
         home[opens],
         distinct,

@@ -30,15 +30,15 @@ def find_contexts(
 
     noun = joined[at] & matches("before_noun", at - 1)
     verb = joined[at] & matches("before_verb", at - 1)
+    undecided = ~noun
     if "articles" in rules:
         # In `il la porte` the article is a pronoun; in `dans la porte` it is not.
         article = joined[at] & matches("articles", at - 1)
         earlier = np.maximum(at - 2, 0)
         verb |= article & joined[at - 1] & matches("before_verb", earlier)
         noun |= article & ~verb & (~joined[at - 1] | matches("before_article", earlier))
-        verb |= ~article & ~noun & joined[after] & matches("after_verb", after)
-    else:
-        verb |= ~noun & joined[after] & matches("after_verb", after)
+        undecided &= ~article
+    verb |= undecided & joined[after] & matches("after_verb", after)
     if "after_hyphen" in rules:  # As in `puis-je`.
         verb |= hyphenated[after] & matches("after_hyphen", after)
     context[at[noun]] = NOUN

@@ -3,7 +3,6 @@
 import re
 import tomllib
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -23,99 +22,70 @@ class Rewrites(list[tuple[re.Pattern[str], str]]):
         return re.compile("|".join(f"(?:{old.pattern})" for old, _ in self) or "(?!)").search
 
 
-@dataclass(frozen=True, eq=False)
 class Language:
-    code: str
-    function_words: frozenset[str]  # Lemmas and forms alike.
-    titles: frozenset[str]  # Abbreviations that never end a sentence.
-    abbreviations: frozenset[str]  # Those that end one if a typical first word follows.
-    before_numbers: frozenset[str]  # Words that are abbreviations if a number follows.
-    not_initials: frozenset[str]
-    speech_verbs: frozenset[str]
-    ordinal_stop: bool  # Whether "3." is an ordinal.
-    capital_nouns: bool
-    dotless_i: bool
-    asks_with_semicolon: bool
-    proclitic: re.Pattern[str] | None
-    enclitic: re.Pattern[str] | None
-    whole: frozenset[str]  # Words that only look as if they had a clitic.
-    context: dict[str, str]  # Patterns for the neighbours of nouns and verbs.
-    # Corrections to simplemma: always, for a verb, and for a noun.
-    lemmas: dict[str, str]
-    verbs: dict[str, str]
-    nouns: dict[str, str]
-    own_pattern: re.Pattern[str] | None  # Words that are their own lemma.
-    possessive: re.Pattern[str] | None
-    infinitives: tuple[str, ...]  # Their endings.
-    usually_verb: re.Pattern[str] | None
-    # The data files explain these.
-    pronouns: frozenset[str]
-    common_plurals: frozenset[str]
-    verb_siblings: Rewrites
-    noun_endings: Rewrites
-    adjective_endings: Rewrites
-    lemma_endings: Rewrites
-    letters: Rewrites
-    plurals: Rewrites
-    respellings: Rewrites
-    unknown_endings: Rewrites
+    """A language's word lists and rules, from its file in data/. Get it from `language`."""
+
+    def __init__(self, code: str) -> None:
+        file = _DATA / f"{code}.toml"
+        data = _load(file) if file.exists() else {}
+        shared = _load(_DATA / "shared.toml")
+
+        def words(key: str) -> frozenset[str]:
+            return frozenset(f"{shared.get(key, '')} {data.get(key, '')}".split())
+
+        def pattern(key: str) -> re.Pattern[str] | None:
+            return re.compile(data[key], re.I | re.X) if key in data else None
+
+        def table(key: str) -> dict[str, str]:
+            entries = data.get(key, {}).items()
+            return {form: lemma for lemma, forms in entries for form in forms.split()}
+
+        def rewrites(key: str) -> Rewrites:
+            rules = data.get(key) or shared.get(key, {}).get(code, [])
+            return Rewrites((re.compile(old), new) for old, new in rules)
+
+        self.code = code
+        self.pronouns = frozenset(shared["pronouns"].get(simplemma_code(code), "").split())
+        listed = words("function_words") if "function_words" in data else _iso_stopwords(code)
+        self.function_words = listed | self.pronouns  # Lemmas and forms alike.
+        # For finding sentences.
+        self.titles = words("titles")  # Abbreviations that never end a sentence.
+        self.abbreviations = words("abbreviations")  # They end one if a typical first word follows.
+        self.before_numbers = words("before_numbers")  # Abbreviations only if a number follows.
+        self.not_initials = words("not_initials")
+        self.speech_verbs = words("speech_verbs")
+        self.ordinal_stop = code in shared["ordinal_stop"].split()  # Whether "3." is an ordinal.
+        self.asks_with_semicolon = code in shared["asks_with_semicolon"].split()
+        # For finding words.
+        self.proclitic = pattern("proclitic")
+        self.enclitic = pattern("enclitic")
+        self.whole = words("whole")  # Words that only look as if they had a clitic.
+        # For finding lemmas. The first three correct simplemma: always, for a verb, and for a noun.
+        self.lemmas = {word: word for word in words("own_lemmas")} | table("lemmas")
+        self.verbs = table("verbs")
+        self.nouns = table("nouns")
+        self.capital_nouns = code in shared["capital_nouns"].split()
+        self.dotless_i = code in shared["dotless_i"].split()
+        self.context: dict[str, str] = data.get("context", {})  # The neighbours of nouns and verbs.
+        self.own_pattern = pattern("own_pattern")  # Words that are their own lemma.
+        self.possessive = pattern("possessive")
+        self.infinitives = tuple(words("infinitives"))  # Their endings.
+        # The data files explain these.
+        self.usually_verb = pattern("usually_verb")
+        self.common_plurals = words("common_plurals")
+        self.verb_siblings = rewrites("verb_siblings")
+        self.noun_endings = rewrites("noun_endings")
+        self.adjective_endings = rewrites("adjective_endings")
+        self.lemma_endings = rewrites("lemma_endings")
+        self.letters = rewrites("letters")
+        self.plurals = rewrites("plurals")
+        self.respellings = rewrites("respellings")
+        self.unknown_endings = rewrites("unknown_endings")
 
 
 @cache
 def language(code: str) -> Language:
-    file = _DATA / f"{code}.toml"
-    data = _load(file) if file.exists() else {}
-    shared = _load(_DATA / "shared.toml")
-
-    def words(key: str) -> frozenset[str]:
-        return frozenset(f"{shared.get(key, '')} {data.get(key, '')}".split())
-
-    def pattern(key: str) -> re.Pattern[str] | None:
-        return re.compile(data[key], re.I | re.X) if key in data else None
-
-    def table(key: str) -> dict[str, str]:
-        return {form: lemma for lemma, forms in data.get(key, {}).items() for form in forms.split()}
-
-    def rewrites(key: str) -> Rewrites:
-        rules = data.get(key) or shared.get(key, {}).get(code, [])
-        return Rewrites((re.compile(old), new) for old, new in rules)
-
-    pronouns = frozenset(shared["pronouns"].get(simplemma_code(code), "").split())
-    function_words = words("function_words") if "function_words" in data else _borrowed(code)
-    return Language(
-        code=code,
-        function_words=function_words | pronouns,
-        titles=words("titles"),
-        abbreviations=words("abbreviations"),
-        before_numbers=words("before_numbers"),
-        not_initials=words("not_initials"),
-        speech_verbs=words("speech_verbs"),
-        ordinal_stop=code in shared["ordinal_stop"].split(),
-        capital_nouns=code in shared["capital_nouns"].split(),
-        dotless_i=code in shared["dotless_i"].split(),
-        asks_with_semicolon=code in shared["asks_with_semicolon"].split(),
-        proclitic=pattern("proclitic"),
-        enclitic=pattern("enclitic"),
-        whole=words("whole"),
-        context=data.get("context", {}),
-        lemmas={word: word for word in words("own_lemmas")} | table("lemmas"),
-        verbs=table("verbs"),
-        nouns=table("nouns"),
-        own_pattern=pattern("own_pattern"),
-        possessive=pattern("possessive"),
-        infinitives=tuple(words("infinitives")),
-        lemma_endings=rewrites("lemma_endings"),
-        letters=rewrites("letters"),
-        plurals=rewrites("plurals"),
-        common_plurals=words("common_plurals"),
-        pronouns=pronouns,
-        usually_verb=pattern("usually_verb"),
-        verb_siblings=rewrites("verb_siblings"),
-        noun_endings=rewrites("noun_endings"),
-        adjective_endings=rewrites("adjective_endings"),
-        respellings=rewrites("respellings"),
-        unknown_endings=rewrites("unknown_endings"),
-    )
+    return Language(code)
 
 
 @cache
@@ -140,7 +110,7 @@ def _load(file: Path) -> dict[str, Any]:
     return tomllib.loads(file.read_text(encoding="utf-8"))
 
 
-def _borrowed(code: str) -> frozenset[str]:
+def _iso_stopwords(code: str) -> frozenset[str]:
     import stopwordsiso
 
     return frozenset(stopwordsiso.stopwords({"nb": "no", "nn": "no"}.get(code, code)))

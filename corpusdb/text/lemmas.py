@@ -181,13 +181,13 @@ def _rewritten(rewrites: Rewrites, word: str) -> list[str]:
     return [pattern.sub(new, word) for pattern, new in rewrites if pattern.search(word)]
 
 
-def lemmatizer(language: Language) -> Lemmatizer:
+def shared_lemmatizer(language: Language) -> Lemmatizer:
     with _LOADING:  # Or each thread would load the dictionary.
-        return _shared(language)
+        return _loaded(language)
 
 
 @cache
-def _shared(language: Language) -> Lemmatizer:
+def _loaded(language: Language) -> Lemmatizer:
     return Lemmatizer(language, loaded_dictionary(language.code))
 
 

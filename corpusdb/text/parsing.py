@@ -11,7 +11,7 @@ from corpusdb.text.chunks import INVISIBLE, LINE_START, Chunks, factorize, lengt
 from corpusdb.text.context import CONTEXTS, find_contexts
 from corpusdb.text.frames import Frames, adjacent, assemble, distinct_rows
 from corpusdb.text.language import Language
-from corpusdb.text.lemmas import lemmatizer as dictionary
+from corpusdb.text.lemmas import shared_lemmatizer
 from corpusdb.text.names import CAPITALS, classify_capitals
 from corpusdb.text.sentences import sentence_starts
 from corpusdb.text.spelling import lower_cases
@@ -82,13 +82,7 @@ def to_frames(
         for index, title in each.headings.items()
         if index < len(each.paragraphs)
     }
-    sentences = pl.DataFrame(
-        {
-            "document": owner[paragraph],
-            "paragraph": paragraph,
-            "text": texts,
-        }
-    )
+    sentences = pl.DataFrame({"document": owner[paragraph], "paragraph": paragraph, "text": texts})
     return assemble(sentences, headings, owner, words, word, sentence, start, joined)
 
 
@@ -138,9 +132,8 @@ def _lemmatize(
     used = np.flatnonzero(np.bincount(reading))
     spelled = forms.gather(used // readings)
     capitals, contexts = np.divmod(used % readings, len(CONTEXTS))
-    lemmas = map(
-        dictionary(language).lemma, spelled.to_list(), capitals.tolist(), contexts.tolist()
-    )
+    lemma = shared_lemmatizer(language).lemma
+    lemmas = map(lemma, spelled.to_list(), capitals.tolist(), contexts.tolist())
     words, index = distinct_rows(_untagged(spelled, list(lemmas)))
     lookup = np.zeros(used[-1] + 1, dtype=np.int32)
     lookup[used] = index

@@ -15,9 +15,10 @@ _CJK = IDEOGRAPHS + KATAKANA
 _INSIDE = r"\p{M}\u200c\u200d\u055a-\u055c\u055e\u05f3\u180e"
 _LETTER = rf"[\p{{L}}\p{{N}}--[{_CJK}]]"
 _RUN = rf"{_LETTER}[\p{{L}}\p{{N}}{_INSIDE}--[{_CJK}]]*"
+_URL = r"(?:https?://|www\.)[!-~]*[A-Za-z0-9/]"
 _WORD = "|".join(
     [
-        r"(?:https?://|www\.)[!-~]*[A-Za-z0-9/]",
+        _URL,
         r"[0-9]+(?:[.,:][0-9]+)+",
         r"[A-Za-z](?:\.[A-Za-z])+\b\.?",
         rf"{_RUN}(?:['’\-‐‑]{_RUN})*",
@@ -33,7 +34,7 @@ _PICTURE = (
 _RARE_SIGN = r"[#@·‧״֊٫٬\u2600-\u2bff\u231a-\u23ff\ufe0f\U0001f000-\U0001faff]|[א-ת][\"']"
 _RARE_WORD = "|".join(
     [
-        r"(?:https?://|www\.)[!-~]*[A-Za-z0-9/]",
+        _URL,
         r"[A-Za-z0-9][A-Za-z0-9._%+-]*@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+",
         r"(?-u:\B)[#@][0-9_]*\p{L}[\p{L}\p{M}\p{N}_]*",
         r"\p{Regional_Indicator}{2}|[0-9#*]\ufe0f\u20e3",
