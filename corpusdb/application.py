@@ -56,5 +56,5 @@ class Corpus(corpus.Corpus):
         from corpusdb.server.guards import Access
         from corpusdb.server.sandbox import Limits
 
-        access = Access.decide(host, token, as_list(allow_host), write, read_only, upload_megabytes)
+        access = Access(host, token, as_list(allow_host), write, read_only, upload_megabytes)
         serve(self, host, port, access, Limits(sql_seconds, sql_megabytes))

@@ -215,11 +215,11 @@ def test_host_and_origin(client, headers, status):
 
 @pytest.mark.parametrize("host", ["0.0.0.0", "::", "server.example"])
 def test_other_addresses_need_a_token_and_do_not_write(host):
-    access = Access.decide(host, None, [], False, False, 1)
+    access = Access(host, None, [], False, False, 1)
     assert len(access.token) > 20
     assert not access.writable
     assert not access.knows("rebound.example")
-    assert Access.decide(host, None, [], True, False, 1).writable
+    assert Access(host, None, [], True, False, 1).writable
 
 
 def test_a_proxy_does_not_pass_for_the_owner(client):

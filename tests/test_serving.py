@@ -48,7 +48,7 @@ def test_the_user_of_a_connection_is_known_while_it_is_open():
 @contextmanager
 def guarded():
     """The address and token of a page behind the default guards."""
-    access = Access.decide("127.0.0.1", None, [], False, False, 1)
+    access = Access("127.0.0.1", None, [], False, False, 1)
     app = Guards(HTMLResponse("<link rel=icon href=data:,><h1>In</h1>"), access)
     server = uvicorn.Server(uvicorn.Config(app, lifespan="off", log_level="warning"))
     with socket.create_server(("127.0.0.1", 0)) as listener:

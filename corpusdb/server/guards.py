@@ -5,8 +5,6 @@ import os
 import re
 import secrets
 import socket
-from dataclasses import dataclass
-from typing import Self
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
@@ -36,35 +34,30 @@ def _is_loopback(host: str) -> bool:
     return host == "localhost" or bool((address := _address(host)) and address.is_loopback)
 
 
-@dataclass(frozen=True)
 class Access:
-    is_public: bool
-    token: str
-    trusts_owner: bool  # Whether the user who started the server needs no token on this machine.
-    names: frozenset[str]
-    writable: bool
-    upload_bytes: int
+    """Who may use the server and for what, as the options of `serve` decide."""
 
-    @classmethod
-    def decide(
-        cls,
+    def __init__(
+        self,
         host: str,
         token: str | None,
         names: list[str],
         write: bool,
         read_only: bool,
         megabytes: int,
-    ) -> Self:
+    ) -> None:
         # A further name means a proxy in front, and so visitors from elsewhere.
-        is_public = not _is_loopback(host) or bool(names)
+        self.is_public = not _is_loopback(host) or bool(names)
         chosen = token or os.environ.get("CORPUSDB_TOKEN")
-        token = chosen or secrets.token_urlsafe(24)
-        if not re.fullmatch(r"[\w.~-]+", token, re.ASCII):
+        self.token = chosen or secrets.token_urlsafe(24)
+        if not re.fullmatch(r"[\w.~-]+", self.token, re.ASCII):
             raise UsageError("--token may have only letters, digits and the signs . ~ _ -")
-        own = [host, socket.gethostname()] if is_public else []
-        known = frozenset(name.lower() for name in [*own, *names])
-        writable = (write or not is_public) and not read_only
-        return cls(is_public, token, not (is_public or chosen), known, writable, megabytes * 10**6)
+        # Whether the user who started the server needs no token on this machine.
+        self.trusts_owner = not (self.is_public or chosen)
+        own = [host, socket.gethostname()] if self.is_public else []
+        self.names = {name.lower() for name in [*own, *names]}
+        self.writable = (write or not self.is_public) and not read_only
+        self.upload_bytes = megabytes * 10**6
 
     def knows(self, host: str) -> bool:
         """A foreign name that resolves to us would let its pages read ours. An address cannot."""

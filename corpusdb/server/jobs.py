@@ -13,17 +13,19 @@ from corpusdb.feedback import Progress
 _MAX_UNFINISHED = 200
 _EXPIRY = 20  # Seconds after which a job that nobody asks about is dropped.
 
+Build = Callable[[Progress], tuple[str, int]]  # Gives a page's HTML and its status.
+
 
 class Job:
     """One page being built, with its progress."""
 
-    def __init__(
-        self, build: Callable[[Progress], str], limiter: CapacityLimiter, stop: Event
-    ) -> None:
+    def __init__(self, build: Build, limiter: CapacityLimiter, stop: Event) -> None:
         self.task, self.done, self.total = "Working", 0, 0
         self.last_asked = time.monotonic()
         self.is_started, self.waiters, self._stop = False, 0, stop
         self.future = asyncio.create_task(to_thread.run_sync(self._run, build, limiter=limiter))
+        # Otherwise asyncio logs the error of a job whose visitor has left.
+        self.future.add_done_callback(lambda done: done.cancelled() or done.exception())
 
     async def wait(self, seconds: float | None) -> None:
         """Wait until the page is built or the time is up. The job cannot expire meanwhile."""
@@ -33,7 +35,7 @@ class Job:
         finally:
             self.waiters -= 1
 
-    def _run(self, build: Callable[[Progress], str]) -> str:
+    def _run(self, build: Build) -> tuple[str, int]:
         self.is_started = True
         return build(self._report)
 
@@ -52,7 +54,7 @@ class Jobs:
         self._jobs: dict[str, Job] = {}
         self._stop = Event()
 
-    def start(self, key: str, build: Callable[[Progress], str], *, slow: bool, resume: bool) -> Job:
+    def start(self, key: str, build: Build, *, slow: bool, resume: bool) -> Job:
         """Start a job, or join the one under way. A finished one is given only with `resume`."""
         now = time.monotonic()
         for old_key, old in list(self._jobs.items()):

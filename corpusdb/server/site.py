@@ -16,13 +16,19 @@ from corpusdb.server.jobs import Jobs
 from corpusdb.server.service import Service
 from corpusdb.server.views import VIEWS, View, Visit, url
 
-_PATIENCE = 1.5  # Seconds before a page gives way to its progress bar.
+_PROGRESS_DELAY = 1.5  # Seconds before a page gives way to its progress bar.
 _ASSETS = ("style.css", "charts.js", "page.js", "server/site.css", "server/site.js")
-_MOST_NAMES = 2000
-
-
-class _Failed(Exception):
-    """Its argument is a page that shows the error beside the form."""
+_MOST_NAMES = 2000  # Of documents, for the form to suggest.
+# What every template may use. A page replaces the empty ones that apply to it.
+_TEMPLATE_VALUES: dict[str, Any] = {
+    **dict.fromkeys(["earlier", "later", "error"]),
+    **dict.fromkeys(["notices", "names", "fields"], ()),
+    "run_queries": dict,  # A function, which gives none.
+    "views": VIEWS,
+    "url": url,
+    "reader": lambda document, sentence: url("/read", doc=document, sentence=sentence) + "#here",
+    "max_rows": MAX_ROWS,
+}
 
 
 def add_site(app: FastAPI, service: Service, jobs: Jobs) -> None:
@@ -42,91 +48,61 @@ def _asset(name: str) -> str:
     return charts.vega_script() if name == "vega.js" else resources.text(f"reports/{name}")
 
 
-def _fill(view: View, visit: Visit) -> None:
-    visit.sections.clear()  # Of an attempt during which the corpus changed.
-    view.build(visit)
-
-
 def _endpoint(
     service: Service, jobs: Jobs, path: str, view: View
 ) -> Callable[[Request], Awaitable[Response]]:
+    def new_visit(request: Request, progress: Progress) -> Visit:
+        docs = [name for name in request.query_params.getlist("doc") if name]
+        corpus = service.corpus.guarded(service.sandbox, progress)
+        return Visit(service, corpus, dict(request.query_params), docs)
+
     def render(name: str, visit: Visit, **values: Any) -> str:
         return html.template(
             f"server/{name}.html",
-            **{
-                "earlier": None,
-                "later": None,
-                "error": None,
-                "notices": [],
-                "names": [],
-                "fields": [],
-                "run_queries": dict,
-            }
-            | visit.values
-            | values,
+            **_TEMPLATE_VALUES | visit.values | values,
             visit=visit,
             view=view,
-            views=VIEWS,
             path=path,
-            url=url,
-            reader=lambda document, sentence: (
-                url("/read", doc=document, sentence=sentence) + "#here"
-            ),
             specs=html.chart_specs(visit.sections),
-            max_rows=MAX_ROWS,
         )
 
-    def new_visit(request: Request, progress: Progress) -> Visit:
-        docs = [name for name in request.query_params.getlist("doc") if name]
-        return Visit(
-            service,
-            service.corpus.guarded(service.sandbox, progress),
-            dict(request.query_params),
-            docs,
-        )
-
-    def build(request: Request, progress: Progress) -> str:
+    def build(request: Request, progress: Progress) -> tuple[str, int]:
+        """Return the page and its status. An error is shown beside the form."""
         visit, everything = new_visit(request, progress), service.corpus.documents()
         choices = {"names": everything["name"].head(_MOST_NAMES), "fields": everything.columns}
         if everything.is_empty() and path != "/sql":
-            return render("empty", visit)
+            return render("empty", visit), 200
+
+        def attempt() -> None:
+            visit.sections.clear()  # An earlier attempt may have left some.
+            view.build(visit)
+
         with collecting() as notices:
             try:
-                retried(partial(_fill, view, visit))
+                retried(attempt)
             except CorpusError as error:
                 name = "sql" if path == "/sql" else "page"
-                raise _Failed(render(name, visit, error=str(error), **choices)) from None
-        return render(view.template, visit, notices=notices, **choices)
+                return render(name, visit, error=str(error), **choices), 400
+        return render(view.template, visit, notices=notices, **choices), 200
 
     async def endpoint(request: Request) -> Response:
         refuse_repeats(request, {"doc"})
         key, is_poll = f"{path}?{request.url.query}", "x-progress" in request.headers
-        job = jobs.start(
-            key,
-            partial(build, request),
-            slow=view.slow,
-            resume=is_poll or request.cookies.get("resume") == "1",
-        )
-        waiter = job.future
-        waiter.add_done_callback(lambda done: done.cancelled() or done.exception())
+        resume = is_poll or request.cookies.get("resume") == "1"
+        job = jobs.start(key, partial(build, request), slow=view.slow, resume=resume)
         # Only a browser can show progress; any other client simply waits.
         can_watch = is_poll or "text/html" in request.headers.get("accept", "")
-        await job.wait((0.4 if is_poll else _PATIENCE) if can_watch else None)
+        await job.wait((0.4 if is_poll else _PROGRESS_DELAY) if can_watch else None)
+        is_ready = job.future.done()
         if is_poll:
             return JSONResponse(
-                {"ready": waiter.done(), "task": job.task, "done": job.done, "total": job.total}
+                {"ready": is_ready, "task": job.task, "done": job.done, "total": job.total}
             )
-        if not waiter.done():
-            return HTMLResponse(
-                render("waiting", new_visit(request, no_progress)),
-                202,
-                {"Cache-Control": "no-store"},
-            )
+        if not is_ready:
+            page = render("waiting", new_visit(request, no_progress))
+            return HTMLResponse(page, 202, {"Cache-Control": "no-store"})
         jobs.forget(key)
-        try:
-            response = HTMLResponse(waiter.result())
-        except _Failed as failure:
-            response = HTMLResponse(failure.args[0], 400)
+        response = HTMLResponse(*job.future.result())
         response.delete_cookie("resume")
         return response
 

@@ -24,7 +24,7 @@ from corpusdb.pages.parts import parts_section
 from corpusdb.pages.similarity import similarity_section
 from corpusdb.pages.vocabulary import vocabulary_section
 from corpusdb.pages.word import word_blocks
-from corpusdb.render.blocks import Section, Table, Text
+from corpusdb.render.blocks import Content, Section, Table, Text
 from corpusdb.results.scope import Scope
 from corpusdb.search.passages import consecutive_sentences, section_starts
 from corpusdb.server.service import Service
@@ -73,6 +73,10 @@ class Visit:
             raise UsageError(f"{name} must be a whole number, not {text!r}.")
         return int(text)
 
+    def show(self, anchor: str, *blocks: Content) -> None:
+        """Add a section without a heading."""
+        self.sections.append(Section(anchor, "", list(blocks)))
+
     def offer(self, label: str, command: str, **options: Any) -> None:
         self.data[label] = url(f"/api/{command}", **self.selection | options)
 
@@ -82,12 +86,10 @@ class Visit:
     def paged(self, rows: pl.DataFrame, size: int) -> pl.DataFrame:
         """`rows` starts at the offset, and has a row beyond the page if there is one."""
         offset, query = self.number("offset"), self.query | {"doc": self.docs}
-        self.values["earlier"] = (
-            url("", **query | {"offset": max(0, offset - size)}) if offset else None
-        )
-        self.values["later"] = (
-            url("", **query | {"offset": offset + size}) if rows.height > size else None
-        )
+        if offset:
+            self.values["earlier"] = url("", **query | {"offset": max(0, offset - size)})
+        if rows.height > size:
+            self.values["later"] = url("", **query | {"offset": offset + size})
         return rows.head(size)
 
 
@@ -108,18 +110,17 @@ def read(visit: Visit) -> None:
     sentence = min(visit.number("sentence"), document["sentences"])
     first = max(1, visit.number("start", max(1, sentence - 8)))
     rows, sections = consecutive_sentences(scope, first, _SENTENCES), section_starts(scope)
-    here = {"doc": document["name"]}
     visit.values |= {
         "document": document,
         "facts": facts(document),
         "paragraphs": rows.partition_by("paragraph"),
         "sentence": sentence,
         "contents": sections["title", "sentence"].head(1000).rows(),
-        "earlier": url("", **here, start=max(1, first - _SENTENCES)) if first > 1 else None,
-        "later": url("", **here, start=first + _SENTENCES)
-        if first + _SENTENCES <= document["sentences"]
-        else None,
     }
+    if first > 1:
+        visit.values["earlier"] = url("", doc=document["name"], start=max(1, first - _SENTENCES))
+    if first + _SENTENCES <= document["sentences"]:
+        visit.values["later"] = url("", doc=document["name"], start=first + _SENTENCES)
     name = document["name"].replace("'", "''")
     query = f"FROM sentences WHERE document = '{name}' AND sentence >= {first} ORDER BY sentence"
     visit.data["Sentences"] = url("/api/sql", query=query)
@@ -128,35 +129,27 @@ def read(visit: Visit) -> None:
 def search(visit: Visit) -> None:
     if not (query := visit.query.get("query")):
         return
-    options: Any = {
-        "query": query,
-        "sort": visit.query.get("sort") or "position",
-        **visit.selection,
-    }
+    sort = visit.query.get("sort") or "position"
+    options: Any = {"query": query, "sort": sort, **visit.selection}
     hits = visit.corpus.search(**options, limit=_LINES + 1, offset=visit.number("offset"))
     counts = visit.corpus.search(**options, count=True)
     visit.values |= {
         "hits": visit.paged(hits, _LINES),
         "total": counts["hits"].sum(),
         "holders": counts["documents"].sum(),
-        "forms": visit.corpus.search(**options | {"by": None}, count=True)["forms"][0]
-        if "part" in counts
-        else counts["forms"][0],
     }
     if "part" in counts:
-        visit.sections.append(
-            Section("counts", "", [Table("Hits in each part", "", counts.head(_ROWS))])
-        )
+        visit.show("counts", Table("Hits in each part", "", counts.head(_ROWS)))
+        counts = visit.corpus.search(**options | {"by": None}, count=True)
+    visit.values["forms"] = counts["forms"][0]
     visit.offer("Hits", "search", **options)
 
 
 def word(visit: Visit) -> None:
     if typed := visit.query.get("word"):
-        blocks = word_blocks(visit.scope, typed, visit.link)
-        visit.sections.append(Section("word", "", blocks))
-        visit.offer(
-            "Counts", "search", query=typed, count="true", by=visit.query.get("by") or "name"
-        )
+        visit.show("word", *word_blocks(visit.scope, typed, visit.link))
+        by = visit.query.get("by") or "name"
+        visit.offer("Counts", "search", query=typed, count="true", by=by)
         visit.offer("Bursts", "bursts", word=typed)
         visit.offer("Collocates", "collocates", word=typed, content_words="true")
 
@@ -186,19 +179,13 @@ def keywords_(visit: Visit) -> None:
     caption = (
         "Words that come in clusters, as topics do. Choose a document for its charts and passages."
     )
-    visit.sections.append(
-        Section("k", "", [Table("Each document's keywords", caption, rows, links)])
-    )
+    visit.show("k", Table("Each document's keywords", caption, rows, links))
 
 
 def graph(visit: Visit) -> None:
     scope, focus = visit.scope.whole(), visit.query.get("focus", "").replace(",", " ").split()
     options = completed(DiscoveryOptions, {"focus": focus})
-    visit.sections.append(
-        Section(
-            "g", "", explained(lambda: graph_blocks(scope, discover(scope, options), "g", NODES))
-        )
-    )
+    visit.show("g", *explained(lambda: graph_blocks(scope, discover(scope, options), "g", NODES)))
     for name in ("terms", "links", "bridges", "whispers"):
         visit.offer(name.capitalize(), name, focus=focus, by=None)
 
@@ -215,13 +202,7 @@ def compare(visit: Visit) -> None:
         visit.sections.append(parts_section(scope, profile(scope.whole()), None, "parts"))
         visit.offer("Keyness", "keyness", content_words="true", min_frequency=5)
     else:
-        visit.sections.append(
-            Section(
-                "parts",
-                "",
-                [Text("Choose a field under “Group by” to set its parts side by side.")],
-            )
-        )
+        visit.show("parts", Text("Choose a field under “Group by” to set its parts side by side."))
     found = keywords(scope.whole(), completed(KeywordOptions, {}))
     visit.sections.append(similarity_section(scope, found["keywords"].filter(IS_SIGNIFICANT)))
     visit.offer("Distances", "distances", measure="cosine", by=None)
@@ -231,14 +212,9 @@ def compare(visit: Visit) -> None:
 def sql(visit: Visit) -> None:
     visit.values |= {"recipes": recipes(), "schema": visit.corpus.sql(_SCHEMA).rows()}
     if query := visit.query.get("query"):
-        rows = visit.paged(
-            visit.service.rows("sql", {"query": query}, _ROWS + 1, visit.number("offset")), _ROWS
-        )
-        visit.sections.append(
-            Section(
-                "result", "", [Table("Result", "" if rows.height else "No rows.", rows, exact=True)]
-            )
-        )
+        rows = visit.service.rows("sql", {"query": query}, _ROWS + 1, visit.number("offset"))
+        rows = visit.paged(rows, _ROWS)
+        visit.show("result", Table("Result", "" if rows.height else "No rows.", rows, exact=True))
         visit.data["All rows"] = url("/api/sql", query=query)
 
 
