@@ -28,12 +28,12 @@ class ResultTable:
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
-    """Declaring one registers it."""
+    """An analysis's name, options and result tables. Creating one registers it."""
 
     name: str
     version: int  # Raise it when the same options give another result, so that none is reused.
     options: type  # A TypedDict that extends Selection.
-    # What one computation covers. A result by document is reused in any selection.
+    # What one computation covers. A result for one document is reused in any selection.
     each: Literal["document", "part", "selection"]
     tables: Sequence[ResultTable] = ()  # Without any, its result is not stored.
     http: bool = False  # Whether the server offers it.

@@ -38,5 +38,5 @@ def renumber(labels: Ints, group: Ints) -> Ints:
 
 
 def nth_largest(counts: Ints | Floats, place: int) -> int:
-    """Counted from 1; 0 if there is none."""
+    """The value at this rank, where 1 is the largest; 0 if there are too few values."""
     return int(np.partition(counts, -place)[-place]) if 0 < place <= len(counts) else 0

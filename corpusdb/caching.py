@@ -10,7 +10,10 @@ from corpusdb.files import replacing
 
 
 def cached(name: str, make: Callable[[], bytes]) -> bytes:
-    """`name` must hold the library's version. Without a usable folder, it is made each time."""
+    """Read the cache file `name`, or make its bytes and save them there.
+
+    `name` must hold the library's version. Without a usable folder, they are made each time.
+    """
     path = user_cache_path("corpusdb") / name
     with suppress(OSError):
         return path.read_bytes()

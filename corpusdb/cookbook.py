@@ -14,6 +14,7 @@ class Recipe:
 
 
 def recipes() -> list[Recipe]:
+    """Each question in docs/cookbook.md, with its query."""
     found = re.findall(
         r"^## (.*?)\n(.*?)```sql\n(.*?)\n```", resources.text("docs/cookbook.md"), re.M | re.S
     )

@@ -45,7 +45,7 @@ class Corpus:
     """A corpus in one DuckDB file.
 
     Inside a `with` block the file stays open between calls, which makes small ones much quicker; it
-    is let go when idle or when another program wants to write. `progress` is called with a task's
+    is closed when idle or when another program wants to write. `progress` is called with a task's
     name, the amount done and the total.
     """
 
@@ -75,7 +75,7 @@ class Corpus:
         self.database.lock.keep(False)
 
     def guarded(self, guard: "Guard", progress: Progress = no_progress) -> "Corpus":
-        """The same corpus, for callers whose SQL conditions `guard` must run."""
+        """A copy for untrusted callers, whose SQL conditions are run by `guard`."""
         other = copy(self)
         other.database, other._progress = copy(self.database), progress
         other.database.guard = guard
@@ -84,7 +84,7 @@ class Corpus:
     def _check_output(
         self, output: FilePath | None, options: Mapping[str, object], format_: str | None = None
     ) -> None:
-        """Before the work, refuse an output that would destroy something or mislead by its name."""
+        """Refuse an output that would overwrite a needed file, or has a misleading extension."""
         from corpusdb.files import check_output, check_suffix
         from corpusdb.ingest.outputs import protect
 
@@ -409,6 +409,7 @@ class Corpus:
     def _discover(
         self, table: str, passages: bool, options: DiscoveryOptions, sort: str = "association"
     ) -> "DataFrame":
+        """Run the discovery analysis, and return one of its tables or the passages behind it."""
         from corpusdb.analyses.discovery.links import discover, require_links, with_passages
 
         scope = self.scope(options)

@@ -1,4 +1,4 @@
-"""How a job tells its caller what is going on."""
+"""Notices and progress: how a command tells its caller what is going on."""
 
 import logging
 from collections.abc import Callable, Iterator
@@ -14,7 +14,10 @@ _collected: ContextVar[list[str] | None] = ContextVar("notices", default=None)
 
 
 class Message(str):
-    """A `cause`, then `advice` on options, which a page leaves out since its reader has none."""
+    """A notice or error in two parts: its `cause`, and `advice` on the command's options.
+
+    Pages show only the cause, since their readers have no options to change.
+    """
 
     cause: str
     advice: str
@@ -47,4 +50,4 @@ def collecting() -> Iterator[list[str]]:
 
 
 def no_progress(task: str, done: int, total: int) -> None:
-    """The progress callback of a caller that does not watch."""
+    """Ignore progress. This is the default callback."""

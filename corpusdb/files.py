@@ -13,7 +13,7 @@ from corpusdb.options import FilePath
 if TYPE_CHECKING:
     from polars import DataFrame
 
-_TRUE_SUFFIXES = {
+_FORMAT_SUFFIXES = {
     "table": (".txt",),
     "csv": (".csv", ".txt"),
     "json": (".json", ".txt"),
@@ -21,7 +21,7 @@ _TRUE_SUFFIXES = {
     "html": (".html", ".htm"),
     "folder": (),
 }
-# Extensions that people and programs take for a format. Others, such as .2024, promise nothing.
+# Extensions that people and programs take for a format. Others, such as .2024, name no format.
 _KNOWN_SUFFIXES = {
     f".{each}"
     for group in (
@@ -36,7 +36,7 @@ _KNOWN_SUFFIXES = {
 
 
 def check_output(output: FilePath, database: Path | None = None) -> Path:
-    """Refuse a bad path before the work rather than after it."""
+    """Return the path of an output file, or refuse a bad one before any work is done."""
     path = Path(output).expanduser()
     if path.suffix == ".duckdb" or (database and path.resolve() == database.resolve()):
         problem = "that is a database"
@@ -51,7 +51,7 @@ def check_output(output: FilePath, database: Path | None = None) -> Path:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """The old file stays until the new one is complete."""
+    """Open a temporary file for writing, which replaces `path` once it is complete."""
     is_device = os.path.exists(path) and not os.path.isfile(path)  # Such as /dev/stdout.
     target = path if is_device else path.resolve()
     draft = target if is_device else target.with_name(f".{os.urandom(6).hex()}.part")
@@ -72,7 +72,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 
 def write_files(contents: dict[Path, bytes]) -> "DataFrame":
-    """One row a file written, with its size."""
+    """Write the files, and return a row for each with its size."""
     from polars import DataFrame
 
     for path, data in contents.items():
@@ -84,19 +84,19 @@ def write_files(contents: dict[Path, bytes]) -> "DataFrame":
 def check_suffix(output: FilePath, format_: str) -> None:
     """Refuse a name whose extension promises another format than the one that is written."""
     suffix = Path(output).suffix.lower()
-    if suffix in _KNOWN_SUFFIXES and suffix not in _TRUE_SUFFIXES[format_]:
+    if suffix in _KNOWN_SUFFIXES and suffix not in _FORMAT_SUFFIXES[format_]:
         kind = {"folder": "a folder", "table": "plain text"}.get(format_, format_.upper())
-        fitting = "".join(_TRUE_SUFFIXES[format_][:1]) or "no extension"
+        fitting = "".join(_FORMAT_SUFFIXES[format_][:1]) or "no extension"
         raise UsageError(
             f"Cannot write {output}: the output is {kind}, not {suffix}. Give it a name with {fitting}."
         )
 
 
-_MARKER = ".corpusdb"
+_MARKER = ".corpusdb"  # Lists the files that corpusdb wrote into a folder.
 
 
 def check_folder(path: Path) -> Path:
-    """A folder of output, which is replaced whole and so must hold nothing else."""
+    """Return the path of an output folder. It is replaced whole, so refuse one with other files."""
     folder = path.with_suffix("") if path.suffix.lower() == ".html" else path
     if not folder.parent.is_dir():
         raise CorpusError(f"Cannot write {folder}: there is no folder {folder.parent}.")
@@ -111,7 +111,7 @@ def check_folder(path: Path) -> Path:
 
 
 def write_folder(folder: Path, fill: Callable[[Path], None]) -> "DataFrame":
-    """`fill` writes into a draft, which takes the folder's place when it is complete."""
+    """Call `fill` on a temporary folder, which replaces `folder` once it is complete."""
     from polars import DataFrame
 
     draft, old = (folder.with_name(f".{os.urandom(6).hex()}.part") for _ in range(2))

@@ -1,4 +1,4 @@
-"""Brings field names and values, as people type them, to one spelling.
+"""Normalises metadata: field names and values, as people type them, get one spelling.
 
 Values stay text. Numbers, dates and booleans get the spelling that the store recognises as typed.
 """
@@ -48,18 +48,19 @@ class BadValue(CorpusError):
 
 
 def field_name(header: str) -> str:
-    """`Pub. Year` becomes `pub_year`, which needs no quotes in SQL."""
+    """Turn a header into a name that needs no quotes in SQL: `Pub. Year` becomes `pub_year`."""
     return re.sub(r"\W+", "_", unicodedata.normalize("NFC", header).lower()).strip("_")
 
 
 def stored_name(field: str) -> str:
+    """The field's column in the `documents` view: `user_name` for `name`, which is reserved."""
     return f"user_{field}" if field in _RESERVED else field
 
 
 def clean_column(
     field: str, cells: Sequence[str], decimal_comma: bool | None = False, is_text: bool = False
 ) -> list[str]:
-    """One spelling for a column's cells; an empty string is a missing value.
+    """Normalise the cells of a column. An empty string is a missing value.
 
     `is_text` says that the file declares the column to be text.
     """
@@ -81,7 +82,7 @@ def clean_column(
     except ValueError as error:
         cell, problem = error.args
         raise BadValue(narrow.index(cell), f"the {field} {cell!r} {problem}") from None
-    if field != "year" and (pair := _merged_numbers(spelled)):
+    if field != "year" and (pair := _colliding_numbers(spelled)):
         notice(f"{field} is stored as text, since {pair[0]} and {pair[1]} would be one number.")
         return [as_text(cell) for cell in cells]
     _notice_thousands(field, distinct, spelled)
@@ -96,14 +97,14 @@ def clean_column(
 
 
 def as_text(cell: str) -> str:
-    """Keep a value from being typed, by a space at its end that the `documents` view removes."""
+    """Mark a value as text, by a space at its end that the `documents` view removes."""
     return (
         cell + " " if cell in ("true", "false") or re.fullmatch(r"-?\d[-+\d.eE: ]*", cell) else cell
     )
 
 
 def clean_numbers(cells: list[str], decimal_comma: bool | None) -> list[str]:
-    """One spelling for measurements, of which `3.1` and `3.10` are equal. Empty if not numbers."""
+    """Normalise measurements, in which `3.1` and `3.10` are equal. Other cells become empty."""
     narrow = [cell.translate(_FULL_WIDTH) for cell in cells]
     distinct = [cell for cell in dict.fromkeys(narrow) if re.search(r"\d", cell)]
     spelled = _numbers(distinct, decimal_comma)
@@ -117,7 +118,7 @@ def _notice_thousands(field: str, cells: list[str], spelled: dict[str, str]) -> 
         notice(f"{field}: {dotted[0]} is read as a decimal. Write thousands without a point.")
 
 
-def _merged_numbers(spelled: dict[str, str]) -> tuple[str, str] | None:
+def _colliding_numbers(spelled: dict[str, str]) -> tuple[str, str] | None:
     """Two cells that would become one number, such as the codes 3.1 and 3.10."""
     seen: dict[str, str] = {}
     for cell, number in spelled.items():
@@ -152,7 +153,10 @@ def _booleans(cells: list[str]) -> dict[str, str]:
 
 
 def _numbers(cells: list[str], decimal_comma: bool | None) -> dict[str, str]:
-    """`1,234` fits both conventions; then the table's separator says which is meant."""
+    """Map each cell to a plain number such as `1234.5`. Empty unless all cells are numbers.
+
+    `1,234` fits both conventions, so `decimal_comma`, from the table's separator, decides.
+    """
     conventions = [(_WITH_POINT, ",", "."), (_WITH_COMMA, ".", ",")]
     # Where the format does not call for a decimal comma, `1,2` may be a list of codes.
     if decimal_comma is False and all(re.fullmatch(r"\d+(,\d{1,2})?", cell) for cell in cells):
@@ -169,6 +173,7 @@ def _numbers(cells: list[str], decimal_comma: bool | None) -> dict[str, str]:
 
 
 def _dates(cells: list[str]) -> dict[str, str]:
+    """Map each cell to an ISO date or timestamp. Empty unless all cells are dates."""
     matches = [_DATE.fullmatch(cell) for cell in cells]
     if not cells or not all(matches):
         return {}

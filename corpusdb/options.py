@@ -31,6 +31,8 @@ Strings = str | Sequence[str]
 
 @dataclass(frozen=True)
 class Option:
+    """The help text and the limits of an option."""
+
     help: str
     metavar: str | None = None
     minimum: float | None = None
@@ -75,7 +77,7 @@ class Parameter:
 
     @property
     def scalar(self) -> type:
-        """What one value is, once it has been parsed from text."""
+        """The type of one value: bool, int, float or str."""
         members = (self.type, *get_args(self.type))
         return next((each for each in (bool, int, float) if each in members), str)
 
@@ -85,7 +87,7 @@ class Parameter:
         return variadic or Sequence[str] in get_args(self.type)
 
     def declared(self, info: object) -> inspect.Parameter:
-        """As Typer and FastAPI want it, with their own description attached."""
+        """A signature parameter for Typer or FastAPI, annotated with their `info` object."""
         literal, listed, annotated = cast(Any, (Literal, list, Annotated))  # Built at run time.
         type_ = literal[self.choices] if self.choices else self.scalar
         type_ = listed[type_] if self.repeatable else type_
@@ -94,6 +96,7 @@ class Parameter:
         return inspect.Parameter(self.name, kind, default=self.default, annotation=annotation)
 
     def check(self, value: Any) -> None:
+        """Raise UsageError if the value has the wrong type or is out of range."""
         if value is None and self.default is None:
             return
         low, high = self.option.minimum, self.option.maximum
@@ -137,7 +140,7 @@ def _members(group: type) -> dict[str, Parameter]:
 
 
 def completed(group: type[G], given: Mapping[str, Any]) -> G:
-    """A group's options with defaults filled in, and without the selection."""
+    """Fill in the defaults of a TypedDict of options, and drop the selection's options."""
     members = _members(group).values()
     own = (each for each in members if each.name not in Selection.__annotations__)
     return cast(G, {each.name: given.get(each.name, each.default) for each in own})
@@ -180,7 +183,7 @@ def _check(method: Callable[..., Any], args: Sequence[Any], kwargs: Mapping[str,
 
 
 def as_list(values: Any) -> list[str]:
-    """Accept one string or path, or any nesting of lists of them."""
+    """Flatten a string, a path, or nested lists of them into one list of strings."""
     if values is None:
         return []
     if isinstance(values, str | os.PathLike):

@@ -9,4 +9,5 @@ ROOT = _PACKAGE if (_PACKAGE / "sql").is_dir() else _PACKAGE.parent
 
 @cache
 def text(name: str) -> str:
+    """Read a file such as `sql/store/files.sql`."""
     return (ROOT / name).read_text(encoding="utf-8")

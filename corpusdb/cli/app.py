@@ -35,7 +35,7 @@ _OUTPUT = [
 
 
 def build_app(first_word: str = "") -> typer.Typer:
-    """If the first word names a command, the others are not built."""
+    """Build the command line. If `first_word` names a command, only that is built, for speed."""
     # Plain help: Rich's would take three times as long, and read [brackets] as markup.
     app = typer.Typer(rich_markup_mode=None, add_completion=False, no_args_is_help=True)
     app.callback()(_root)
@@ -66,6 +66,7 @@ def _root(
 
 
 def _command(name: str, method: Callable[..., Any]) -> Callable[..., None]:
+    """Wrap a method of `Corpus` as a Typer command, with the options that commands share."""
     own = parameters(method)
     gives_rows = name not in summaries.SUMMARIES
     shared = [*_DATABASE, *(p for p in _OUTPUT if gives_rows and p.name not in own)]
@@ -100,7 +101,7 @@ def _command(name: str, method: Callable[..., Any]) -> Callable[..., None]:
 
 
 def _refuse_repeats(options: Iterable[Parameter]) -> None:
-    """Typer would keep the last value of an option and drop the others without a word."""
+    """Refuse different values for a single-valued option. Typer would silently keep the last."""
     words = [
         piece for word in sys.argv for piece in (word.split("=", 1) if word[:2] == "--" else [word])
     ]
@@ -131,7 +132,7 @@ def _rows(corpus: Corpus, name: str, values: dict[str, Any]) -> Callable[[], Non
         values["limit"] = writer.rows_to_fetch(grouped=bool(values["by"]) and name != "search")
     rows = method(corpus, **values)
     if name == "search" and writer.is_cut(rows) and not values["count"]:
-        with collecting():  # Its notices have been given.
+        with collecting():  # The search has given the same notices.
             hits = method(corpus, **values | {"count": True})["hits"].sum()
         writer.total = min(hits, values["sample"] or hits) - values["offset"]
     return partial(writer.write, rows)
@@ -145,11 +146,11 @@ def _for_typer(parameter: Parameter) -> inspect.Parameter:
 
 
 def _tune_process() -> None:
-    """Settings that suit a short-lived process of our own, but not a library's host."""
+    """Tune Python for one short command. A program that imports corpusdb keeps its settings."""
     # BLAS threads spin beside ours, and our matrices are too small to gain from them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(200_000)
-    atexit.register(gc.freeze)  # Spares the last collection.
+    atexit.register(gc.freeze)  # Skips the garbage collection at exit.
     # A thread that returns from Polars or NumPy should not wait 5 ms for the interpreter.
     sys.setswitchinterval(0.0002)
 
@@ -183,5 +184,5 @@ def _run() -> None:
         console.say(f"Error: {error}")
         sys.exit(2 if isinstance(error, UsageError) else 1)
     except BrokenPipeError:
-        # The reader, such as `head`, has had enough; Python would complain again at exit.
+        # The reader, such as `head`, has closed the pipe; Python would complain again at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -13,7 +13,7 @@ _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def say(message: str) -> None:
-    """File names and queries may hold escape sequences, which must not reach the terminal."""
+    """Print to standard error, without the escape sequences that names and queries may hold."""
     print(_CONTROL.sub("\ufffd", message), file=sys.stderr)
 
 
@@ -23,7 +23,7 @@ class _Notices(logging.Handler):
 
 
 class _Bar:
-    """Appears with the first unfinished task, and only on a terminal."""
+    """A progress bar, which appears with the first unfinished task and only on a terminal."""
 
     def __init__(self) -> None:
         self._display: Any = None
@@ -46,6 +46,7 @@ class _Bar:
 
 @contextmanager
 def feedback() -> Iterator[Progress]:
+    """Print notices for the length of the block, and give a callback that draws progress."""
     handler, bar = _Notices(), _Bar()
     log.addHandler(handler)
     try:

@@ -13,16 +13,18 @@ from corpusdb.files import check_output, check_suffix, replacing
 if TYPE_CHECKING:
     from polars import DataFrame
 
-TOP = 40
+TOP = 40  # The rows of a table on standard output, without --limit.
 # Commands whose rows are ranked within a column, so that a table shows the top of each value.
 _RANKED_WITHIN = {"keywords": "document"}
 
 
 class RowWriter:
+    """Writes rows as --format, --output and --limit ask."""
+
     def __init__(self, command: str, format_: str | None, output: str | None, limit: int | None):
         self._group = _RANKED_WITHIN.get(command, "part")
         self._fetch_limit: int | None = None
-        self.total: int | None = None  # Of the rows, if the command gave only the first.
+        self.total: int | None = None  # The number of all rows, if the command gave only some.
         self._path = Path(output).expanduser() if output and output != "-" else None
         self.limit = limit
         suffix = self._path.suffix.lower().lstrip(".") if self._path else "txt"
@@ -34,12 +36,13 @@ class RowWriter:
             check_suffix(self._path, self._format)
 
     def rows_to_fetch(self, *, grouped: bool) -> int | None:
-        """How many rows to ask of a command that can stop early. One more shows that it did."""
+        """The limit for a command that can stop early. An extra row shows that there are more."""
         if self.limit is None and self.prints_table and not grouped:
             self._fetch_limit = TOP + 1
         return self._fetch_limit or self.limit
 
     def is_cut(self, rows: "DataFrame") -> bool:
+        """Whether the command stopped early, at the limit of `rows_to_fetch`."""
         return rows.height == self._fetch_limit
 
     def check(self, database: Path, options: dict[str, Any]) -> None:
@@ -68,6 +71,7 @@ class RowWriter:
         self.table(shown.to_dict(as_series=False), numeric, total)
 
     def table(self, columns: dict[str, list[Any]], numeric: set[str], total: int | None) -> None:
+        """Write a table, and say how many rows and which columns it leaves out."""
         from corpusdb.render import terminal
 
         on_screen = not self._path and sys.stdout.isatty()
@@ -90,7 +94,7 @@ class RowWriter:
 
 
 def _top(rows: "DataFrame", group: str) -> "DataFrame":
-    """A screenful, shared among the first groups so that one does not hide the others."""
+    """The first rows, shared among the first groups so that one does not hide the others."""
     import polars as pl
 
     if group not in rows.columns or rows.height <= TOP + 1:

@@ -1,4 +1,4 @@
-"""Says what a command did, for commands whose rows are not the point."""
+"""Prints a summary instead of rows, for commands that write or change something."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
@@ -61,7 +61,7 @@ def _passages(rows: "DataFrame") -> None:
 
 
 def _left_out(rows: "DataFrame") -> None:
-    """The files that lost most, since a mistake would show there."""
+    """Name the files from which most words were left out, since a mistake would show there."""
     rows = rows.sort("words_left_out", descending=True, maintain_order=True)
     for file, what in rows["file", "left_out"].head(_MOST_FILES).rows():
         say(f"Words left out of {_short(file)}: {what}.")

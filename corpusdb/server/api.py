@@ -37,6 +37,7 @@ class Problem(BaseModel):
 
 
 def add_api(app: FastAPI, service: Service) -> None:
+    """Add a GET route for each command that HTTP may call."""
     # Analyses queue apart from searches and SQL, so that neither can hold up the other.
     limiters = {name: CapacityLimiter(8) for name in _QUICK}
     slow = CapacityLimiter(4)
@@ -53,6 +54,7 @@ def add_api(app: FastAPI, service: Service) -> None:
 def _endpoint(
     service: Service, name: str, limiter: CapacityLimiter
 ) -> Callable[..., Awaitable[Response]]:
+    """Make a command's handler, with a signature from which FastAPI reads the options."""
     known = public_parameters(name) | {parameter.name: parameter for parameter in _PAGING}
     repeatable = {key for key, parameter in known.items() if parameter.repeatable}
 

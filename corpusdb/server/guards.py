@@ -1,4 +1,4 @@
-"""Who may ask the server for what."""
+"""Access control: which host names, origins and visitors the server answers."""
 
 import ipaddress
 import os
@@ -60,7 +60,11 @@ class Access:
         self.upload_bytes = megabytes * 10**6
 
     def knows(self, host: str) -> bool:
-        """A foreign name that resolves to us would let its pages read ours. An address cannot."""
+        """Whether a request may name this host.
+
+        A foreign name that resolves to this server would let that site's pages read ours. An IP
+        address cannot be used in that way.
+        """
         return _is_loopback(host) or host in self.names or (self.is_public and bool(_address(host)))
 
 
@@ -80,6 +84,7 @@ class Guards:
         await (answer or self._app)(scope, receive, with_headers)
 
     def _intercept(self, request: Request) -> Response | None:
+        """Return a refusal or a step of logging in, or None to let the request through."""
         headers, is_reading = request.headers, request.method in ("GET", "HEAD")
         host = headers.get("host", "").lower()
         named = re.fullmatch(r"(?:\[([0-9a-f:.]+)\]|([\w.-]+))(?::(\d+))?", host)

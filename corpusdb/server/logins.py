@@ -20,7 +20,7 @@ _NEEDED = (
 
 
 def authenticate(request: Request, token: str, trusts_owner: bool, cookie: str) -> Response | None:
-    """None lets the request in. Otherwise the answer is a refusal, or a step of logging in."""
+    """Return None to let a request in; else a refusal, or a step of logging in."""
     path, user = request.scope["path"], _local_user(request)
     is_owner = trusts_owner and user is not None and user == os.geteuid()
     # A browser sends its cookies to every port of a host, where other users may be listening.

@@ -1,4 +1,4 @@
-"""The corpus as visitors may use it."""
+"""Runs commands for visitors: with their SQL in the sandbox, and a page of rows at a time."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -13,13 +13,15 @@ from corpusdb.server.sandbox import Limits, Sandbox
 
 
 def public_parameters(name: str) -> dict[str, Parameter]:
-    """A command's options, less those that name a file, and less paging, which the server adds."""
+    """The options that visitors may give: none that names a file, writes, or does paging."""
     hidden = ("write", "column", "limit", "offset")
     found = parameters(COMMANDS[name]).items()
     return {key: p for key, p in found if p.option.metavar != "FILE" and key not in hidden}
 
 
 class Service:
+    """The corpus, access rules and sandbox that all routes share."""
+
     def __init__(self, corpus: Corpus, access: Access, limits: Limits) -> None:
         if not corpus.database.holds_corpus():
             corpus.database.create()

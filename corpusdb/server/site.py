@@ -51,6 +51,8 @@ def _asset(name: str) -> str:
 def _endpoint(
     service: Service, jobs: Jobs, path: str, view: View
 ) -> Callable[[Request], Awaitable[Response]]:
+    """Make a page's handler, which shows a progress bar if the page is slow to build."""
+
     def new_visit(request: Request, progress: Progress) -> Visit:
         docs = [name for name in request.query_params.getlist("doc") if name]
         corpus = service.corpus.guarded(service.sandbox, progress)

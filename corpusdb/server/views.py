@@ -1,4 +1,4 @@
-"""What each page shows. Analyses and their blocks are the report's."""
+"""The server's pages. Each function fills a `Visit`, mostly with the same blocks as a report."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -77,14 +77,18 @@ class Visit:
         """Add a section without a heading."""
         self.sections.append(Section(anchor, "", list(blocks)))
 
-    def offer(self, label: str, command: str, **options: Any) -> None:
+    def link_data(self, label: str, command: str, **options: Any) -> None:
+        """Add a link to the page's data in the API."""
         self.data[label] = url(f"/api/{command}", **self.selection | options)
 
     def link(self, path: str, **options: Any) -> str:
         return url(path, **self.selection | options)
 
     def paged(self, rows: pl.DataFrame, size: int) -> pl.DataFrame:
-        """`rows` starts at the offset, and has a row beyond the page if there is one."""
+        """Cut rows to one page, and add the links to the previous and the next.
+
+        `rows` starts at the offset, and has a row beyond the page if there is one.
+        """
         offset, query = self.number("offset"), self.query | {"doc": self.docs}
         if offset:
             self.values["earlier"] = url("", **query | {"offset": max(0, offset - size)})
@@ -100,7 +104,7 @@ def documents(visit: Visit) -> None:
     visit.values["rows"] = page.select(
         column.name for column in page if column.count() or column.name == "name"
     )
-    visit.offer("Documents", "documents")
+    visit.link_data("Documents", "documents")
 
 
 def read(visit: Visit) -> None:
@@ -142,22 +146,22 @@ def search(visit: Visit) -> None:
         visit.show("counts", Table("Hits in each part", "", counts.head(_ROWS)))
         counts = visit.corpus.search(**options | {"by": None}, count=True)
     visit.values["forms"] = counts["forms"][0]
-    visit.offer("Hits", "search", **options)
+    visit.link_data("Hits", "search", **options)
 
 
 def word(visit: Visit) -> None:
     if typed := visit.query.get("word"):
         visit.show("word", *word_blocks(visit.scope, typed, visit.link))
         by = visit.query.get("by") or "name"
-        visit.offer("Counts", "search", query=typed, count="true", by=by)
-        visit.offer("Bursts", "bursts", word=typed)
-        visit.offer("Collocates", "collocates", word=typed, content_words="true")
+        visit.link_data("Counts", "search", query=typed, count="true", by=by)
+        visit.link_data("Bursts", "bursts", word=typed)
+        visit.link_data("Collocates", "collocates", word=typed, content_words="true")
 
 
 def keywords_(visit: Visit) -> None:
     scope = visit.scope.whole()
     found = keywords(scope, completed(KeywordOptions, {}))
-    visit.offer("Keywords", "keywords")
+    visit.link_data("Keywords", "keywords")
     if len(scope.ids) == 1:
         document = scope.documents.row(0, named=True)
         [blocks] = keyword_blocks(scope, found, {document["name"]: "k"}).values()
@@ -187,26 +191,26 @@ def graph(visit: Visit) -> None:
     options = completed(DiscoveryOptions, {"focus": focus})
     visit.show("g", *explained(lambda: graph_blocks(scope, discover(scope, options), "g", NODES)))
     for name in ("terms", "links", "bridges", "whispers"):
-        visit.offer(name.capitalize(), name, focus=focus, by=None)
+        visit.link_data(name.capitalize(), name, focus=focus, by=None)
 
 
 def vocabulary(visit: Visit) -> None:
     visit.sections.append(vocabulary_section(visit.scope.whole()))
     for name in ("growth", "diversity", "segments"):
-        visit.offer(name.capitalize(), name, by=None)
+        visit.link_data(name.capitalize(), name, by=None)
 
 
 def compare(visit: Visit) -> None:
     scope = visit.scope
     if scope.selection.get("by"):
         visit.sections.append(parts_section(scope, profile(scope.whole()), None, "parts"))
-        visit.offer("Keyness", "keyness", content_words="true", min_frequency=5)
+        visit.link_data("Keyness", "keyness", content_words="true", min_frequency=5)
     else:
         visit.show("parts", Text("Choose a field under “Group by” to set its parts side by side."))
     found = keywords(scope.whole(), completed(KeywordOptions, {}))
     visit.sections.append(similarity_section(scope, found["keywords"].filter(IS_SIGNIFICANT)))
-    visit.offer("Distances", "distances", measure="cosine", by=None)
-    visit.offer("Profiles", "profile")
+    visit.link_data("Distances", "distances", measure="cosine", by=None)
+    visit.link_data("Profiles", "profile")
 
 
 def sql(visit: Visit) -> None:
@@ -220,9 +224,11 @@ def sql(visit: Visit) -> None:
 
 @dataclass(frozen=True)
 class View:
+    """One page of the site."""
+
     title: str
     build: Callable[[Visit], None]
-    fields: str  # Of its form, besides the selection.
+    fields: str  # The inputs of its form, besides the selection.
     slow: bool = False
     template: str = "page"
 

@@ -17,7 +17,7 @@ _REPLACE_TIMEOUT = 5.0  # Seconds to wait for other programs to close the file, 
 
 
 def compact(database: Database) -> pl.DataFrame:
-    """Copy everything into a new file, which takes the old one's place only when it is whole."""
+    """Copy everything into a new file, which replaces the old one once it is complete."""
     path = database.path.resolve()
     draft = Path(f"{path}.compacting")
     with database.exclusive() as session:

@@ -22,12 +22,12 @@ if TYPE_CHECKING:
 
 DEFAULT_MEMORY = "1GB"  # For DuckDB, which moves to disk what does not fit.
 
-# DuckDB keeps all that it reads or writes until that is full. A long scan has no use for it, so the
-# file is reopened after so many rows; a long write gets less memory.
+# DuckDB buffers all that it reads or writes, up to that limit. A long scan gains nothing by it, so
+# the file is reopened after this many rows; a long write gets a lower limit.
 _ROWS_BEFORE_REOPENING = 25_000_000
 _LOW_MEMORY = "500MB"
-# The second lets a scan skip ahead to the few hundred sentences of a page of hits.
-# With the third, a large commit goes straight into the file rather than through the log first.
+# The filter threshold lets a scan skip ahead to the few hundred sentences of a page of hits.
+# The checkpoint threshold sends a large commit straight into the file, not through the log first.
 _SETTINGS = """
 SET enable_progress_bar = false;
 SET GLOBAL dynamic_or_filter_threshold = 600;
@@ -39,7 +39,7 @@ T = TypeVar("T")
 
 @dataclass
 class _State:
-    """What a file held when it was last opened, and values that stand as long as it does."""
+    """What this process knows of a file since it last opened it, and the cached values."""
 
     revision: str = ""
     epoch: str = ""
@@ -54,7 +54,7 @@ def _state(lock: FileLock) -> _State:
 
 
 class Guard(Protocol):
-    """Runs SQL that cannot be trusted."""
+    """Runs the SQL conditions of untrusted callers, such as the server's visitors."""
 
     def satisfying(self, condition: str, flag: str) -> "Series": ...
 
@@ -71,6 +71,8 @@ class _Outdated(Exception):
 
 
 class Database:
+    """One corpus file. It is opened for each session, so that other programs can get in."""
+
     def __init__(self, path: Path, threads: int | None = None, memory: str | None = None) -> None:
         self.path = path
         self.threads = threads or os.cpu_count() or 1
@@ -82,18 +84,19 @@ class Database:
         self._is_snapshot, self._epoch = False, ""
 
     def snapshot(self) -> "Database":
-        """A handle that raises Changed once documents are removed, renamed or described anew."""
+        """A copy that raises Changed if documents are removed, renamed or get other metadata."""
         handle = copy(self)
         handle._is_snapshot = True
         return handle
 
     def low_memory(self) -> "Database":
-        """A handle with a lower memory limit, for a long write. A limit that the user set stands."""
+        """A copy with a lower memory limit, for a long write. A limit that the user set is kept."""
         handle = copy(self)
         handle._memory = _LOW_MEMORY if self._memory == DEFAULT_MEMORY else self._memory
         return handle
 
     def _check_snapshot(self, epoch: str) -> None:
+        """Raise Changed if this is a snapshot, and the epoch differs from the first that it saw."""
         if self._is_snapshot:
             self._epoch = self._epoch or epoch
             if epoch != self._epoch:
@@ -105,7 +108,7 @@ class Database:
         return all(os.access(path, os.W_OK) for path in (self.path, self._location.parent))
 
     def holds_corpus(self) -> bool:
-        """False where `create` would start afresh; an error for a foreign file."""
+        """Whether the file is a corpus: False if it is missing or blank, an error if foreign."""
         with suppress(_NoCorpus), self.read():
             return True
         return False
@@ -129,7 +132,7 @@ class Database:
             self.lock.release()
 
     def _update_for_reading(self, is_old: bool) -> None:
-        """A moved file that cannot be written is read with its old paths; an old one is not read."""
+        """Migrate an old file, or record a move. If a move cannot be recorded, old paths stay."""
         if is_old and not self.is_writable:
             raise CorpusError(
                 f"{self.path} was written by an earlier corpusdb and must be upgraded once, but it "
@@ -168,7 +171,7 @@ class Database:
             )
 
     def cached(self, key: str, compute: Callable[[Session], T]) -> T:
-        """A value that depends on the documents alone, computed once while they stand."""
+        """Compute a value from the documents, and keep it under `key` until they change."""
         with self.read() as session:
             values = self._state.values
             if key not in values:
@@ -178,7 +181,7 @@ class Database:
 
     @contextmanager
     def write(self) -> Iterator[Session]:
-        """One transaction: all of it is stored, or none."""
+        """Open a session in one transaction, so that all its changes are stored, or none."""
         with self.exclusive() as session:
             session.execute("BEGIN")
             yield session
@@ -186,7 +189,7 @@ class Database:
 
     @contextmanager
     def exclusive(self) -> Iterator[Session]:
-        """The write lock, without a transaction."""
+        """Open a session that holds the write lock, without starting a transaction."""
         if self._is_absent():
             raise self._missing()
         with self._translating_errors(), self.lock.writing() as connection:
@@ -199,7 +202,7 @@ class Database:
             yield session
 
     def create(self) -> None:
-        """Make an empty corpus, unless there is one. A half-made file never gets the name."""
+        """Make an empty corpus, unless there is one. It gets its name only when complete."""
         if not self._is_absent():
             with self._translating_errors(), self.lock.writing() as connection:
                 if not schema.check(session := Session(connection), self.path):
@@ -224,6 +227,7 @@ class Database:
                     leftover.unlink()
 
     def _prepare_reader(self, connection: Connection) -> None:
+        """Check a newly opened file, and empty the cache if its documents have changed."""
         session = self._configured_session(connection)
         if not (about := schema.check(session, self.path)):
             raise self._missing()
@@ -258,6 +262,7 @@ class Database:
 
     @contextmanager
     def _translating_errors(self) -> Iterator[None]:
+        """Turn DuckDB's errors into ours, and its interruptions into KeyboardInterrupt."""
         try:
             yield
         except RuntimeError as error:
@@ -271,7 +276,7 @@ class Database:
 
 
 def _name_draft(draft: Path, path: Path) -> None:
-    """Unlike a rename, a link fails if another process has made the file meanwhile."""
+    """Give the draft its final name. A link, unlike a rename, keeps a file made meanwhile."""
     try:
         os.link(draft, path)
     except OSError:

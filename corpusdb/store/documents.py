@@ -22,7 +22,7 @@ _DOCUMENT_TABLES = ("sections", "sentences", "occurrences", "frequencies")
 
 @dataclass(frozen=True)
 class Entry:
-    """What is known of a parsed document besides its words."""
+    """A parsed document's file, language and metadata: all but its text and words."""
 
     file: File
     part: str
@@ -33,7 +33,7 @@ class Entry:
 
 @dataclass
 class Receipt:
-    """What `add` found out while storing."""
+    """What `add` found while storing, for the summary of the ingest."""
 
     already_stored: set[str] = field(default_factory=set)  # Paths that another ingest got to first.
     returned: set[int] = field(default_factory=set)  # Documents that the user had removed.
@@ -41,7 +41,7 @@ class Receipt:
 
 @contextmanager
 def changing(database: "Database") -> Iterator[Session]:
-    """A transaction on documents, after which names and typed fields are brought up to date."""
+    """Open a transaction that changes documents. At its end, `refresh` runs."""
     with database.write() as session:
         yield session
         refresh(session)
@@ -67,7 +67,7 @@ def add(
 ) -> None:
     """Store parsed documents, in place of any from the same path.
 
-    The pieces number their documents alike, and together have one row for each.
+    In every piece, document i is entry i. Their `documents` frames together have a row an entry.
     """
     files = list({entry.file.path: entry.file for entry in entries}.values())
     file_ids = dict(zip([f.path for f in files], session.new_ids(len(files)), strict=True))
@@ -121,7 +121,7 @@ def _store_contents(session: Session, pieces: Iterable["Frames"], first_id: int)
 
 
 def update_files(session: Session, files: list[File]) -> None:
-    """Record new paths, options and metadata of stored texts, in place of others at those paths."""
+    """Store new paths, options and metadata for these files. Other files at their paths go."""
     if not files:
         return
     by_id = {file.id: file for file in files}
@@ -135,7 +135,7 @@ def update_files(session: Session, files: list[File]) -> None:
 
 
 def add_copies(session: Session, copies: list[File]) -> None:
-    """Remember files that get no documents, in place of any from the same path."""
+    """Record duplicate files, which get no documents. Earlier files at their paths go."""
     if copies:
         forget_files(session, [copy.path for copy in copies])
         session.append("copies", _file_frame(copies, [0] * len(copies)).drop("id", "label"))
@@ -149,7 +149,7 @@ def move_files(session: Session, files: list[File], old_paths: list[str]) -> Non
 
 
 def forget_files(session: Session, paths: list[str], spared: Container[int] = ()) -> None:
-    """Delete the files at these paths, copies too, and their documents."""
+    """Delete the files and copies at these paths with their documents, but for `spared` ids."""
     if not paths:
         return
     session.rows("store/delete_copies", paths=_path_frame(paths))
@@ -159,7 +159,7 @@ def forget_files(session: Session, paths: list[str], spared: Container[int] = ()
 
 
 def delete(session: Session, ids: list[int]) -> None:
-    """Delete documents at the user's wish. No copy takes over, and their return is announced."""
+    """Delete documents for `remove`. No copy takes their place, and ingest says if they return."""
     removed.mark(session, session.rows("store/document_sources", documents=ids))
     session.rows("store/spoil_recipes", documents=ids)
     _delete(session, ids)
@@ -167,6 +167,7 @@ def delete(session: Session, ids: list[int]) -> None:
 
 
 def _delete(session: Session, ids: list[int]) -> None:
+    """Delete documents with their contents and results, and the files and words left unused."""
     results.forget_documents(session, ids)
     chosen = "IN (SELECT unnest($ids))"
     for table in _DOCUMENT_TABLES:

@@ -10,7 +10,7 @@ from corpusdb.store.session import literal, quoted
 
 
 def export(database: Database, folder: Path, views: list[str], names: pl.Series | None) -> None:
-    """One Parquet file a view, all from one state of the corpus. `names` narrows the documents."""
+    """Write a Parquet file for each view, in one session. `names` limits them to some documents."""
     with database.read() as session:
         columns = dict(session.rows("store/view_columns"))
         for view in set(views) - set(columns):

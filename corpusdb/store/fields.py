@@ -10,6 +10,7 @@ _COMMENTED_FIELDS = 50
 
 
 def define_documents_view(session: Session) -> None:
+    """Create the `documents` view anew, with a column for each field that is stored now."""
     types = dict(session.rows("store/field_types"))
     columns = "".join(
         f",\n    CAST(rtrim(field_values[list_position(field_names, {literal(name)})]) AS {type_})"

@@ -1,4 +1,4 @@
-"""What is remembered of ingested files."""
+"""The records of ingested files: path, digest, options and metadata."""
 
 import json
 from dataclasses import dataclass
@@ -21,9 +21,11 @@ class TableRow(TypedDict):
 
 @dataclass(frozen=True)
 class File:
+    """An ingested file, or a copy of one."""
+
     path: str  # Absolute.
     digest: str
-    recipe: dict[str, Any]  # All that decides its words besides its bytes.
+    recipe: dict[str, Any]  # The settings that decide its words, such as reader and lemmatiser.
     options: dict[str, Any]  # What the user asked for, which holds until they ask otherwise.
     metadata: dict[str, str]  # Its rows in the metadata tables, merged.
     id: int = 0  # 0 if it has no documents: it is not stored yet, or is a copy of another file.
@@ -60,5 +62,5 @@ def source_paths(database: "Database") -> set[Path]:
 
 
 def absolute(path: Path) -> Path:
-    """A path as it is remembered: links to folders are resolved, a link to a file is not."""
+    """The path in its stored form: links to folders are resolved, a link to a file is not."""
     return path.absolute().parent.resolve() / path.name

@@ -7,6 +7,7 @@ from pathlib import PurePath
 
 
 def stem(file_name: str) -> str:
+    """A file's name without its extension, and without `.gz`."""
     name = file_name[:-3] if file_name.lower().endswith(".gz") else file_name
     before, _, suffix = name.rpartition(".")
     return before if before and suffix else name

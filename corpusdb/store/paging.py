@@ -13,7 +13,7 @@ from duckdb import DuckDBPyRelation
 from corpusdb.store.session import Session
 
 
-def in_one_order(session: Session, query: str) -> DuckDBPyRelation | None:
+def in_stable_order(session: Session, query: str) -> DuckDBPyRelation | None:
     """The query's rows, in an order that is the same under any LIMIT and OFFSET; None if empty."""
     session.execute("SELECT setseed(0)")  # For random() and samples.
     keys = _final_sort_keys(session, query)
@@ -24,7 +24,7 @@ def in_one_order(session: Session, query: str) -> DuckDBPyRelation | None:
         # With no ties left, DuckDB need only hold the rows up to the page's end.
         columns = ", ".join(str(number) for number in range(1, len(relation.columns) + 1))
         with suppress(duckdb.ParserException, duckdb.BinderException):
-            return session.connection.sql(f"{_code(query)}\n, {columns}")
+            return session.connection.sql(f"{_without_trailer(query)}\n, {columns}")
     # This keeps DuckDB from merging the page's limit with a sort inside the query.
     return relation.query("_paged", "FROM _paged OFFSET 0")
 
@@ -39,10 +39,11 @@ def _final_sort_keys(session: Session, query: str) -> list[str]:
 
 
 def _sorts_by_all(query: str) -> bool:
-    return "ALL" in _code(query).upper().rpartition("BY")[2].split()[:1]
+    """Whether the query ends in ORDER BY ALL."""
+    return "ALL" in _without_trailer(query).upper().rpartition("BY")[2].split()[:1]
 
 
-def _code(query: str) -> str:
+def _without_trailer(query: str) -> str:
     """The query without the semicolons and comments at its end."""
     text = query.encode()  # The tokens' places count bytes.
     for start, kind in reversed(duckdb.tokenize(query)):

@@ -12,7 +12,7 @@ from corpusdb.errors import CorpusError, OutOfMemory, UsageError
 from corpusdb.options import FilePath
 from corpusdb.store import schema
 from corpusdb.store.database import Database
-from corpusdb.store.paging import in_one_order
+from corpusdb.store.paging import in_stable_order
 from corpusdb.store.session import Session, quoted
 
 if TYPE_CHECKING:
@@ -28,7 +28,8 @@ _NAME_THEIR_TABLES = {"SELECT", "INSERT", "UPDATE", "DELETE", "CREATE", "ALTER",
 def run_query(
     database: Database, query: str | None, file: FilePath | None, write: bool
 ) -> "DataFrame":
-    query = _text(query, file)
+    """Return the rows of a query. If it changes private tables, stored results are deleted."""
+    query = _query_text(query, file)
     if not write:
         with database.read() as session:
             return rows_of(session, query)
@@ -49,7 +50,7 @@ def run_query(
 
 
 def _may_reach_private_tables(session: Session, query: str) -> bool:
-    """False only where it is certain, which spares reading the whole corpus twice."""
+    """Whether the query might change a private table. If not, their checksums can be skipped."""
     with suppress(duckdb.Error):
         kinds = {each.type.name for each in session.connection.extract_statements(query)}
         return (
@@ -70,10 +71,10 @@ def _checksums(session: Session, database: str) -> dict[object, object]:
 
 
 def rows_of(session: Session, query: str, page: tuple[int, int] | None = None) -> "DataFrame":
-    """`page` is a limit and an offset, and needs a session with one thread."""
+    """Return a query's rows. `page` is a limit and an offset, and needs a one-thread session."""
     import polars as pl
 
-    with _result(session, query, pl.exceptions.PolarsError, paged=bool(page)) as relation:
+    with _relation(session, query, pl.exceptions.PolarsError, paged=bool(page)) as relation:
         rows = pl.DataFrame(relation.limit(*page) if page else relation)
     for column in rows.select(pl.col(pl.Date, pl.Datetime, pl.Datetime(time_zone="*"))):
         if column.dt.year().null_count() > column.null_count():
@@ -91,7 +92,7 @@ def preview(
 
     This is for a terminal, which needs neither Polars nor all the rows.
     """
-    with database.read() as session, _result(session, _text(query, file)) as relation:
+    with database.read() as session, _relation(session, _query_text(query, file)) as relation:
         types = dict(zip(relation.columns, relation.types, strict=True))
         numeric = {name for name, type_ in types.items() if type_.id.endswith(_NUMERIC)}
         cells = (quoted(n) if n in numeric else f"CAST({quoted(n)} AS VARCHAR)" for n in types)
@@ -100,7 +101,7 @@ def preview(
     return {name: [row[i] for row in rows[:most]] for i, name in enumerate(types)}, numeric, total
 
 
-def _text(query: str | None, file: FilePath | None) -> str:
+def _query_text(query: str | None, file: FilePath | None) -> str:
     if file is not None and query is None:
         from corpusdb.readers.decoding import read_text
 
@@ -111,12 +112,13 @@ def _text(query: str | None, file: FilePath | None) -> str:
 
 
 @contextmanager
-def _result(
+def _relation(
     session: Session, query: str, *errors: type[Exception], paged: bool = False
 ) -> Iterator[duckdb.DuckDBPyRelation]:
+    """Give the query's relation. DuckDB's errors, and `errors`, become messages with a remedy."""
     expected: tuple[type[Exception], ...] = (duckdb.Error, *errors)
     try:
-        relation = in_one_order(session, query) if paged else session.connection.sql(query)
+        relation = in_stable_order(session, query) if paged else session.connection.sql(query)
         if relation is None:
             raise UsageError("The query is empty. Try: SELECT * FROM documents")
         yield _portable(relation)
@@ -152,6 +154,7 @@ def _cast(column: str, type_: DuckDBPyType) -> str:
 
 
 def _distinct(names: list[str]) -> list[str]:
+    """Number repeated names: `a, a` becomes `a, a_1`."""
     seen: Counter[str] = Counter()
     result = []
     for name in names:

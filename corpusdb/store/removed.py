@@ -29,7 +29,7 @@ def unmark(session: Session, sources: list[Source]) -> list[int]:
 
 
 def _marks(session: Session, sources: list[Source]) -> list[str]:
-    """A path under the database's folder is hashed without it, since the folder may move."""
+    """Hash each source. The database's folder is left out of a path, since it may move."""
     [(location,)] = session.execute("SELECT location FROM _store.about")
     folder = os.path.join(os.path.dirname(location), "")
     return [

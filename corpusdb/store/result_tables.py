@@ -35,7 +35,7 @@ def install(session: Session, analyses: list[Analysis] | None = None) -> None:
         columns = {"run_id": "INTEGER", "row": "INTEGER"} | columns_of(analysis, table)
         if old_columns != [list(each) for each in columns.items()]:
             if old_columns:
-                session.rows("results/delete_analyses", names=_users_of(table))
+                session.rows("results/delete_analyses", names=_analyses_with(table))
                 delete_orphans(session)
             listed = ", ".join(f"{quoted(column)} {type_}" for column, type_ in columns.items())
             session.execute(f"CREATE OR REPLACE TABLE _results.{quoted(name)} ({listed})")
@@ -44,11 +44,12 @@ def install(session: Session, analyses: list[Analysis] | None = None) -> None:
         _define_views(session, analysis, table, name in taken)
 
 
-def _users_of(table: ResultTable) -> list[str]:
+def _analyses_with(table: ResultTable) -> list[str]:
     return [a.name for a in ANALYSES.values() if table.name in (each.name for each in a.tables)]
 
 
 def _define_views(session: Session, analysis: Analysis, table: ResultTable, is_taken: bool) -> None:
+    """Create a table's view in `by_run`, and its public view unless a user took the name."""
     name, by_document = quoted(table.name), analysis.each == "document"
     template = statement(f"results/{'document' if by_document else 'cross_document'}_view").rstrip(
         ";\n"
@@ -64,7 +65,7 @@ def _define_views(session: Session, analysis: Analysis, table: ResultTable, is_t
         notice(f"The name {table.name} is taken, so its results are only in by_run.{table.name}.")
         return
     # Two analyses may have stored the same row.
-    distinct = "DISTINCT" if len(_users_of(table)) > 1 else ""
+    distinct = "DISTINCT" if len(_analyses_with(table)) > 1 else ""
     published = f"SELECT {distinct} * EXCLUDE (run) FROM ({rows('is_published')})"
     session.execute(f"CREATE OR REPLACE VIEW {name} AS {published}")
     comments = {column: comment for column, (_, comment) in table.columns.items()}

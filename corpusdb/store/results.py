@@ -34,7 +34,7 @@ def find(session: Session, key: Key, documents: list[int]) -> pl.DataFrame:
 
 
 def notices(session: Session, runs: list[int]) -> list[str]:
-    """What these runs said while they were computed."""
+    """The notices that these runs gave while they were computed."""
     return [Message(*json.loads(each)) for (each,) in session.rows("results/notices", runs=runs)]
 
 
@@ -89,7 +89,7 @@ def publish(session: Session, key: Key, runs: pl.DataFrame) -> None:
 
 
 def forget_cross_document_results(session: Session, documents: list[int]) -> None:
-    """Delete the results across these documents, which hold their names, parts and order."""
+    """Delete the results that span these documents, and so depend on their names and metadata."""
     if documents:
         schema.new_epoch(session)
         if session.rows("results/delete_cross_document_runs", documents=documents):

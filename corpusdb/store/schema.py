@@ -16,7 +16,7 @@ _MACRO = r"(?s)(CREATE OR REPLACE MACRO \S+\.(\w+).*?\nCOMMENT .*?';)"
 
 
 class About(NamedTuple):
-    """What a corpus's file says of itself."""
+    """The row of `_store.about`. sql/schema/tables.sql explains its columns."""
 
     schema_version: int
     revision: str
@@ -29,6 +29,7 @@ class About(NamedTuple):
 
 
 def create(session: Session, path: Path) -> None:
+    """Create the tables and views of an empty corpus, whose file will be at `path`."""
     session.execute("BEGIN")
     session.rows("schema/tables")
     session.execute(
@@ -76,16 +77,17 @@ def check(session: Session, path: Path) -> About | None:
 
 
 def revise(session: Session) -> None:
-    """Tell readers to forget what they remember of the documents."""
+    """Mark the documents as changed, so that readers empty their caches."""
     session.execute("UPDATE _store.about SET revision = uuid()")
 
 
 def new_epoch(session: Session) -> None:
-    """Tell jobs under way that documents which they selected may have changed."""
+    """Mark documents as altered or removed, so that commands under way start again."""
     session.execute("UPDATE _store.about SET revision = uuid(), epoch = uuid()")
 
 
 def foreign(path: Path) -> CorpusError:
+    """The error for a file that is not a corpus."""
     return CorpusError(
         f"{path} is not a corpusdb database, and was left as it is. Name another file with --db."
     )

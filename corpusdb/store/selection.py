@@ -16,7 +16,10 @@ JOINER = " / "  # Between several fields of --by, and between their values.
 
 
 def select(database: Database, selection: Selection) -> tuple[pl.DataFrame, list[int]]:
-    """The chosen rows of the `documents` view in order, led by `part` under --by, and their ids."""
+    """Return the selected rows of the `documents` view in order, and their ids.
+
+    With --by, the first column is `part`.
+    """
     everything = database.cached("documents", lambda session: session.frame("store/documents"))
     fields = everything.columns[:-1]
     order_by = selection.get("order_by")

@@ -23,27 +23,32 @@ class _Stream:
 
 
 def quoted(identifier: str) -> str:
+    """Quote the name of a table or column for SQL."""
     return '"' + identifier.replace('"', '""') + '"'
 
 
 def literal(text: str) -> str:
-    """For the few places where DuckDB takes no parameter."""
+    """Quote a string for SQL, for the few places where DuckDB takes no parameter."""
     return "'" + text.replace("'", "''") + "'"
 
 
 def statement(name: str) -> str:
+    """The text of an SQL file, such as `store/files`."""
     return resources.text(f"sql/{name}.sql")
 
 
 class Session:
-    """Each keyword argument is a named parameter or, if it is a frame, a table of that name."""
+    """Runs SQL on a connection: `frame` and `rows` take a file's name, `query` and `execute` text.
+
+    Each keyword argument is a named parameter or, if it is a frame, a table of that name.
+    """
 
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         self.connection = connection
         self.rows_read = 0
 
     def frame(self, name: str, columns: Sequence[str] = (), /, **inputs: Any) -> "DataFrame":
-        """An SQL file's rows: all its columns, or only some, which spares reading the others."""
+        """Return an SQL file's rows as a frame. With `columns`, the others are not read."""
         return self.query(statement(name), columns, **inputs)
 
     def query(self, text: str, columns: Sequence[str] = (), /, **inputs: Any) -> "DataFrame":
@@ -68,16 +73,17 @@ class Session:
             self.execute(f"INSERT INTO {schema}.{quoted(table)} BY NAME FROM staged", staged=frame)
 
     def new_ids(self, count: int) -> range:
-        """Ids are never reused, so a late result cannot attach itself to another document."""
+        """Reserve ids. None is ever reused, so a late result cannot attach to another document."""
         [(last,)] = self.rows("store/new_ids", count=count)
         return range(last - count + 1, last + 1)
 
     @contextmanager
     def _bound(self, inputs: dict[str, Any]) -> Iterator[dict[str, Any]]:
+        """Register the frames among the inputs as tables, and give the rest as parameters."""
         streams = {n: _Stream(v) for n, v in inputs.items() if hasattr(v, "__arrow_c_stream__")}
         for name, stream in streams.items():
             self.connection.register(name, stream)
         yield {name: value for name, value in inputs.items() if name not in streams}
-        # A transaction keeps all that was ever registered in it, so the rows are let go here.
+        # A transaction keeps all that was ever registered in it, so the rows are freed here.
         for stream in streams.values():
             stream.frame = stream.frame.clear()

@@ -7,7 +7,7 @@ from pathlib import Path, PurePath
 
 from corpusdb.store.database import Database
 
-_OURS = re.compile(r"[0-9a-f]{16}\.[\w.]+")
+_UPLOAD_NAME = re.compile(r"[0-9a-f]{16}\.[\w.]+")
 
 
 def upload_folder(database: Database) -> Path:
@@ -15,11 +15,11 @@ def upload_folder(database: Database) -> Path:
 
 
 def upload_of(source: str) -> str | None:
-    """The name of the uploaded file that a source is, or is a member of."""
+    """The name of the upload that a source path is or lies in; None for other sources."""
     if ".uploads" not in source:
         return None
     pairs = pairwise(PurePath(source).parts)
-    return next((b for a, b in pairs if a.endswith(".uploads") and _OURS.fullmatch(b)), None)
+    return next((b for a, b in pairs if a.endswith(".uploads") and _UPLOAD_NAME.fullmatch(b)), None)
 
 
 def delete_uploads(database: Database, removed: Iterable[str], kept: Iterable[str]) -> None:
@@ -30,5 +30,5 @@ def delete_uploads(database: Database, removed: Iterable[str], kept: Iterable[st
     arriving = {marker.name for marker in folder.glob(".*/*")}
     needed = (set(map(upload_of, kept)) | arriving) - set(map(upload_of, removed))
     for file in folder.iterdir():
-        if _OURS.fullmatch(file.name) and file.name not in needed:
+        if _UPLOAD_NAME.fullmatch(file.name) and file.name not in needed:
             file.unlink(missing_ok=True)

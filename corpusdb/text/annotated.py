@@ -16,7 +16,7 @@ from corpusdb.text.unspaced import is_spaced
 
 
 def annotated_frames(documents: list[Document], code: str | None = None) -> Frames:
-    """Every document must have a sentence, and every sentence a word.
+    """Build the frames of annotated documents. Each needs a sentence, and each sentence a word.
 
     Text that a file leaves unannotated is parsed in the language `code`, or else in its likeliest.
     """
@@ -29,8 +29,8 @@ def annotated_frames(documents: list[Document], code: str | None = None) -> Fram
     sentences = [sentence for each in completed for sentence in each]
     words = [word for sentence in sentences for word in sentence.words]
     sizes = np.array([len(each) for each in completed])
-    home = np.repeat(np.arange(len(documents), dtype=np.int32), sizes)
-    opens = changes(home) | changes(np.array([sentence.paragraph for sentence in sentences]))
+    document_of = np.repeat(np.arange(len(documents), dtype=np.int32), sizes)
+    opens = changes(document_of) | changes(np.array([sentence.paragraph for sentence in sentences]))
     paragraph = np.cumsum(opens, dtype=np.int32) - 1
     headings = {
         int(paragraph[first + index]): title
@@ -48,9 +48,9 @@ def annotated_frames(documents: list[Document], code: str | None = None) -> Fram
     )
     texts = [sentence.text for sentence in sentences]
     return assemble(
-        pl.DataFrame({"document": home, "paragraph": paragraph, "text": texts}),
+        pl.DataFrame({"document": document_of, "paragraph": paragraph, "text": texts}),
         headings,
-        home[opens],
+        document_of[opens],
         distinct,
         row[word],
         np.repeat(np.arange(len(sentences), dtype=np.int32), [len(s.words) for s in sentences]),

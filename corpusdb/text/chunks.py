@@ -12,13 +12,13 @@ import polars as pl
 
 from corpusdb.arrays import Ints
 
-# Marks that exist only in chunks. The text is cleared of control characters, so they are free.
+# Marks that exist only in chunks. The text is cleared of control characters, so they cannot clash.
 GLUED = "\x1f"  # At a chunk's end: no space follows it in the text.
 LINE_START = "\x1e"  # At a chunk's start: it opens a line of verse.
 
 CLOSERS = r"""["'”’»«“‘›‹)\]}_*」』）]"""
 
-_SPELLED_OUT = {
+_REPLACEMENTS = {
     **dict.fromkeys("\u00ad\ufeff\u2060\u2061\u2062\u2063\u2064", ""),
     # Marks of writing direction, which may stand anywhere.
     **dict.fromkeys("\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069", ""),
@@ -33,25 +33,27 @@ _TIGHT_END = rf"([.!?]{CLOSERS}*(?:--+|—)|[。！？｡][」』”’）]*)([^
 
 @dataclass(frozen=True)
 class Chunks:
+    """Paragraphs as a sequence of chunks. `kind` and `paragraph` have a value for each."""
+
     text: pl.Series  # The cleaned paragraphs.
     distinct: pl.Series
     kind: Ints  # For each chunk of the text, its index in `distinct`.
     paragraph: Ints
 
     def each(self, expression: pl.Expr) -> np.ndarray:
-        """Evaluate an expression on the column `chunk`, and spread it over the text."""
+        """Evaluate an expression on each distinct `chunk`, and return its value for every chunk."""
         values = self.distinct.to_frame("chunk").select(expression).to_series().to_numpy()
         return values.take(self.kind)
 
 
 def clean(paragraphs: list[str]) -> pl.Series:
-    """One spelling for accents, ligatures and spaces."""
+    """Normalise accents, ligatures and spaces, and remove invisible characters."""
     composed = pl.Series(
         [unicodedata.normalize("NFC", text) for text in paragraphs], dtype=pl.String
     )
     return (
         composed.str.replace_all(INVISIBLE, "")
-        .str.replace_many(_SPELLED_OUT)
+        .str.replace_many(_REPLACEMENTS)
         .str.replace_all(_ODD_SPACE, " ")
         .str.strip_chars()
     )
@@ -81,7 +83,7 @@ def factorize(strings: pl.Series) -> tuple[pl.Series, Ints]:
 
 
 def length(unit: str) -> pl.Expr:
-    """How far a chunk and its space advance in the text, in "bytes" or "chars"."""
+    """The length of a chunk with the space after it, in "bytes" or "chars"."""
     chunk = pl.col("chunk")
     bare = chunk.str.strip_chars(GLUED + LINE_START)
     size = bare.str.len_bytes() if unit == "bytes" else bare.str.len_chars()

@@ -12,7 +12,7 @@ UNKNOWN, NOUN, VERB = CONTEXTS = range(3)
 def find_contexts(
     forms: pl.Series, form: Ints, joined: Flags, hyphenated: Flags, language: Language
 ) -> Ints:
-    """One of CONTEXTS for each word.
+    """Label each word UNKNOWN, NOUN or VERB.
 
     `joined` marks the words that follow another after a space, and `hyphenated` after a hyphen.
     """

@@ -1,4 +1,4 @@
-"""Tells a document's language."""
+"""Detects a document's language."""
 
 import re
 from collections import Counter, defaultdict
@@ -17,7 +17,7 @@ from corpusdb.text.language import language_code
 _ENGLISH = frozenset(["the", "and", "that", "with", "which", "this", "you", "she", "his", "it"])
 _PRIORS = {"en": 10.0, "fr": 3.0, "de": 3.0, "es": 3.0, "it": 3.0}
 
-_TELLING_CHARACTERS = 100  # A shorter row says little about its language.
+_MIN_CHARACTERS = 100  # A shorter row says little about its language.
 _SAMPLED_ROWS = 500
 
 
@@ -41,7 +41,7 @@ def languages_of(documents: list[Document], option: str | None, is_table: bool) 
     if option:
         return [option] * len(documents)
     codes = [
-        declared[label] or (_detect(each.paragraphs) if each.size >= _TELLING_CHARACTERS else "")
+        declared[label] or (_detect(each.paragraphs) if each.size >= _MIN_CHARACTERS else "")
         for each, label in zip(documents, labels, strict=True)
     ]
     if all(codes):
@@ -70,6 +70,7 @@ def _contradicted(
 
 
 def _rules_out(sample: str, code: str | None) -> bool:
+    """Whether the sample is clearly not in this language."""
     if code is None:
         return True
     if _is_english(sample):
@@ -80,7 +81,7 @@ def _rules_out(sample: str, code: str | None) -> bool:
 
 
 def _shares(documents: list[Document]) -> dict[str, float]:
-    """The languages of a file, with their shares of the rows that leave no doubt."""
+    """The share of each language in a file, among the rows whose language is certain."""
     usual = _detect([text for each in documents for text in each.paragraphs])
     if len(documents) == 1:
         return {usual: 1}
@@ -103,7 +104,7 @@ def _likeliest(document: Document, shares: dict[str, float]) -> str:
         return next(iter(shares))
     sample = _sample(document.paragraphs)
     odds = dict(_identifier().rank(sample))
-    # The model takes this root of its likelihoods, so the shares must be flattened alike.
+    # The model raises its likelihoods to this power, so the shares get the same one.
     root = len(sample.encode()) ** -0.5
     return max(shares, key=lambda code: odds[code] * shares[code] ** root)
 
@@ -119,7 +120,7 @@ def _detect(paragraphs: list[str]) -> str:
 
 
 def _prior(code: str) -> float:
-    """In a short text a rare language often wins by chance."""
+    """A weight that favours common languages, since in a short text a rare one often wins."""
     return _PRIORS.get(code, 1 if has_lemmas(code) else 0.2)
 
 
@@ -130,7 +131,7 @@ def _is_english(sample: str, needs_article: bool = True) -> bool:
 
 
 def _sample(paragraphs: list[str]) -> str:
-    """From all over the text, since a preface or a motto may be in another language."""
+    """Take some text from all over, since a preface or a motto may be in another language."""
     chosen = paragraphs[:: max(1, len(paragraphs) // 20)]
     return " ".join(text[: 4000 // len(chosen)] for text in chosen)
 

@@ -36,13 +36,13 @@ def _lines(code: str) -> bytes:
 
 @lru_cache(maxsize=8)
 def loaded_dictionary(code: str) -> dict[str, str]:
-    """For ingest, which looks up many words."""
+    """The whole dictionary in memory, for ingest, which looks up many words."""
     cells = iter(_lines(code).decode().replace("\n", "\t").split("\t"))
     return dict(zip(cells, cells, strict=False))
 
 
 class SortedDictionary(Mapping[str, str]):
-    """For queries, which look up a few words and cannot wait for a million to be loaded."""
+    """Looks up forms by binary search, so that a query need not load a million entries."""
 
     def __init__(self, code: str) -> None:
         self._lines = _lines(code)

@@ -10,7 +10,7 @@ from corpusdb.arrays import Flags, Ints, changes, ranges, renumber
 
 @dataclass(frozen=True)
 class Frames:
-    """`document` and `word` columns are row indexes into `documents` and `words`."""
+    """A parsed batch. `document` and `word` columns are row indexes of `documents` and `words`."""
 
     documents: pl.DataFrame  # words, sentences
     sections: pl.DataFrame  # document, section, title
@@ -30,7 +30,7 @@ def distinct_rows(words: pl.DataFrame) -> tuple[pl.DataFrame, Ints]:
 
 
 def adjacent(forms: pl.Series, form: Ints, sentence: Ints, start: Ints) -> Flags:
-    """The words that follow another of their sentence with at most one character between."""
+    """Flag the words that follow another of their sentence with at most one character between."""
     flags = ~changes(sentence)
     flags[1:] &= np.diff(start) <= forms.str.len_chars().to_numpy()[form[:-1]] + 1
     return flags
@@ -46,19 +46,20 @@ def assemble(
     start: Ints,
     joined: Flags | None = None,
 ) -> Frames:
-    """Number everything from 1 within its document.
+    """Build the frames, with sections, sentences and words numbered from 1 in each document.
 
     Here paragraphs and sentences are counted from 0 across the batch. `sentences` has `document`,
     `paragraph` and `text`; `headings` and `owner` (the document) are by paragraph. `word`,
     `sentence`, `start` and `joined` have one value an occurrence.
     """
-    home, paragraph = sentences["document"].to_numpy(), sentences["paragraph"].to_numpy()
-    marks = np.union1d(np.fromiter(headings, np.int64), np.flatnonzero(changes(owner)))
-    mark = marks[np.searchsorted(marks, paragraph, side="right") - 1]
-    number = renumber(np.arange(len(home)), home)
-    section = renumber(mark, home)
-    opening = changes(mark)
-    document = home[sentence]
+    document_of, paragraph = sentences["document"].to_numpy(), sentences["paragraph"].to_numpy()
+    # The first paragraph of each section, and for each sentence that of its own section.
+    firsts = np.union1d(np.fromiter(headings, np.int64), np.flatnonzero(changes(owner)))
+    first = firsts[np.searchsorted(firsts, paragraph, side="right") - 1]
+    number = renumber(np.arange(len(document_of)), document_of)
+    section = renumber(first, document_of)
+    opening = changes(first)
+    document = document_of[sentence]
     lengths = np.bincount(document)
     occurrences = pl.DataFrame(
         {
@@ -71,16 +72,16 @@ def assemble(
         }
     )
     return Frames(
-        documents=pl.DataFrame({"words": lengths, "sentences": np.bincount(home)}),
+        documents=pl.DataFrame({"words": lengths, "sentences": np.bincount(document_of)}),
         sections=pl.DataFrame(
             {
-                "document": home[opening],
+                "document": document_of[opening],
                 "section": section[opening],
-                "title": pl.Series([headings.get(at) for at in mark[opening]], dtype=pl.String),
+                "title": pl.Series([headings.get(at) for at in first[opening]], dtype=pl.String),
             }
         ),
         sentences=sentences.with_columns(
-            sentence=number, paragraph=renumber(paragraph, home), section=section
+            sentence=number, paragraph=renumber(paragraph, document_of), section=section
         ),
         words=words,
         occurrences=occurrences,
@@ -91,6 +92,7 @@ def assemble(
 
 
 def concatenate(batches: list[Frames]) -> Frames:
+    """Merge batches into one, with their documents and words numbered anew."""
     if len(batches) == 1:
         return batches[0]
     words, index = distinct_rows(pl.concat([batch.words for batch in batches]))

@@ -15,7 +15,7 @@ _Placed = tuple[int, Word]  # A word, after its start in the text.
 
 
 def fill_gaps(sentences: list[Sentence], parse: Callable[[Document], Frames]) -> list[Sentence]:
-    """Complete one document's sentences. Whatever the file says stands."""
+    """Parse the unannotated parts of a document's sentences. The file's annotations are kept."""
     texts = clean([sentence.text for sentence in sentences])
     sentences = [
         sentence if sentence.text == text else _cleaned(sentence)
@@ -35,7 +35,7 @@ def fill_gaps(sentences: list[Sentence], parse: Callable[[Document], Frames]) ->
 
 
 def _cleaned(sentence: Sentence) -> Sentence:
-    """The sentence as the parser would spell its accents and ligatures, with its words moved along."""
+    """Normalise a sentence's text as `clean` does, and adjust its words' offsets."""
     text, words = sentence.text, sentence.words
     cuts = [0, *sentence.starts, len(text)]
     # The bars keep the spaces at the ends of a piece.
@@ -67,6 +67,7 @@ def _parsed(passages: list[Sentence], frames: Frames) -> Iterator[tuple[list[int
 
 
 def _merged(passage: Sentence, cuts: list[int], parsed: list[_Placed]) -> Iterator[Sentence]:
+    """Add the parser's words and sentence breaks to a passage, where the file gave none."""
     text = passage.text
     words = list(zip(passage.starts, passage.words, strict=True))
     sharing = Counter(passage.starts)  # The parts of a contraction start at one place.

@@ -22,9 +22,11 @@ _VARIANTS = {code: code - 0xFEE0 for code in range(0xFF10, 0xFF5B)} | {0xFE0F: N
 
 
 class Lemmatizer:
+    """Finds lemmas in one language. Call `lemma`, which is `_lemma` with a cache."""
+
     def __init__(self, language: Language, dictionary: Mapping[str, str]) -> None:
         self.language, self._dictionary = language, dictionary
-        self._known, self._look_up = bool(dictionary), dictionary.get
+        self._has_dictionary, self._look_up = bool(dictionary), dictionary.get
         self._ascii_letters = [r for r in language.letters if re.search("[a-z]", r[0].pattern)]
         self._keeps_ascii = not (self._ascii_letters or language.dotless_i)
         self.lemma = lru_cache(maxsize=500_000)(self._lemma)
@@ -40,14 +42,14 @@ class Lemmatizer:
         return DefaultStrategy(dictionary_factory=self)
 
     def _lemma(self, form: str, capital: int, context: int) -> str:
-        """`capital` is one of `names.CAPITALS`, and `context` one of `context.CONTEXTS`."""
+        """A form's lemma. `capital` is one of `names.CAPITALS`, `context` of `context.CONTEXTS`."""
         if self._keeps_ascii and form.isascii() and form.isalpha():  # Most words, so it pays.
             lemma = self._of_word(form, form.lower(), capital, context)
             return lemma if lemma.isascii() else self.spelled(lemma)
         return self.spelled(self._of_form(form, capital, context))
 
     def spelled(self, lower: str) -> str:
-        """A word in lower case, with the letters that the language's lemmas use."""
+        """Respell a word in lower case with the letters that the language's lemmas use."""
         letters = self._ascii_letters
         if not lower.isascii():
             lower, letters = lower.translate(_VARIANTS), self.language.letters
@@ -83,7 +85,7 @@ class Lemmatizer:
             return rules.lemmas[lower]
         if rules.own_pattern and rules.own_pattern.search(lower):
             return lower
-        if not self._known or len(form) > 60 or not form[0].isalpha():
+        if not self._has_dictionary or len(form) > 60 or not form[0].isalpha():
             return lower
         found = self._look_up(lower)
         if found is None:
@@ -134,13 +136,14 @@ class Lemmatizer:
         return lemma if lemma in _rewritten(self.language.plurals, word) else None
 
     def _of_compound(self, lower: str) -> str | None:
-        """A compound noun declines like its last part."""
+        """The lemma of a compound noun, which declines like its last part."""
         for cut in range(3, len(lower) - 5):
             if found := self._look_up(lower[cut:].capitalize()):
                 return lower[:cut] + found
         return None
 
     def _of_unknown(self, form: str, lower: str, context: int) -> str:
+        """Guess the lemma of a word that the dictionary lacks."""
         for respelled in _rewritten(self.language.respellings, lower):
             if self._look_up(respelled):
                 return self._of_word(respelled, respelled, ORDINARY, context)
@@ -151,11 +154,11 @@ class Lemmatizer:
         return lower_case(found, self.language.dotless_i) if found else lower
 
     def _as_noun(self, lower: str, found: str) -> str:
-        """Each rule reads `form>lemma`, so that it can tell when the dictionary gave a verb."""
+        """Correct a verb's lemma to a noun's. Each rule matches the string `form>lemma`."""
         return [*_rewritten(self.language.noun_endings, f"{lower}>{found}"), found][0]
 
     def _as_verb(self, lower: str, found: str) -> str:
-        """The dictionary has one lemma a form, at times an odd one. The verb's other forms vote."""
+        """The infinitive that most related forms have, since the dictionary's may be a noun."""
         infinitives = self.language.infinitives
         if found != lower and found.endswith(infinitives):
             return found
@@ -182,6 +185,7 @@ def _rewritten(rewrites: Rewrites, word: str) -> list[str]:
 
 
 def shared_lemmatizer(language: Language) -> Lemmatizer:
+    """The language's lemmatiser for ingest, which all threads share."""
     with _LOADING:  # Or each thread would load the dictionary.
         return _loaded(language)
 

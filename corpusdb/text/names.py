@@ -1,4 +1,4 @@
-"""Says what each word's capital means, so that names stay whole and other words do not.
+"""Tells names from other capitalised words, so that a name such as `Banks` keeps its ending.
 
 Writers differ in how freely they capitalise nouns, so a capital alone changes few lemmas. The rest
 of a document counts only where it uses the word as a name.
@@ -16,7 +16,7 @@ from corpusdb.text.language import Language
 # PERSON: the name of someone whom the document calls, say, `Miss Bates`.
 ORDINARY, PHRASE, BARE, PERSON = CAPITALS = range(4)
 
-_LOWER, _CAPITAL, _SHOUTED = range(3)
+_LOWER, _CAPITAL, _ALL_CAPITALS = range(3)
 
 
 def classify_capitals(
@@ -24,34 +24,34 @@ def classify_capitals(
     form: Ints,
     document: Ints,
     sentence: Ints,
-    exposed: Flags,
+    forced_capital: Flags,
     joined: Flags,
     language: Language,
 ) -> Ints:
-    """One of CAPITALS for each word.
+    """Label each word ORDINARY, PHRASE, BARE or PERSON.
 
-    `exposed` marks the words that would have a capital anyway: after a stop, a quotation mark or a
-    line of verse. `joined` marks those that follow another with no punctuation between.
+    `forced_capital` marks the words that have a capital anyway: after a stop, a quotation mark or
+    a line of verse. `joined` marks those that follow another with no punctuation between.
     """
-    kinds = _kinds(forms, language)
-    case = kinds["case"].to_numpy()[form]
+    features = _form_features(forms, language)
+    case = features["case"].to_numpy()[form]
     at = np.flatnonzero(case)
 
     def flag(name: str, places: Ints) -> Flags:
-        return kinds[name].to_numpy()[form.take(places, mode="clip")]
+        return features[name].to_numpy()[form.take(places, mode="clip")]
 
-    goes_on = np.append(joined, False)[at + 1]
-    before_capital = goes_on & (case.take(at + 1, mode="clip") > _LOWER)
+    joins_next = np.append(joined, False)[at + 1]
+    before_capital = joins_next & (case.take(at + 1, mode="clip") > _LOWER)
     # Headings capitalise everything.
     sizes = np.bincount(sentence)
     in_title = np.bincount(sentence[at], minlength=len(sizes)) > np.maximum(0.7 * sizes, 2)
-    is_own = (case[at] == _CAPITAL) & ~exposed[at] & ~in_title[sentence[at]]
+    is_own = (case[at] == _CAPITAL) & ~forced_capital[at] & ~in_title[sentence[at]]
     result = np.zeros(len(form), dtype=np.int8)
     if language.capital_nouns:
         result[at[is_own | ~(before_capital | flag("is_function", at))]] = BARE
         return result
 
-    word = kinds["word"].to_numpy()
+    word = features["word"].to_numpy()
 
     def keys(places: Ints) -> pl.Series:
         return pl.Series(document[places].astype(np.int64) * (len(forms) + 1) + word[form[places]])
@@ -60,7 +60,7 @@ def classify_capitals(
     bare = is_own & ~determined
     is_person = joined[at] & flag("is_honorific", at - 1)
     is_person |= joined[at] & flag("is_speech", at - 1) & ~joined[at - 1]  # “No,” said Banks.
-    is_person |= ~joined[at] & goes_on & flag("is_singular_verb", at + 1)  # Banks was late.
+    is_person |= ~joined[at] & joins_next & flag("is_singular_verb", at + 1)  # Banks was late.
     is_person |= bare & flag("is_possessive", at)
     is_person &= (case[at] == _CAPITAL) & ~flag("is_function", at)
 
@@ -68,7 +68,7 @@ def classify_capitals(
     alone = at[bare & ~before_capital]
     candidates = np.zeros(len(forms) + 1, dtype=bool)
     candidates[word[form[alone]]] = True
-    lower = np.flatnonzero((candidates[word] & (kinds["case"].to_numpy() == _LOWER))[form])
+    lower = np.flatnonzero((candidates[word] & (features["case"].to_numpy() == _LOWER))[form])
     votes = pl.DataFrame(
         {
             "key": pl.concat([keys(alone), keys(lower)]),
@@ -87,8 +87,8 @@ def classify_capitals(
     return result
 
 
-def _kinds(forms: pl.Series, language: Language) -> pl.DataFrame:
-    """What is known of each form by itself. Its possessive and its lower case share one `word`."""
+def _form_features(forms: pl.Series, language: Language) -> pl.DataFrame:
+    """A row of features for each form. Its possessive and its lower case have the same `word`."""
     text, lower = pl.col("form"), pl.col("lower")
 
     def listed(name: str) -> pl.Expr:
@@ -104,7 +104,7 @@ def _kinds(forms: pl.Series, language: Language) -> pl.DataFrame:
             .then(_LOWER)
             .when(text.str.contains(r"\p{Ll}"))
             .then(_CAPITAL)
-            .otherwise(_SHOUTED)
+            .otherwise(_ALL_CAPITALS)
             .cast(pl.Int8),
             word=lower.str.strip_suffix("'s").rank("dense").cast(pl.Int64),
             is_function=lower.is_in(list(language.function_words)),

@@ -1,4 +1,4 @@
-"""Says what was done for languages that get less than sentences, words and lemmas."""
+"""Notices for languages that lack a word splitter or a lemma dictionary."""
 
 from corpusdb.feedback import notice
 from corpusdb.text.dictionary import has_lemmas
@@ -6,7 +6,7 @@ from corpusdb.text.unspaced import EXTRAS, WITHOUT
 
 
 def language_notices(used: set[tuple[str, str]]) -> None:
-    """`used` has the language and the lemmatiser of each kind of document that was read."""
+    """Give a notice for each such language among the (language, lemmatiser) pairs in `used`."""
     for code, lemmatizer in sorted(used):
         if WITHOUT in lemmatizer:
             notice(

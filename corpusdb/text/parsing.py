@@ -68,8 +68,8 @@ def to_frames(
         words, word = distinct_rows(_untagged(table["form"], lemmas))
         word = word[row]
     else:
-        exposed = _exposed(chunks, chunk) | changes(sentence)
-        capital = classify_capitals(forms, form, document, sentence, exposed, joined, language)
+        forced = _forced_capitals(chunks, chunk) | changes(sentence)
+        capital = classify_capitals(forms, form, document, sentence, forced, joined, language)
         context = find_contexts(forms, form, joined, close & ~joined, language)
         words, word = _lemmatize(forms, form, capital, context, language)
     texts = _sentence_texts(chunks, first).filter(kept)
@@ -87,7 +87,10 @@ def to_frames(
 
 
 def _joined(chunks: Chunks, table: pl.DataFrame, row: Ints, chunk: Ints, close: Flags) -> Flags:
-    """A lone dash parts two words though it is as narrow as a space; the stop of `St.` does not."""
+    """Flag the words that only a space separates from the word before.
+
+    A dash separates words though it is as narrow as a space; the full stop of `St.` does not.
+    """
     end = pl.col("start") + pl.col("form").str.len_chars()
     dashed = (pl.col("start") == end.shift() + 1) & (pl.col("chunk") == pl.col("chunk").shift())
     kinds = table.select(dashed=dashed.fill_null(False), opens=pl.col("start") == 0)
@@ -98,8 +101,8 @@ def _joined(chunks: Chunks, table: pl.DataFrame, row: Ints, chunk: Ints, close: 
     return joined
 
 
-def _exposed(chunks: Chunks, chunk: Ints) -> Flags:
-    """Words whose place would give them a capital, such as after a colon or a verse's number."""
+def _forced_capitals(chunks: Chunks, chunk: Ints) -> Flags:
+    """Flag the words whose place gives them a capital, as after a colon or a verse number."""
     text = pl.col("chunk")
     opened = chunks.each(text.str.contains(rf"""^[{LINE_START}"'“‘«»„‚\[]|--|—"""))
     opened[1:] |= chunks.each(text.str.contains(r"[:!?…]\W*$|^\W+$|^\d+:\d+$"))[:-1]
@@ -107,7 +110,7 @@ def _exposed(chunks: Chunks, chunk: Ints) -> Flags:
 
 
 def _sentence_texts(chunks: Chunks, first: Ints) -> pl.Series:
-    """Cut as bytes: finding a character offset would scan a long paragraph once a sentence."""
+    """The text of each sentence. It is cut by bytes, since a character offset needs a scan."""
     size = chunks.each(length("bytes"))
     before = starts(size)
     paragraph = chunks.paragraph[first]
@@ -126,7 +129,10 @@ def _sentence_texts(chunks: Chunks, first: Ints) -> pl.Series:
 def _lemmatize(
     forms: pl.Series, form: Ints, capital: Ints, context: Ints, language: Language
 ) -> tuple[pl.DataFrame, Ints]:
-    """Python sees each distinct reading of a form once."""
+    """Return the distinct words and each occurrence's index among them.
+
+    The lemmatiser is called once for each combination of form, capital and context.
+    """
     readings = len(CAPITALS) * len(CONTEXTS)
     reading = readings * form + (capital * len(CONTEXTS) + context)
     used = np.flatnonzero(np.bincount(reading))

@@ -7,9 +7,9 @@ from corpusdb.arrays import Flags, Ints, changes
 from corpusdb.text.chunks import CLOSERS, GLUED, LINE_START, Chunks
 from corpusdb.text.language import Language
 
-# How a chunk ends.
+# How a chunk ends. STOP is a full stop and MARK is ! or ?; CLOSER and OPENER are punctuation alone.
 PLAIN, STOP, MARK, QUOTED_MARK, ELLIPSIS, ABBREVIATION, BEFORE_NUMBER, CLOSER, OPENER = range(9)
-# How its first word begins.
+# How its first word begins. FIRST_WORD is a capitalised function word, such as `The`.
 NO_WORD, LOWER, DIGIT, CAPITAL, FIRST_WORD = range(5)
 
 _TAIL = rf"{CLOSERS}*(?:\[\d+\]|\{{\d+\}})*(?:--+|—)?$"
@@ -28,12 +28,12 @@ def sentence_starts(chunks: Chunks, document: Ints, language: Language) -> Flags
 
     # From each possible end, step over loose punctuation to the next word.
     end = np.flatnonzero((ending > PLAIN) & (ending < CLOSER))
-    wordy = np.flatnonzero(opening)
-    after = np.searchsorted(wordy, end, side="right")
-    inside = (after > 0) & (after < len(wordy))
+    with_words = np.flatnonzero(opening)
+    after = np.searchsorted(with_words, end, side="right")
+    inside = (after > 0) & (after < len(with_words))
     end, after = end[inside], after[inside]
-    word = wordy[after]
-    inside = chunks.paragraph[wordy[after - 1]] == chunks.paragraph[word]
+    word = with_words[after]
+    inside = chunks.paragraph[with_words[after - 1]] == chunks.paragraph[word]
     inside[:-1] &= word[:-1] != word[1:]  # Of ". . ." or "! ?", the last decides.
     end, word, after = end[inside], word[inside], after[inside]
 
@@ -52,7 +52,7 @@ def sentence_starts(chunks: Chunks, document: Ints, language: Language) -> Flags
     stops = how == STOP
     lower = np.bincount(owner[stops], follows[stops] == LOWER, minlength=document[-1] + 1)
     uncased = (2 * lower > np.bincount(owner[stops], minlength=document[-1] + 1))[owner]
-    fresh = (follows != LOWER) | (uncased & ~flag("speech", word) & (how <= MARK))
+    may_begin = (follows != LOWER) | (uncased & ~flag("speech", word) & (how <= MARK))
 
     # In `“Stop!” Anne cried.` the name does not begin a sentence.
     reported = (cut == word) & ~flag("quote", word)
@@ -63,10 +63,10 @@ def sentence_starts(chunks: Chunks, document: Ints, language: Language) -> Flags
         [how == ABBREVIATION, how == BEFORE_NUMBER, how == QUOTED_MARK],
         [
             follows == FIRST_WORD,
-            fresh & (follows != DIGIT) & ~flag("roman", word),
-            fresh & ~reported,
+            may_begin & (follows != DIGIT) & ~flag("roman", word),
+            may_begin & ~reported,
         ],
-        fresh,
+        may_begin,
     )
     ends &= ~(starts[end] & flag("enumerator", end))
     ends &= ~((cut < word) & flag("pause", cut))
@@ -75,11 +75,12 @@ def sentence_starts(chunks: Chunks, document: Ints, language: Language) -> Flags
 
 
 def _classify(distinct: pl.Series, language: Language) -> pl.DataFrame:
+    """A row for each distinct chunk: how it begins and ends, and the flags that rules need."""
     chunk = pl.col("chunk")
     bare = distinct.to_frame("chunk").select(
         chunk.str.strip_chars(GLUED + LINE_START),
         # Capitals that say nothing: of a line of verse, or of English "I".
-        versal=chunk.str.starts_with(LINE_START) | chunk.is_in(list(language.not_initials)),
+        is_forced=chunk.str.starts_with(LINE_START) | chunk.is_in(list(language.not_initials)),
     )
     word = pl.col("word")
     lowered = word.str.to_lowercase()
@@ -91,7 +92,7 @@ def _classify(distinct: pl.Series, language: Language) -> pl.DataFrame:
         .then(LOWER)
         .when(word.str.contains(r"^\p{N}"))
         .then(DIGIT)
-        .when(lowered.is_in(list(language.function_words)) & ~is_initial & ~pl.col("versal"))
+        .when(lowered.is_in(list(language.function_words)) & ~is_initial & ~pl.col("is_forced"))
         .then(FIRST_WORD)
         .otherwise(CAPITAL)
     )
@@ -120,7 +121,7 @@ def _classify(distinct: pl.Series, language: Language) -> pl.DataFrame:
 
 
 def _endings(chunks: pl.Series, language: Language) -> pl.Series:
-    """For chunks that end in a stop or mark: how firmly."""
+    """Classify the chunks that end in punctuation: as STOP, MARK, ABBREVIATION and so on."""
     chunk = pl.col("chunk")
     last = chunks.str.extract(rf"[\p{{L}}\p{{M}}\p{{N}}&.'’]+\.{_TAIL}", 0)
     last = last.str.replace(r"\.[^.]*$", "").str.strip_chars_start("'’.")

@@ -18,7 +18,7 @@ from corpusdb.text.spelling import plain_spelling
 
 _SIZES = ("lg", "md", "sm", "trf")
 _LONGEST = 100_000  # Characters tagged at once; spaCy's memory grows with them.
-_BUSY = threading.Lock()
+_MODEL_LOCK = threading.Lock()
 
 
 @cache
@@ -45,7 +45,7 @@ def _model(code: str) -> Any:
 def tag(
     texts: pl.Series, sentence: Ints, start: Ints, words: pl.DataFrame, language: Language
 ) -> pl.DataFrame:
-    """`words` has our `form` and `lemma` for each occurrence. Returns those and `pos`."""
+    """Return `form`, `lemma` and `pos` for each occurrence. `words` has our own form and lemma."""
     forms, lemmas = words["form"].to_list(), words["lemma"].to_list()
     tags: list[str | None] = [None] * len(forms)
     piece = sentence.astype(np.int64) << 32 | start // _LONGEST
@@ -56,7 +56,7 @@ def tag(
         sentences[sentence[first]][origin : origin + _LONGEST + 1000].replace("’", "'")
         for first, origin in zip(bounds, origins, strict=False)
     )
-    with _BUSY:
+    with _MODEL_LOCK:
         for number, parsed in enumerate(_model(language.code).pipe(pieces, batch_size=128)):
             tokens = [(token.idx + origins[number], token) for token in parsed]
             for index in range(bounds[number], bounds[number + 1]):

@@ -16,13 +16,15 @@ KATAKANA = "ァ-ヺー-ヿㇰ-ㇿｦ-ﾟ"
 UNSPACED = f"{IDEOGRAPHS}{KATAKANA}ก-ฺเ-๎ກ-ໍက-ဿក-៓"
 
 WITHOUT = ", without the extra "
-_BUSY = threading.Lock()
+_TAGGER_LOCK = threading.Lock()
 
 
 class Extra(NamedTuple):
+    """An optional part of the install that splits a language's words."""
+
     name: str
     modules: tuple[str, ...]
-    spaced_word: int  # Where runs of letters are shorter than this on average, they are words.
+    word_length: int  # Where runs of letters are shorter than this on average, they are words.
 
     @property
     def is_installed(self) -> bool:
@@ -44,18 +46,18 @@ def is_spaced(paragraphs: list[str], code: str) -> bool:
     sample = "\n".join(text[:2000] for text in paragraphs[:: max(1, len(paragraphs) // 200)])
     runs = re.findall(f"[{UNSPACED}]+", sample)
     gaps = len(re.findall(f"(?<=[{UNSPACED}])[ \u3000\u200b](?=[{UNSPACED}])", sample))
-    is_short = sum(map(len, runs)) < EXTRAS[code].spaced_word * len(runs)
+    is_short = sum(map(len, runs)) < EXTRAS[code].word_length * len(runs)
     return is_short and 3 * gaps > len(runs)
 
 
 def lack(code: str) -> str:
-    """What to add to the name of a document's lemmatiser if its language's extra is missing."""
+    """A suffix for the lemmatiser's name if the language's extra is missing, else nothing."""
     extra = EXTRAS.get(code)
     return f"{WITHOUT}{extra.name}" if extra and not extra.is_installed else ""
 
 
 def splitter(code: str) -> Splitter:
-    """The language's own, if its extra is installed."""
+    """The language's word splitter if its extra is installed, else `by_character`."""
     extra = EXTRAS.get(code)
     if not extra or not extra.is_installed:
         return by_character
@@ -63,7 +65,7 @@ def splitter(code: str) -> Splitter:
 
 
 def by_character(run: str) -> list[Piece]:
-    """Without a dictionary, each ideograph or hiragana is a word."""
+    """Split without a dictionary: each ideograph or hiragana is a word."""
     found = re.finditer(f"[{IDEOGRAPHS}][\ufe00-\ufe0f]?|[^{IDEOGRAPHS}]+", run)
     return [(match.start(), match[0], None) for match in found]
 
@@ -75,7 +77,7 @@ def _chinese(run: str) -> list[Piece]:
 
 
 def _japanese(run: str) -> list[Piece]:
-    with _BUSY:  # The tagger reuses its memory for each text.
+    with _TAGGER_LOCK:  # The tagger reuses its memory for each text.
         return _placed(run, [(word.surface, word.feature.orthBase) for word in _tagger()(run)])
 
 

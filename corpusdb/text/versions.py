@@ -10,7 +10,7 @@ RULES_VERSION = 2
 
 @cache
 def lemmatizer_version(name: str | None) -> str:
-    """Such as `simplemma 2.0.0, rules 1`. Its first word says which lemmatiser to run."""
+    """The stored label, such as `simplemma 2.0.0, rules 1`. It begins with the lemmatiser."""
     from importlib.metadata import PackageNotFoundError, version
 
     name = name or "simplemma"
@@ -24,7 +24,7 @@ def lemmatizer_version(name: str | None) -> str:
 
 
 def check_lemmatizer(lemmatizer: str, code: str) -> None:
-    """That this process, which may be another machine's, has what the recipe names."""
+    """Check that this process, perhaps a cluster's worker, has the lemmatiser and its model."""
     name = lemmatizer.replace(",", " ").split()[0]
     if name in ("simplemma", "spacy", "none") and lemmatizer != (own := lemmatizer_version(name)):
         raise CorpusError(f"a worker has {own}, not {lemmatizer}. Give it the same packages")

@@ -74,7 +74,7 @@ def words_in(distinct: pl.Series, language: Language, split: Splitter | None) ->
 
 
 def _tokens(distinct: pl.Series) -> pl.DataFrame:
-    """`chunk`, `start` and `token`, before clitics and runs without spaces are cut."""
+    """Find the tokens, with `chunk` and `start`. Clitics and unspaced runs are not yet split."""
     chunks = distinct.str.strip_chars_start(LINE_START).to_frame("spaced").with_row_index("chunk")
     spaced = pl.col("spaced")
     is_rare = chunks["spaced"].str.contains(_RARE_SIGN)

@@ -1,4 +1,5 @@
--- Defined again whenever documents change, with a typed column for each of the user's fields.
+-- One row a document. The view is defined again whenever documents change, with a typed column for
+-- each of the user's fields.
 CREATE OR REPLACE VIEW documents AS
 SELECT
     name,

@@ -6,29 +6,32 @@ CREATE SCHEMA _store;
 CREATE SCHEMA _results;
 CREATE SCHEMA by_run;
 
+-- One row: the versions and the state of this file.
 CREATE TABLE _store.about (
     schema_version INTEGER,
     release VARCHAR,
     last_id INTEGER,
     revision VARCHAR,  -- New whenever documents change.
-    epoch VARCHAR,  -- New whenever they change by more than growing in number.
+    epoch VARCHAR,  -- New when documents are changed or removed, but not when they are added.
     location VARCHAR  -- The path of this file when it was last opened.
 );
 
+-- One row an ingested file that has documents.
 CREATE TABLE _store.files (
     id INTEGER,
     path VARCHAR,
-    digest VARCHAR,
-    settings VARCHAR,
+    digest VARCHAR,  -- The SHA-256 of its bytes.
+    settings VARCHAR,  -- JSON: the recipe, options and metadata of `File` in store/files.py.
     label VARCHAR  -- The path, extended by the name under which an upload came.
 );
 
--- Files that count once with an identical one in `files`, and take over when that changes or goes.
+-- One row a duplicate of a file in `files`. It takes over if that file changes or goes.
 CREATE TABLE _store.copies (path VARCHAR, digest VARCHAR, settings VARCHAR);
 
--- A hash of the path of each document that the user removed, so that ingest can say when it returns.
+-- One row a removed document: a hash of its path, so that ingest can say if it returns.
 CREATE TABLE _store.removed (mark VARCHAR);
 
+-- One row a document.
 CREATE TABLE _store.documents (
     id INTEGER,
     file_id INTEGER,
@@ -43,9 +46,10 @@ CREATE TABLE _store.documents (
     field_values VARCHAR[]
 );
 
+-- One row a section of a document.
 CREATE TABLE _store.sections (document_id INTEGER, section INTEGER, title VARCHAR);
 
--- Naming the compression of the large tables spares trying each kind at every commit.
+-- One row a sentence. Large tables name their compression, or each commit would try every kind.
 CREATE TABLE _store.sentences (
     document_id INTEGER,
     sentence INTEGER,
@@ -57,19 +61,22 @@ CREATE TABLE _store.sentences (
 -- One row a distinct (form, lemma, pos). Rows with the same lemma share a lemma_id.
 CREATE TABLE _store.words (id INTEGER, form VARCHAR, lemma VARCHAR, pos VARCHAR, lemma_id INTEGER);
 
+-- One row a word of the running text.
 CREATE TABLE _store.occurrences (
     document_id INTEGER USING COMPRESSION rle,
     sentence INTEGER USING COMPRESSION rle,
     position INTEGER USING COMPRESSION bitpacking,
     word_id INTEGER USING COMPRESSION bitpacking,
     start INTEGER USING COMPRESSION bitpacking,  -- Characters before it in its sentence's text.
-    joined BOOLEAN USING COMPRESSION bitpacking  -- Whether only a space parts it from the word before.
+    joined BOOLEAN USING COMPRESSION bitpacking  -- Whether only a space follows the word before.
 );
 
+-- One row a distinct word in a document.
 CREATE TABLE _store.frequencies (
     document_id INTEGER, word_id INTEGER, frequency INTEGER, first_position INTEGER
 );
 
+-- One row a stored computation of an analysis. Its results are in the schema `_results`.
 CREATE TABLE _store.runs (
     id INTEGER,
     analysis VARCHAR,
@@ -82,5 +89,5 @@ CREATE TABLE _store.runs (
     notices VARCHAR[]
 );
 
--- A published result is one that the public views show.
+-- One row a document that a run covers. A published result is one that the public views show.
 CREATE TABLE _store.run_documents (run_id INTEGER, document_id INTEGER, is_published BOOLEAN);

@@ -1,4 +1,4 @@
--- Applies the metadata in `staged`. One row a document that it changed.
+-- Gives documents the metadata in `staged`. One row a document that it changed.
 UPDATE _store.documents AS d
 SET field_names = s.field_names, field_values = s.field_values
 FROM staged AS s

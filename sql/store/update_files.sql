@@ -1,2 +1,2 @@
--- Applies the paths and settings in `staged`.
+-- Gives files the paths and settings in `staged`.
 UPDATE _store.files AS f SET path = s.path, label = s.label, settings = s.settings FROM staged AS s WHERE s.id = f.id;

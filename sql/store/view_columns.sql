@@ -1,4 +1,5 @@
--- One row a public view, with its columns. The user's own views have no comment, or odd names.
+-- One row a public view, with its columns. Views without a comment or with an odd name are
+-- taken for the user's own, and left out.
 SELECT v.view_name, list(c.column_name)
 FROM duckdb_views() AS v
 JOIN duckdb_columns() AS c ON c.table_oid = v.view_oid
