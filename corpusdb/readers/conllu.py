@@ -1,4 +1,4 @@
-"""CoNLL-U and CoNLL-U Plus, with their own sentences, lemmas and tags."""
+"""Reads CoNLL-U and CoNLL-U Plus, with their own sentences, lemmas and tags."""
 
 import unicodedata
 
@@ -59,7 +59,7 @@ def read(data: bytes) -> list[Document]:
 
 
 def _add(cells: list[str], tokens: list[Token], covered: int) -> int:
-    """`covered` is the number of the last word that a token of several words stands for."""
+    """Add a line's token or word. Returns `covered`, the last word of a multiword token."""
     id_, form, lemma, *tags = cells[:5]
     space = "SpaceAfter=No" not in cells[-1]
     if "-" in id_:

@@ -1,6 +1,6 @@
 """Finds contents lists and a back-of-book index.
 
-An entry must prove itself, by its page number or by coming back later as a heading.
+A line counts as an entry only if it has a page number, or recurs later as a heading.
 """
 
 import re
@@ -35,7 +35,7 @@ _FRONT = 80  # A list without a heading starts within this many paragraphs.
 
 
 def contents_lists(paragraphs: list[str], short: list[int], is_gutenberg: bool) -> Iterator[range]:
-    """`short` indexes the paragraphs that are short enough to be the heading of one."""
+    """Yield the paragraphs of each list. `short` indexes those short enough to be its heading."""
     lists = _Lists(paragraphs)
     titled = [index for index in short if CONTENTS.fullmatch(paragraphs[index])]
     done = 0
@@ -85,7 +85,7 @@ def _rises(values: list[int]) -> bool:
 
 
 def _captions_end(paragraphs: list[str], first: int) -> int:
-    """Captions without page numbers count if few are sentences, and a heading comes next."""
+    """Where a list of captions without page numbers ends: at a heading, if few are sentences."""
     for index in range(first, len(paragraphs)):
         if is_heading(paragraphs[index]):
             captions = [line for text in paragraphs[first:index] for line in text.split("\n")]
@@ -156,7 +156,7 @@ class _Lists:
         return None
 
     def untitled(self) -> Iterator[int]:
-        """Where four numbered titles in a row all come back."""
+        """Yield the start of a list without a heading: four numbered titles that recur later."""
         run: list[int] = []
         for index, text in enumerate(self._paragraphs[:_FRONT]):
             for line in text.split("\n", 4)[:4]:
@@ -183,7 +183,7 @@ class _Lists:
         )
 
     def end(self, first: int) -> int:
-        """Where the list ends whose entries start here."""
+        """The index after the last entry of the list that starts at `first`."""
         end = first
         opening: tuple[str, str] | None = None
         seen: set[str] = set()
@@ -235,15 +235,15 @@ class _Lists:
         return any(self._returns(key, index) for key in keys if key)
 
     def _is_synopsis(self, index: int, first: int, end: int) -> bool:
-        """It stands between two numbered entries."""
+        """Whether a paragraph is a chapter's synopsis, between two numbered entries."""
         around = self._paragraphs[index - 1 : index + 2 : 2]
         between = index == end and LABEL.match(around[0]) and len(around[-1]) <= LONGEST
-        # One that reads like prose is believed only after another.
+        # One that reads like prose counts only if the entry before it has a synopsis too.
         in_series = len(self._paragraphs[index - 2]) > LONGEST and index - 2 > first
         return bool(between) and (in_series or not _is_prose(self._paragraphs[index]))
 
     def _leads_to_text(self, index: int) -> bool:
-        """A book's heading may have that of its first chapter under it, and a title."""
+        """Whether prose follows this heading. A title or a first chapter may intervene."""
         is_first = _keys(self._paragraphs[index])[0] in ("", *_FIRST)
         for text in self._paragraphs[index + 1 : index + 5]:
             if _is_prose(text):
@@ -254,12 +254,12 @@ class _Lists:
 
 
 def _is_sentence(text: str) -> bool:
-    """Rather than a title that ends in a full stop."""
+    """Whether it is a sentence, rather than a title that ends in a full stop."""
     return _is_prose(text) and (len(text) > 80 or text[0] in "\"“‘'«»—")
 
 
 def _is_prose(text: str) -> bool:
-    """A synopsis is a chain of short phrases."""
+    """Whether it is running text, rather than a title or a synopsis of short phrases."""
     phrases = len(re.findall(r"[.;] |--|—|\n", text)) + 1
     closed = text.rstrip("\"”’'»«")[-1:] in ".!?:" and not text.isupper()
     if len(text) > LONGEST:

@@ -21,7 +21,7 @@ _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 
 
 def read_delimited(data: bytes, is_known: Callable[[str], bool]) -> Grid:
-    """`is_known` says whether a field name is one that marks the header row."""
+    """Read a table. `is_known` says whether a field name is one that marks the header row."""
     text = decode(data)
     if text[:4].lower() == "sep=" and text[5:6] == "\n":
         separator, text = text[4], text[5:]
@@ -89,7 +89,7 @@ def _reader(text: str, separator: str, *, strict: bool) -> Iterator[list[str]]:
 
 
 def _regularity(text: str, separator: str) -> tuple[bool, float, int]:
-    """The right separator gives the header and most other rows one width above 1."""
+    """Score a separator: the right one gives most rows the same number of cells, above 1."""
     rows = islice(_reader(text[:2_000_000], separator, strict=False), 100)
     widths = [len(cells) for cells in rows if any(cells)] or [1]
     width, count = Counter(widths).most_common(1)[0]

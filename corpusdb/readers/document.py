@@ -62,6 +62,6 @@ class Document:
 
 
 def unique_parts(ids: list[str], numbers: list[int]) -> list[str]:
-    """The ids, if each document has its own; else the numbers."""
+    """Name the documents of one file: by their ids if each has its own, else by their numbers."""
     ids = [" ".join(each.split()) for each in ids]
     return ids if all(ids) and len(set(ids)) == len(ids) else list(map(str, numbers))

@@ -1,4 +1,4 @@
-"""Word documents, with tracked changes accepted."""
+"""Reads Word documents, with tracked changes accepted."""
 
 import posixpath
 import re

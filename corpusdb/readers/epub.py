@@ -1,4 +1,4 @@
-"""EPUB: the pages of the spine, in its order."""
+"""Reads EPUB: the pages of the spine, in its order."""
 
 import posixpath
 from urllib.parse import unquote
@@ -95,7 +95,7 @@ def _is_author(package: Element, creator: Element) -> bool:
 
 
 def _year(package: Element) -> str:
-    """The date of an EPUB is as a rule that of the file."""
+    """The work's year, if the book gives one. Most dates in an EPUB are those of the file."""
     years = [
         year
         for date in package.iter("{*}date")

@@ -1,4 +1,4 @@
-"""The fields at the top of a Markdown file: YAML, TOML, or lines such as `Title: ...`."""
+"""Reads the fields at the top of a Markdown file: YAML, TOML, or lines such as `Title: ...`."""
 
 import re
 import tomllib
@@ -74,7 +74,7 @@ def _metadata(fields: dict[str, Any]) -> dict[str, str]:
 
 
 def _cleaned(name: str, value: str) -> str:
-    """Years and dates get a metadata table's spelling. One value says too little of other types."""
+    """Normalise a year or date as in a metadata table. Other values stay as they were typed."""
     if name in ("year", "date"):
         with suppress(CorpusError):
             return clean_column(name, [value])[0]

@@ -90,7 +90,7 @@ def _counts_rows(cells: list[str]) -> bool:
 
 
 def _lacks_first_title(header: list[str]) -> bool:
-    """R's write.table gives its row numbers no title. A first title like `id` would be theirs."""
+    """Whether the header has no title for the row numbers, as R's write.table leaves it."""
     return not field_name(header[0]).endswith(("id", "no", "nr", "number", "index"))
 
 

@@ -114,7 +114,7 @@ def _banner(text: str) -> re.Match[str] | None:
 
 
 def _markers(text: str) -> Iterator[tuple[str, int, int]]:
-    """Each marker's kind and span. Patterns run only on the few lines that hold a cue."""
+    """Yield each start or end marker's kind and span. Only lines with a cue word are tested."""
     lines = set()
     for cue in _CUES + _CUES_OF_A_TAIL:
         at = text.find(cue)

@@ -61,7 +61,7 @@ def find_headings(paragraphs: list[str]) -> dict[int, str]:
 
 
 def is_heading(text: str) -> bool:
-    """By its words alone."""
+    """Whether a paragraph reads as a heading, such as `Chapter 3`, whatever stands around it."""
     if len(text) > LONGEST:
         return False
     placed = _PLACED.match(text)

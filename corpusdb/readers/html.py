@@ -1,4 +1,4 @@
-"""HTML and XHTML, which EPUB and Markdown also come down to."""
+"""Reads HTML and XHTML. The readers of EPUB and Markdown use it too."""
 
 import re
 from functools import partial
@@ -143,7 +143,7 @@ def _role(element: Element, is_play: bool) -> Treatment:
 
 
 def _marked(element: Element, usual: Treatment) -> Treatment | None:
-    """What the element's attributes make of it, if anything."""
+    """The treatment that the element's attributes call for, if any."""
     for meaning in f"{element.get('epub:type', '')} {element.get('role', '')}".split():
         if meaning == "z3998:persona" and element.tag == "td":
             return walker.SPEAKERS
@@ -184,7 +184,7 @@ def _is_link_list(element: Element, fewest: int = 3) -> bool:
 
 
 def _is_page_furniture(element: Element) -> bool:
-    """Only a page that marks its main text tells us what is not."""
+    """Whether a header, footer or aside lies outside the text that a page marks as its main one."""
     if next(element.iterancestors("main", "article", "section", "blockquote"), None) is not None:
         return False
     return next(element.itersiblings("main", "article", preceding=True), None) is not None or (

@@ -15,12 +15,12 @@ def mark(text: str) -> str:
 
 
 def keep(text: str) -> str:
-    """For a text that is known to break its lines only at real hyphens."""
+    """Rejoin broken words with their hyphens, for a text that breaks lines only at real ones."""
     return re.sub(rf"{BROKEN}\s*", "-", text) if BROKEN in text else text
 
 
 def mend(paragraphs: list[str], *, typeset: bool) -> list[str]:
-    """A broken word keeps its hyphen if that is how the text spells it elsewhere.
+    """Rejoin broken words. Each keeps its hyphen if the text spells it so elsewhere.
 
     In doubt a typeset text loses the hyphen. Another text does as most of its broken words do.
     """

@@ -1,4 +1,4 @@
-"""Lines on printed pages to paragraphs, without running heads and page numbers."""
+"""Turns the lines of printed pages into paragraphs, without running heads and page numbers."""
 
 import re
 from collections import Counter
@@ -32,7 +32,7 @@ class Line(NamedTuple):
 
 
 def drop_margins(pages: list[list[Line]], document: Document) -> list[list[Line]]:
-    """A line at a page's edge goes if others like it stand at the same height on other pages."""
+    """Drop running heads and page numbers: edge lines that recur at one height on other pages."""
     if settings().keep_all:
         return pages
     pitch = _pitch(pages)
@@ -74,7 +74,7 @@ def _edge_lines(page: list[Line], pitch: float) -> Iterator[tuple[Line, bool]]:
 
 
 def _marks(line: Line, page: int) -> Iterator[tuple[int, str | int]]:
-    """What stays the same from page to page: the words, or a number's lead over the page's."""
+    """The keys by which a line recurs across pages: its words, or its number minus the page's."""
     level = round(line.bottom / 3)
     label = LABEL.match(line.text)
     yield level, line.text
@@ -99,7 +99,7 @@ def _pitch(pages: list[list[Line]]) -> float:
 
 
 class _Measures(NamedTuple):
-    """Of a full line of the body text."""
+    """The usual spacing, width and height of a full line of the body text."""
 
     pitch: float
     width: float

@@ -1,4 +1,4 @@
-"""Markdown, by way of HTML."""
+"""Reads Markdown, by converting it to HTML."""
 
 import re
 from bisect import bisect_left
@@ -52,7 +52,7 @@ def _without_false_links(text: str) -> str:
 
 
 def _without_false_tags(text: str) -> str:
-    """A tag that prose only mentions is text. As HTML it could swallow the rest of the file."""
+    """Escape the tags that prose only mentions, which could swallow the rest of the file."""
     places: dict[str, list[int]] = defaultdict(list)  # Of end tags, and of empty lines.
     for end in re.finditer(r"</[\w-]+(?=\s*>)|-->|\n(?=[ \t]*\n)", text):
         places[end[0].lower()].append(end.start())
@@ -89,7 +89,7 @@ def _to_html(text: str) -> str:
 
 
 def _keep_excess_cells(tokens: list[Token], lines: list[str], parser: MarkdownIt) -> None:
-    """The parser drops the cells of a row beyond those of the table's header."""
+    """Restore the cells of a row beyond those of the table's header, which the parser drops."""
     line, cells = "", 0
     for token in tokens:
         if token.type == "tr_open" and token.map:

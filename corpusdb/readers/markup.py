@@ -105,7 +105,7 @@ def parse_xml_text(text: str) -> Element:
 
 
 def tag(element: Element) -> str:
-    """Without its namespace."""
+    """The element's name without its namespace."""
     return element.tag.rpartition("}")[2]
 
 

@@ -95,7 +95,7 @@ def _following(document: Document, first: int) -> Iterator[tuple[int, str]]:
 
 
 def _note_end(document: Document, first: int, is_gutenberg: bool) -> int:
-    """A note goes on while each paragraph is about the file."""
+    """Where a note ends: at the first paragraph that is not about the file."""
     end = first + 1
     for index, text in _following(document, end):
         if not _is_about_the_file(text, is_gutenberg):
@@ -105,7 +105,7 @@ def _note_end(document: Document, first: int, is_gutenberg: bool) -> int:
 
 
 def _preamble_end(document: Document) -> int:
-    """Where the notes end that open a Project Gutenberg file, if they keep naming the e-text."""
+    """Where the notes at the top of a Project Gutenberg file end; 0 unless two name the e-text."""
     about = [(index, text) for index, text in _following(document, 1) if _FILE.search(text)]
     if len(about) < 2:
         return 0

@@ -1,4 +1,4 @@
-"""OpenDocument text, as LibreOffice writes it, with tracked changes accepted."""
+"""Reads OpenDocument text, as LibreOffice writes it, with tracked changes accepted."""
 
 import io
 from functools import partial

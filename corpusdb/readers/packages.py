@@ -53,7 +53,7 @@ def member(archive: ZipFile, name: str | ZipInfo) -> bytes:
 
 
 def gunzip(data: bytes) -> bytes:
-    """Measured first, so that refusing takes no memory."""
+    """Unpack gzip data. Its size is measured first, so that a refusal takes no memory."""
     size = 0
     with gzip.open(io.BytesIO(data)) as file:
         while chunk := file.read(1 << 20):

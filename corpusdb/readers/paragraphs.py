@@ -1,4 +1,4 @@
-"""Lines to paragraphs, whether the text is hard-wrapped or has one paragraph a line."""
+"""Joins lines into paragraphs, whether the text is hard-wrapped or has one paragraph a line."""
 
 import re
 
@@ -65,11 +65,12 @@ def _split(block: str, undivided: bool) -> list[str]:
 
 
 def is_open(text: str) -> bool:
+    """Whether the text ends in the middle of a sentence."""
     return not text.rstrip(_CLOSERS).endswith(_ENDS)
 
 
 def _is_verse(lines: list[str]) -> bool:
-    """Most lines run on, and yet nearly all begin with a capital."""
+    """Whether the lines are verse: most end mid-sentence, yet nearly all begin with a capital."""
     if len(lines) < 3 or (lines[1][:1].islower() and lines[2][:1].islower()):
         return False
     lower = sum(line[:1].islower() for line in lines)

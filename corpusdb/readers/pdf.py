@@ -1,4 +1,4 @@
-"""PDF: the lines of its text layer, with their places on the page."""
+"""Reads PDF: the lines of its text layer, with their places on the page."""
 
 import re
 import threading

@@ -44,7 +44,7 @@ def read_parquet(data: bytes) -> Grid:
 
 
 def _values(text: str) -> Iterator[Any]:
-    """JSON is one value, and JSON Lines a series of them."""
+    """Yield the top-level values: one for JSON, and one a line for JSON Lines."""
     decoder = json.JSONDecoder(strict=False)
     at = 0
     while (at := _skip_space(text, at)) < len(text):
@@ -123,7 +123,7 @@ def _holds_columns(members: list[dict[str, Any]]) -> bool:
 
 
 def _epoch_dates(name: str, cells: list[str]) -> list[str]:
-    """Spell out dates that are counted from 1970, in seconds or a thousandth part of them."""
+    """Spell out a column of Unix times, in seconds or in milli-, micro- or nanoseconds."""
     filled = [cell for cell in cells if cell]
     if not filled or not all(re.fullmatch(r"-?\d{1,19}(?:\.0)?", cell) for cell in filled):
         return cells
@@ -166,7 +166,7 @@ def _grid(records: list[Any]) -> Grid:
 
 
 def _fields(record: Any) -> dict[str, Any]:
-    """A list is a row without names, as in pandas' "values". A bare value is a text."""
+    """A record as named fields. A list gets numbered columns, and a bare value becomes `text`."""
     if isinstance(record, list) and not all(str(each).endswith((".", "!", "?")) for each in record):
         return {f"column_{number}": value for number, value in enumerate(record, 1)}
     return record if isinstance(record, dict) else {"text": record}

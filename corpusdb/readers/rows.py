@@ -1,4 +1,4 @@
-"""Tables with one document a row."""
+"""Reads tables with one document a row."""
 
 import re
 from contextlib import suppress
@@ -127,7 +127,7 @@ def _check_header(grid: Grid, text_name: str | None) -> None:
 
 
 def _text_column(grid: Grid) -> str:
-    """The one named as text, or the one with by far the most words."""
+    """Find the text column: the one named as such, or the one with by far the most words."""
     step = max(1, len(grid.row_numbers) // 1000)
     samples = {
         name: [c for c in cells[::step] if c.strip()] for name, cells in grid.columns.items()
@@ -155,7 +155,7 @@ def _is_prose(cells: list[str], words: int) -> bool:
 
 
 def _parts(grid: Grid, texts: list[str]) -> list[str]:
-    """A row without text needs no id."""
+    """Name each row's document, by an id column or else by number. A row without text gets none."""
     rows = [index for index, text in enumerate(texts) if text.strip()]
     numbers = [index + 1 for index in rows]
     names = [name for name in _ID_NAMES if name in grid.columns]

@@ -1,4 +1,4 @@
-"""Rich Text Format, with tracked changes accepted.
+"""Reads Rich Text Format, with tracked changes accepted.
 
 striprtf turns RTF into text, but drops notes and text boxes unseen, and keeps hidden text. So the
 source first gets a mark wherever the kind of text changes, and striprtf passes the marks through.

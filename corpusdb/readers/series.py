@@ -1,4 +1,4 @@
-"""A column of numbers, from a list or a table."""
+"""Reads a column of numbers, from a list or a table."""
 
 import re
 from itertools import pairwise
@@ -86,7 +86,7 @@ def _drop_totals(grid: Grid) -> None:
 
 
 def _spelled(grid: Grid, name: str) -> list[str]:
-    """Numbers in one spelling. Text is set aside first, or it would keep them all as typed."""
+    """Normalise the numbers of a column. Cells that hold other text stay as they are."""
     cells = [" ".join(cell.split()) for cell in grid.columns[name]]
     plain = [cell if re.fullmatch(r"[-+−]?[\d., ']+", cell) else "" for cell in cells]
     cleaned = clean_numbers(plain, grid.decimal_comma or None)

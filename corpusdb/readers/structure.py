@@ -15,7 +15,7 @@ NOTES = "production notes"
 
 
 def finish(document: Document) -> Document:
-    """For a document that was read as paragraphs."""
+    """Leave out what is not the work, and find headings. Readers call it on their paragraphs."""
     if not settings().keep_all:
         _unwrap(document)
         trim(document)
@@ -31,7 +31,7 @@ def trim(document: Document) -> None:
     notes = {i: NOTES for span in production_notes(document, is_gutenberg) for i in span}
     if len(notes) < len(document.paragraphs):
         document.drop(notes)
-    if "contents" in document.left_out:  # The markup gave the list away, but not its heading.
+    if "contents" in document.left_out:  # The markup named the list, but not its heading.
         matches = enumerate(map(CONTENTS.fullmatch, document.paragraphs[:60]))
         titles = (index for index, title in matches if title and not title["pictures"])
         document.drop(dict.fromkeys(islice(titles, 1), "contents"))

@@ -10,7 +10,7 @@ _HEADING = re.compile(r"heading ?\d+|title", re.I)
 
 
 def paragraph_role(names: list[str], in_outline: bool | None = None) -> Treatment:
-    """`names` are those of a style and its ancestors. `in_outline` is None if it is not said."""
+    """The role of a style, from its name and its ancestors'. `in_outline` is None if not said."""
     if names and _CONTENTS.fullmatch(names[0]):
         return CONTENTS
     if names and _INDEX.fullmatch(names[0]):

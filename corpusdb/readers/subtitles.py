@@ -1,4 +1,4 @@
-"""SRT and WebVTT subtitles: what is said, without times, cue ids and tags."""
+"""Reads SRT and WebVTT subtitles: what is said, without times, cue ids and tags."""
 
 import html
 import re
@@ -59,7 +59,7 @@ def read(data: bytes) -> Document:
 
 
 def _left_out(document: Document, reason: str, text: str) -> bool:
-    """Leave a passage out, unless the user keeps everything."""
+    """Leave a passage out, unless the user keeps everything. Returns whether it did."""
     if not settings().keep_all:
         document.leave_out(reason, text)
     return not settings().keep_all

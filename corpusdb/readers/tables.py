@@ -14,7 +14,7 @@ _CODEBOOK = re.compile(r"read_?me|code_?book|(data_)?dictionary|legend|variables
 
 
 def read_tables(data: bytes, kind: str | None, is_known: Callable[[str], bool]) -> list[Grid]:
-    """`is_known` says whether a field name marks the header row."""
+    """Read all tables of a file. `is_known` says whether a field name marks the header row."""
     with failing_as(kind or "csv"):
         if kind == "xlsx":
             from corpusdb.readers.sheets import read_workbook
@@ -32,7 +32,10 @@ def read_tables(data: bytes, kind: str | None, is_known: Callable[[str], bool]) 
 
 
 def read_grid(data: bytes, kind: str | None, is_known: Callable[[str], bool]) -> Grid:
-    """The first table with a well-known column, else the longest, and those with its columns."""
+    """Read the main table, joined with any others that have the same columns.
+
+    That is the first with a well-known column, or else the longest.
+    """
     tables = read_tables(data, kind, is_known)
     candidates = data_tables(tables)
     known = (each for each in candidates if any(map(is_known, each.columns)))

@@ -1,4 +1,4 @@
-"""TEI: the author's text of prose and verse, and the spoken text of a play."""
+"""Reads TEI: the author's text of prose and verse, and the spoken text of a play."""
 
 from functools import partial
 

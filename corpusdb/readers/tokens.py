@@ -14,7 +14,7 @@ _DATES = ("year", "date", "datecreated", "datefrom")
 
 
 class Token(NamedTuple):
-    """As written. It holds several words where the annotation splits it, as `du` or `don't`."""
+    """A token as written. It holds several words if the annotation splits it, as with `du`."""
 
     surface: str
     space_after: bool
@@ -22,15 +22,15 @@ class Token(NamedTuple):
 
 
 class PartlyAnnotated(Sentence):
-    """One sentence, whose words that are not listed are left to the parser."""
+    """A sentence with words that the file does not annotate. The parser finds those."""
 
 
 class Unsegmented(PartlyAnnotated):
-    """Text whose sentences, too, are left to the parser."""
+    """Text in which the parser must find the sentences too."""
 
 
 def add_sentence(document: Document, paragraph: int, tokens: list[Token], text: str = "") -> None:
-    """`text` is used if the tokens can be found in it."""
+    """Add a sentence of these tokens. Its text is `text` if that holds them, else their join."""
     starts = _align(text, tokens)
     if starts is None:
         text = "".join(token.surface + " " * token.space_after for token in tokens)
@@ -50,7 +50,7 @@ def add_sentence(document: Document, paragraph: int, tokens: list[Token], text: 
 
 @lru_cache(maxsize=100_000)
 def stored_word(word: Word) -> Word | None:
-    """None for punctuation. The cache also makes equal words share their memory."""
+    """The word with its lemma in lower case, or None for punctuation. Equal words share memory."""
     form, lemma, pos = word
     return (form, lemma.lower(), pos) if pos != "PUNCT" and ALPHANUMERIC.search(form) else None
 

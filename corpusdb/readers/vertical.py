@@ -1,4 +1,4 @@
-"""Vertical text of the Corpus Workbench and Sketch Engine: a token a line, and tags around them."""
+"""Reads vertical text (Corpus Workbench, Sketch Engine): a token a line, and tags around them."""
 
 import re
 import unicodedata
@@ -66,7 +66,7 @@ def _cell(cells: list[str], index: int | None) -> str:
 
 
 def _lemma(cell: str) -> str:
-    """The first of a set such as `|a|b|`. Taggers have marks for a word they do not know."""
+    """The lemma in a cell: the first of a set such as `|a|b|`, and nothing for `<unknown>`."""
     first = cell.strip("|").partition("|")[0]
     return "" if first in ("_", "<unknown>", "@card@", "@ord@", "__UNDEF__") else first
 
