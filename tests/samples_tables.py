@@ -3,7 +3,7 @@
 import io
 from xml.sax.saxutils import escape
 
-from samples import zipped
+from tests.samples import zipped
 
 _ODF = "urn:oasis:names:tc:opendocument:xmlns"
 _ODS = "application/vnd.oasis.opendocument.spreadsheet"

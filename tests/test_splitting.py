@@ -98,3 +98,9 @@ def test_iramuteq_themes_are_no_words():
     [part] = parts(b"**** *sex_f\n-*work\n\nil pleut\n-*theme_home\nil neige\n", r"^\*{4}")
     assert " ".join(part.paragraphs) == "il pleut il neige"
     assert part.left_out == {"separators": 4}
+
+
+def test_a_title_before_a_year_may_hold_the_separator(corpus, write):
+    path = write("Austen_Pride_and_Prejudice_1813.txt", "The mill turned.")
+    corpus.ingest(path, name_pattern="{author}_{title}_{year}")
+    assert corpus.documents()["title", "year"].row(0) == ("Pride_and_Prejudice", 1813)

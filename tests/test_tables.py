@@ -98,3 +98,14 @@ def test_vertical_text_in_either_column_order(order):
     assert sentence.words == [("Mills", "mill", "NNS"), ("turn", "turn", "VB")]
     assert sentence.starts == [0, 6]
     assert document.metadata == {"title": "A & B", "year": "1850", "date": "1850-01-02"}
+
+
+def test_short_chinese_rows_beside_japanese_ones(corpus, write):
+    rows = ["text", *["这个电影很好看"] * 10, *["とても美味しかったです"] * 5]
+    corpus.ingest(write("posts.csv", "\n".join(rows)))
+    assert sorted(corpus.documents()["language"]) == ["ja"] * 5 + ["zh"] * 10
+
+
+def test_an_object_inside_a_json_list_gives_its_values(corpus, write):
+    corpus.ingest(write("a.json", '[{"text": "The mill.", "tags": [{"name": "old"}, "new"]}]'))
+    assert corpus.documents()["tags"].item() == "old; new"

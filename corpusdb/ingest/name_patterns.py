@@ -10,6 +10,9 @@ from corpusdb.metadata import clean_column, field_name, stored_name
 from corpusdb.readers.patterns import matcher
 from corpusdb.store.names import stem
 
+# A number or a single word, so that a title before it may hold the separator.
+_YEAR = r"(?:(?:ca?\.?|AD) ?|-)?\d[^/]*?|[^/_ -]+?"
+
 
 @cache
 def as_regex(pattern: str) -> tuple[str, list[str]]:
@@ -26,7 +29,8 @@ def as_regex(pattern: str) -> tuple[str, list[str]]:
     if problem:
         raise UsageError(f"--name-pattern {pattern} {problem}, as in {{author}}_{{title}}.")
     first, *rest = (re.escape(text).replace(r"\*", "[^/]*?") for text in between)
-    groups = (f"(?P<f{number}>[^/]+?){text}" for number, text in enumerate(rest))
+    values = [_YEAR if field == "year" else "[^/]+?" for field in fields]
+    groups = (f"(?P<f{number}>{values[number]}){text}" for number, text in enumerate(rest))
     return f"{first}{''.join(groups)}$", fields
 
 

@@ -181,6 +181,8 @@ def _cells(record: dict[str, Any], prefix: str) -> Iterator[tuple[str, str]]:
 
 
 def _text(value: Any) -> str:
+    if isinstance(value, dict):  # One inside a list, which has no fields of its own.
+        value = list(value.values())
     if isinstance(value, list):  # Paragraphs of a text, or values of a field.
         cells = list(map(_text, value))
         return ("\n\n" if any(len(cell) > 60 or cell[-1:] == "." for cell in cells) else "; ").join(

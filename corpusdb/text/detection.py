@@ -90,7 +90,7 @@ def _shares(documents: list[Document]) -> dict[str, float]:
         sample = _sample(document.paragraphs)[:300]
         if _is_english(sample, needs_article=False):
             votes["en"] += 1
-        elif len(sample) >= 15:
+        elif len(sample.encode()) >= 15:  # Bytes, since five Chinese characters say as much.
             code, probability = _identifier().classify(sample)
             votes[code] += code != "zxx" and probability * _prior(code) > 0.9
     total = votes.total()
