@@ -15,7 +15,10 @@ from corpusdb.text.language import language_code
 
 # Frequent in English and rare in its neighbours. Seeing them saves loading the model.
 _ENGLISH = frozenset(["the", "and", "that", "with", "which", "this", "you", "she", "his", "it"])
-_PRIORS = {"en": 10.0, "fr": 3.0, "de": 3.0, "es": 3.0, "it": 3.0}
+_PRIORS = {"en": 10.0} | dict.fromkeys(["fr", "de", "es", "it", "zh"], 3.0)
+_PRIORS |= dict.fromkeys(
+    ["ja", "ko", "th", "vi", "ar", "he"], 1.0
+)  # Common, with or without lemmas.
 
 _MIN_CHARACTERS = 100  # A shorter row says little about its language.
 _SAMPLED_ROWS = 500
