@@ -14,15 +14,13 @@ if TYPE_CHECKING:
     from polars import DataFrame
 
 TOP = 40  # The rows of a table on standard output, without --limit.
-# Commands whose rows are ranked within a column, so that a table shows the top of each value.
-_RANKED_WITHIN = {"keywords": "document"}
 
 
 class RowWriter:
     """Writes rows as --format, --output and --limit ask."""
 
     def __init__(self, command: str, format_: str | None, output: str | None, limit: int | None):
-        self._group = _RANKED_WITHIN.get(command, "part")
+        self._group = "document" if command == "keywords" else "part"  # Rows are ranked within it.
         self._fetch_limit: int | None = None
         self.total: int | None = None  # The number of all rows, if the command gave only some.
         self._path = Path(output).expanduser() if output and output != "-" else None

@@ -50,10 +50,8 @@ def _analyses_with(table: ResultTable) -> list[str]:
 
 def _define_views(session: Session, analysis: Analysis, table: ResultTable, is_taken: bool) -> None:
     """Create a table's view in `by_run`, and its public view unless a user took the name."""
-    name, by_document = quoted(table.name), analysis.each == "document"
-    template = statement(f"results/{'document' if by_document else 'cross_document'}_view").rstrip(
-        ";\n"
-    )
+    name, kind = quoted(table.name), "document" if analysis.each == "document" else "cross_document"
+    template = statement(f"results/{kind}_view").rstrip(";\n")
 
     def rows(condition: str) -> str:
         stored = template.replace("{table}", name).replace("{condition}", condition)

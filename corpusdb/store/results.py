@@ -63,11 +63,8 @@ def save(
     result_tables.install(session, [analysis])
     [run_id] = session.new_ids(1)
     parts = [json.dumps([each.cause, each.advice]) for each in map(Message, messages)]
-    facts = {
-        "release": __version__,
-        "is_cross_document": analysis.each != "document",
-        "notices": parts,
-    }
+    is_cross_document = analysis.each != "document"
+    facts = {"release": __version__, "is_cross_document": is_cross_document, "notices": parts}
     session.rows("results/add_run", id=run_id, **facts, **key.parameters)
     session.append(
         "run_documents", _frame(documents).with_columns(run_id=run_id, is_published=False)
