@@ -27,9 +27,8 @@ def _ingested(rows: "DataFrame") -> None:
             failures[note].append(_short(file))
     for note, files in failures.items():
         say(f"Failed: {listing(files)}: {note}.")
-    if copies := [
-        f"{_short(f)} is {n}" for f, _, n, *_ in rows.iter_rows() if n.startswith("a copy")
-    ]:
+    pairs = rows.filter(rows["status"] != "failed")["file", "copy_of"].drop_nulls().rows()
+    if copies := [f"{_short(file)} is a copy of {original}" for file, original in pairs]:
         say(f"Counted once: {listing(copies, 3)}.")
     if removed := [_short(file) for file in rows.filter(status="removed")["file"]]:
         say(f"Removed: {listing(removed)}.")

@@ -41,3 +41,4 @@ class Plan:
     # Copies to remember once their original is parsed, by its path.
     later_copies: dict[str, list[File]] = field(default_factory=dict)
     outcomes: dict[str, tuple[str, str]] = field(default_factory=dict)  # Status and note, by path.
+    originals: dict[str, str] = field(default_factory=dict)  # By the path of each named copy.

@@ -93,6 +93,7 @@ class Matcher:
             if copy.path in self.named:
                 status = "replaced" if old and old.digest != copy.digest else "unchanged"
                 self.plan.outcomes[copy.path] = (status, f"a copy of {original.path}")
+                self.plan.originals[copy.path] = original.path
         if text:
             self.plan.copies += changed
         elif changed:

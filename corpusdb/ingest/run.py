@@ -64,7 +64,7 @@ def ingest(
         emptied = _store(database, plan.jobs, bool(stored), progress, workers, outcomes)
         _apply(database, _follow_up(plan, emptied, prune, outcomes))
     _notice_mixed_lemmatizers(stored, plan)
-    return _summary(outcomes)
+    return _summary(outcomes, plan.originals)
 
 
 def _outdate_files_without_extras(database: Database) -> None:
@@ -186,12 +186,12 @@ def _outcomes(parsed: "Parsed") -> dict[str, Outcome]:
     return found
 
 
-def _summary(outcomes: dict[str, Outcome]) -> "DataFrame":
+def _summary(outcomes: dict[str, Outcome], originals: dict[str, str]) -> "DataFrame":
     import polars as pl
 
     schema = {"file": str, "status": str, "note": str, "documents": int}
-    schema |= {"left_out": str, "words_left_out": int}
-    rows = [(path, *outcome) for path, outcome in sorted(outcomes.items())]
+    schema |= {"left_out": str, "words_left_out": int, "copy_of": str}
+    rows = [(path, *outcome, originals.get(path)) for path, outcome in sorted(outcomes.items())]
     return pl.DataFrame(rows, schema, orient="row")
 
 

@@ -142,9 +142,11 @@ class Database:
         try:
             with Database(self.path, self.threads, self._memory).exclusive():
                 pass  # Taking the write lock updates the file.
-        except CorpusError:
+        except CorpusError as error:
             if is_old:
                 raise
+            if self.is_writable:
+                notice(f"The sources are shown where they were before the corpus moved. {error}")
             self._state.is_move_unrecorded = True
 
     @property
