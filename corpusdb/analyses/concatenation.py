@@ -7,17 +7,9 @@ import numpy as np
 import polars as pl
 
 from corpusdb.arrays import Ints, changes, ranges, starts
-from corpusdb.errors import NotApplicable, listing
-from corpusdb.feedback import Message
 from corpusdb.results.scope import Scope
 
 BATCH_WORDS = 1_500_000
-
-
-def unplaced(scope: Scope) -> pl.Series:
-    """The documents that lack the field to order by, unless they are alone in their part."""
-    together = pl.len().over("part") if "part" in scope.documents else pl.len()
-    return scope.documents.filter(pl.col(scope.order_field).is_null(), together > 1)["name"]
 
 
 class Concatenation:
@@ -25,38 +17,19 @@ class Concatenation:
         self.scope = scope
         self._sizes = scope.documents["words"].to_numpy().astype(np.int64)
         self.before = starts(self._sizes)  # Words before each document.
-        self.size = int(self._sizes.sum())
-        self.frame = scope.index.with_columns(before=self.before)
-
-    def require_one_language(self) -> None:
-        if len(languages := self.frame["language"].unique().sort()) > 1:
-            raise NotApplicable(
-                Message(
-                    f"The selection mixes the languages {listing(languages)}, whose vocabularies "
-                    "cannot be compared.",
-                    "Choose one with --where, or give --by language.",
-                )
-            )
-
-    def require_order(self) -> None:
-        if self.scope.selection.get("order_by") and len(names := unplaced(self.scope)):
-            field = self.scope.order_field
-            raise NotApplicable(
-                f"{listing(names)}: no {field} to order by. Add it to the metadata, "
-                f'or give --where "{field} IS NOT NULL".'
-            )
+        self.size = scope.words
+        self.offsets = scope.index.select("document_id", before=self.before)
 
     def document_at(self, positions: Ints) -> Ints:
         return np.searchsorted(self.before, positions, side="left") - 1
 
     def name_at(self, positions: Ints) -> pl.Series:
-        return self.frame["document"].gather(self.document_at(positions))
+        return self.scope.index["document"].gather(self.document_at(positions))
 
     def locate(self, positions: Ints) -> pl.DataFrame:
         """The `document`, `word`, `sentence` and section `title` at each position."""
         places = self._places(positions)
-        with self.scope.database.read() as session:
-            found = session.frame("vocabulary/locate", places=places.with_row_index())
+        found = self.scope.query("vocabulary/locate", places=places.with_row_index())
         return places.select("document", word="position").hstack(found)
 
     def words_at(self, positions: Ints, lengths: Ints) -> pl.DataFrame:
@@ -64,21 +37,17 @@ class Concatenation:
         lengths = lengths.astype(np.int64)
         places = self._places(ranges(positions, lengths))
         index = np.repeat(np.arange(len(lengths)), lengths)
-        with self.scope.database.read() as session:
-            return session.frame("discovery/words_at", places=places.with_columns(index=index))
+        return self.scope.query("discovery/words_at", places=places.with_columns(index=index))
 
     def _places(self, positions: Ints) -> pl.DataFrame:
         at = self.document_at(positions)
         inside = pl.Series(positions - self.before[at], dtype=pl.Int32)
-        return self.frame["document_id", "document"][at].with_columns(position=inside)
+        return self.scope.index["document_id", "document"][at].with_columns(position=inside)
 
     @cached_property
     def lemmas(self) -> pl.DataFrame:
         """`lemma`, `total`, `first_position` and `word_ids`, the most frequent first."""
-        with self.scope.database.read() as session:
-            rows = session.frame(
-                "analyses/lemma_totals", joined=self.frame["document_id", "before"]
-            )
+        rows = self.scope.query("analyses/lemma_totals", offsets=self.offsets)
         return rows.sort("total", "first_position", descending=[True, False])
 
     def lemma_stream(self) -> Iterator[Ints]:
@@ -92,16 +61,10 @@ class Concatenation:
     def stream(self, *columns: str) -> Iterator[dict[str, Ints]]:
         """Columns of the stored occurrences in the text's order, a bounded stretch at a time."""
         done = 0
-        for documents, first, last in self._batches():
+        for inputs in self._batches():
             self.scope.progress("Reading words", done, self.size)
             with self.scope.database.read() as session:
-                rows = session.frame(
-                    "analyses/stream",
-                    ("position", *columns),
-                    joined=documents,
-                    first=first,
-                    last=last,
-                )
+                rows = session.frame("analyses/stream", ("position", *columns), **inputs)
             place = rows["position"].to_numpy() - (done + 1)
             batch: dict[str, Ints] = {name: np.empty(len(place), np.int32) for name in columns}
             for name, values in batch.items():
@@ -123,13 +86,13 @@ class Concatenation:
             yield first, {name: values[:cut] for name, values in batch.items()}
             first += cut
 
-    def _batches(self) -> Iterator[tuple[pl.DataFrame, int, int]]:
-        """Runs of whole documents, or stretches of one that is long."""
-        frame = self.frame["document_id", "before"]
-        first = 0
-        while first < frame.height:
-            ends = self.before[first:] + self._sizes[first:] - self.before[first]
+    def _batches(self) -> Iterator[dict[str, object]]:
+        """The inputs of `stream.sql` for each batch: whole documents, or a stretch of a long one."""
+        row = 0
+        while row < self.offsets.height:
+            ends = self.before[row:] + self._sizes[row:] - self.before[row]
             count = max(1, int(np.searchsorted(ends, BATCH_WORDS, side="right")))
-            for position in range(1, int(ends[count - 1]) + 1, BATCH_WORDS):
-                yield frame.slice(first, count), position, position + BATCH_WORDS - 1
-            first += count
+            offsets = self.offsets.slice(row, count)
+            for first in range(1, int(ends[count - 1]) + 1, BATCH_WORDS):
+                yield {"offsets": offsets, "first": first, "last": first + BATCH_WORDS - 1}
+            row += count

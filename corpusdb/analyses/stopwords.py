@@ -46,10 +46,10 @@ class Stopwords:
         return f"{len(self.own)} words, sha256 {digest[:16]}"
 
     def frame(self, languages: Iterable[str]) -> pl.DataFrame:
-        """One row a `language` and `lemma`."""
+        """The stop words of these languages, as rows of `language` and `lemma`."""
         rows = [
             (code, lower_case(lemma, language(code).dotless_i))
-            for code in set(languages)
+            for code in languages
             for lemma in (language(code).function_words if self.own is None else self.own)
         ]
         return pl.DataFrame(rows, {"language": pl.String, "lemma": pl.String}, orient="row")
@@ -71,12 +71,11 @@ class WordFilter:
         if not self.content_words and not self.stopwords.own:
             return pl.DataFrame(schema={"language": pl.String, "word_id": pl.Int32})
         lexicon, languages = Lexicon.of(scope), scope.documents["language"].unique()
-        found = [
-            self.stopwords.frame(languages).join(lexicon.words, on="lemma")["language", "word_id"]
-        ]
-        if self.content_words:
-            found.append(languages.to_frame().join(lexicon.numbers, how="cross"))
-        return pl.concat(found)
+        rows = self.stopwords.frame(languages).join(lexicon.words, on="lemma")
+        numbers = (
+            [languages.to_frame().join(lexicon.numbers, how="cross")] if self.content_words else []
+        )
+        return pl.concat([rows["language", "word_id"], *numbers])
 
     def by_language(self, scope: Scope) -> list[tuple[Scope, Flags]]:
         """Groups of documents that share stop words and case rules, each with the ids that it keeps."""

@@ -17,7 +17,7 @@ MOST_PARTS = 12
 
 def split(scope: Scope, tables: Tables) -> list[tuple[object, Scope, Tables]]:
     """Each part that has a result, with its own rows."""
-    if not scope.selection.get("by"):
+    if not scope.by:
         return [(None, scope, tables)]
     found: list[tuple[object, Scope, Tables]] = []
     for value, part in scope.parts():
@@ -34,9 +34,8 @@ def write_charts(
     parts = split(scope, tables)
     if len(parts) > MOST_PARTS:
         notice(f"The picture shows the first {MOST_PARTS} of {len(parts):,} parts.")
-    by = scope.selection.get("by")
     charts = [
-        replace(chart, title=f"{chart.title}: {by} {value}") if by else chart
+        replace(chart, title=f"{chart.title}: {scope.by} {value}") if scope.by else chart
         for value, part, rows in parts[:MOST_PARTS]
         for chart in draw(part, rows)
     ]

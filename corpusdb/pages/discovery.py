@@ -22,6 +22,18 @@ from corpusdb.results.result import Tables
 from corpusdb.results.scope import Scope
 
 _LISTED = 6  # Bridges and whispers, besides those that are drawn.
+# For each kind of edge: the caption of its list, and the label of one.
+_KINDS = {
+    "link": ("The lines of the graph, the highest ranked first.", "{term_a} – {term_b}"),
+    "bridge": (
+        "The middle term is a minor one, yet joins two parts of the graph that are otherwise apart.",
+        "{term_a} – {term} – {term_b}",
+    ),
+    "whisper": (
+        "Two strong pairs that touch only where their own terms are apart.",
+        "{term_a} + {term_b} ~ {term_c} + {term_d}",
+    ),
+}
 
 
 def write_graphs(
@@ -32,24 +44,16 @@ def write_graphs(
     tables = discover(scope, options)
     require_links(tables)
     parts = [part for part in split(scope, tables) if part[2]["links"].height]
-    by, format_ = scope.selection.get("by"), path.suffix.lower().lstrip(".")
+    by, format_ = scope.by, path.suffix.lower().lstrip(".")
     if format_ == "html":
-        sections = [
-            Section(
-                f"g{n}",
-                f"{by}: {value}" if by else "Terms and their links",
-                graph_blocks(part, rows, f"g{n}", nodes),
-            )
-            for n, (value, part, rows) in enumerate(parts, 1)
-        ]
-        title = (
-            scope.documents["title"].fill_null(scope.documents["name"])[0]
-            if len(scope.ids) == 1
-            else "Graph of terms"
-        )
-        return write_files(
-            {path: render(Page(title, sections, [], provenance(scope, options))).encode()}
-        )
+        sections = []
+        for n, (value, part, rows) in enumerate(parts, 1):
+            heading = f"{by}: {value}" if by else "Terms and their links"
+            sections.append(Section(f"g{n}", heading, graph_blocks(part, rows, f"g{n}", nodes)))
+        titles = scope.documents["title"].fill_null(scope.documents["name"])
+        title = titles[0] if len(titles) == 1 else "Graph of terms"
+        page = Page(title, sections, [], provenance(scope, options))
+        return write_files({path: render(page).encode()})
     files: dict[Path, bytes] = {}
     for number, (value, _, rows) in enumerate(parts, 1):
         label = re.sub(r"\W+", "-", str(value))[:60].strip("-")
@@ -65,7 +69,7 @@ def graph_blocks(
         return [Text("There is no graph: no two terms occur near each other.")]
     drawn = prune(tables, nodes)
     shown = {}
-    for kind in ("link", "bridge", "whisper"):
+    for kind in _KINDS:
         ranks = [edge.rank for edge in drawn.edges if edge.kind == kind]
         listed = 0 if kind == "link" else _LISTED
         shown[kind] = tables[f"{kind}s"].filter(
@@ -73,13 +77,15 @@ def graph_blocks(
         )
     found = _passages(scope, tables, shown, passages)
 
-    def evidence(kind: str, title: str, caption: str, label: str) -> Content:
+    def evidence(kind: str) -> Content:
+        caption, label = _KINDS[kind]
         findings = [
             Finding(
                 f"{anchors}-{kind}-{row['rank']}", label.format(**row), "", found[kind, row["rank"]]
             )
             for row in shown[kind].iter_rows(named=True)
         ]
+        title = f"{kind.title()}s"
         return Evidence(title, caption, findings) if findings else Text(f"No {kind} was found.")
 
     return [
@@ -90,24 +96,7 @@ def graph_blocks(
             "Darker terms mix with many others. Click a line or a term for its passages.",
             graphs.to_dot(drawn, tables["terms"], anchors),
         ),
-        evidence(
-            "link",
-            "Links",
-            "The lines of the graph, the highest ranked first.",
-            "{term_a} – {term_b}",
-        ),
-        evidence(
-            "bridge",
-            "Bridges",
-            "The middle term is a minor one, yet joins two parts of the graph that are otherwise apart.",
-            "{term_a} – {term} – {term_b}",
-        ),
-        evidence(
-            "whisper",
-            "Whispers",
-            "Two strong pairs that touch only where their own terms are apart.",
-            "{term_a} + {term_b} ~ {term_c} + {term_d}",
-        ),
+        *map(evidence, _KINDS),
         Evidence(
             "Terms", "Each with its lines in the graph.", _terms(drawn, tables["terms"], anchors)
         ),
@@ -129,10 +118,7 @@ def _passages(
         .filter((pl.int_range(pl.len()).over("kind", "rank") < most) | (pl.col("kind") == "bridge"))
         .with_columns(positions=words("first").list.concat(words("second")))
     )
-    found = defaultdict(list)
-    for key, passage in zip(rows["kind", "rank"].iter_rows(), quotes(scope, rows), strict=True):
-        found[key].append(passage)
-    return found
+    return quotes(scope, rows, "kind", "rank")
 
 
 def _terms(drawn: Network, terms: pl.DataFrame, anchors: str) -> list[Finding]:

@@ -1,7 +1,5 @@
 """Documents' keywords, with their bursts, autocorrelations and passages."""
 
-from collections import defaultdict
-
 import polars as pl
 
 from corpusdb.errors import counted
@@ -28,11 +26,7 @@ def keyword_blocks(
     top = found.filter(IS_SIGNIFICANT).filter(pl.int_range(pl.len()).over("document") < TOP)
     words = top["document", "lemma"]
     bursts, curves = (
-        words.join(
-            result[name],
-            on=words.columns,
-            maintain_order="left_right",
-        )
+        words.join(result[name], on=words.columns, maintain_order="left_right")
         for name in ("bursts", "autocorrelations")
     )
     sections = section_starts(scope)
@@ -42,9 +36,8 @@ def keyword_blocks(
         every, own, own_bursts, own_curves, own_sections = (
             frame.filter(document=name) for frame in (found, top, bursts, curves, sections)
         )
-        blocks[name] = _listed(
-            own, every, anchors[name], {w: passages[name, w] for w in own["lemma"]}
-        )
+        own_passages = {word: passages[name, word] for word in own["lemma"]}
+        blocks[name] = _listed(own, every, anchors[name], own_passages)
         if own_bursts.height:
             blocks[name].append(burst_chart(own_bursts, own_sections, sentences))
         blocks[name] += _dynamics(every, own_curves)
@@ -54,30 +47,17 @@ def keyword_blocks(
 def _passages(scope: Scope, words: pl.DataFrame) -> dict[tuple[str, str], list[Passage]]:
     """The three sentences of each keyword that lie closest together."""
     wanted = words.join(scope.index["document", "document_id"], on="document")
-    with scope.database.read() as session:
-        rows = session.frame(
-            "pages/densest_sentences", wanted=wanted["document_id", "lemma"], most=3
-        )
-    rows = rows.hstack(scope.labelled(rows["document_id"])).select(
-        pl.exclude("document_id"), last_sentence="sentence"
-    )
-    found = defaultdict(list)
-    for key, passage in zip(
-        rows["document", "lemma"].iter_rows(), quotes(scope, rows), strict=True
-    ):
-        found[key].append(passage)
-    return found
+    rows = scope.query("pages/densest_sentences", wanted=wanted["document_id", "lemma"], most=3)
+    rows = scope.named(rows).with_columns(last_sentence="sentence")
+    return quotes(scope, rows, "document", "lemma")
 
 
 def _listed(
     top: pl.DataFrame, every: pl.DataFrame, anchor: str, passages: dict[str, list[Passage]]
 ) -> list[Content]:
     if top.is_empty():
-        return [
-            Text(
-                "No word is shown to cluster more than chance would explain. Short texts seldom have one."
-            )
-        ]
+        finding = "No word is shown to cluster more than chance would explain. Short texts seldom have one."
+        return [Text(finding)]
     findings = [
         Finding(f"{anchor}-word-{n}", word, "", passages[word])
         for n, word in enumerate(top["lemma"], 1)
@@ -114,19 +94,15 @@ def _listed(
 def burst_chart(bursts: pl.DataFrame, sections: pl.DataFrame, sentences: int) -> Chart:
     rows = bursts.select("lemma", "level", "first_sentence", "last_sentence", length=sentences)
     at = sections["sentence"].search_sorted(rows["first_sentence"], side="right")
-    rows = rows.with_columns(
-        section=pl.concat([pl.Series([""]), sections["title"].str.head(60)]).gather(at)
-    )
+    titles = pl.concat([pl.Series([""]), sections["title"].str.head(60)])
+    rows = rows.with_columns(section=titles.gather(at))
     marks = spaced_marks(sections.select(position="sentence", label="title"), sentences)
     caption = (
         "A bar is a stretch where the word is unusually dense. Each level doubles the density."
     )
     if marks.height:
-        caption += (
-            " Dashed lines mark "
-            + ("the" if marks.height == sections.height else "some of the")
-            + " chapters or sections."
-        )
+        which = "the" if marks.height == sections.height else "some of the"
+        caption += f" Dashed lines mark {which} chapters or sections."
     return Chart("Where the words burst", caption, "bursts", {"rows": rows, "marks": marks})
 
 
@@ -136,11 +112,8 @@ def _dynamics(every: pl.DataFrame, curves: pl.DataFrame) -> list[Content]:
         rows = curves.head(_CURVES).select(
             "lemma", "observed", "fitted", lag=pl.int_ranges(pl.col("observed").list.len())
         )
-        rows = (
-            rows.with_row_index("order")
-            .explode("observed", "fitted", "lag")
-            .filter(pl.col("lag") > 0)
-        )
+        rows = rows.with_row_index("order").explode("observed", "fitted", "lag")
+        rows = rows.filter(pl.col("lag") > 0)
         caption = (
             "Dots: the chance of meeting the word again so many sentences after it occurs. "
             "Line: the fitted model. A slow decline marks a topic; a flat line, mere habit."
@@ -155,9 +128,7 @@ def _dynamics(every: pl.DataFrame, curves: pl.DataFrame) -> list[Content]:
             f"Each point is a Type I word{_some(bursty)}. Two measures of clustering should rise together; "
             + ("here one of them does not vary." if r is None else f"their correlation is {r:.2f}.")
         )
-        rows = bursty.gather_every(-(-bursty.height // _MOST_POINTS))[
-            "lemma", "delta_bic", "transitions"
-        ]
+        rows = _sample(bursty)["lemma", "delta_bic", "transitions"]
         blocks.append(
             Chart("ΔBIC against bursts", caption, "transitions", {"rows": rows}, half=True)
         )
@@ -167,9 +138,13 @@ def _dynamics(every: pl.DataFrame, curves: pl.DataFrame) -> list[Content]:
             f"Each point is a Type II word{_some(even)}. On the line, meeting it once says nothing "
             f"about meeting it again; on average that is {ratio:.1f} times as likely here."
         )
-        rows = even.gather_every(-(-even.height // _MOST_POINTS))["lemma", "rate", "gamma"]
+        rows = _sample(even)["lemma", "rate", "gamma"]
         blocks.append(Chart("γ against rate", caption, "rates", {"rows": rows}, half=True))
     return blocks
+
+
+def _sample(words: pl.DataFrame) -> pl.DataFrame:
+    return words.gather_every(-(-words.height // _MOST_POINTS))
 
 
 def _some(words: pl.DataFrame) -> str:

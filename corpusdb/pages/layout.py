@@ -11,6 +11,7 @@ from corpusdb.results.scope import Scope
 
 NO_VALUE = "(none)"
 MOST_COLOURS = 8
+MOST_MARKS = 60
 
 
 def explained(build: Callable[[], list[Content]]) -> list[Content]:
@@ -25,14 +26,13 @@ def explained(build: Callable[[], list[Content]]) -> list[Content]:
 
 def colours(scope: Scope) -> pl.Series:
     """Each document's part as text. Beyond what colours can tell apart, small parts are pooled."""
-    if "part" not in scope.documents:
+    if not scope.by:
         return pl.repeat("", len(scope.ids), eager=True).alias("part")
     parts = scope.documents["part"].cast(pl.String).fill_null(NO_VALUE)
     if parts.n_unique() <= MOST_COLOURS:
         return parts
-    largest = (
-        parts.value_counts().sort("count", "part", descending=True)["part"].head(MOST_COLOURS - 1)
-    )
+    counts = parts.value_counts().sort("count", "part", descending=True)
+    largest = counts["part"].head(MOST_COLOURS - 1)
     return parts.zip_with(parts.is_in(largest.implode()), pl.Series(["(others)"]))
 
 
@@ -50,9 +50,9 @@ def in_words(items: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
-def spaced_marks(marks: pl.DataFrame, size: int, most: int = 60) -> pl.DataFrame:
+def spaced_marks(marks: pl.DataFrame, size: int) -> pl.DataFrame:
     """Of many `position`s along an axis only some are kept, and `label`led if there is room."""
-    if marks.height > most:
+    if marks.height > MOST_MARKS:
         marks = marks.filter((pl.col("position") * 24 // size).is_first_distinct())
     room, last = [], -size
     for position in marks["position"]:
@@ -62,8 +62,3 @@ def spaced_marks(marks: pl.DataFrame, size: int, most: int = 60) -> pl.DataFrame
     return marks.select(
         "position", label=pl.when(shown).then(pl.col("label").str.head(40)).otherwise(pl.lit(""))
     )
-
-
-def leaders(rows: pl.DataFrame, label: str, value: pl.Expr) -> list[str]:
-    """The labels of all the rows that tie for the highest value."""
-    return rows.filter(value == value.max())[label].to_list()

@@ -18,11 +18,10 @@ def overview(
 ) -> Section:
     """`keywords` holds the significant ones; `links` leads to the documents' own parts."""
     documents = scope.documents
-    with scope.database.read() as session:
-        [(types,)] = session.rows("pages/types", documents=scope.ids)
+    types = scope.query("pages/types", documents=scope.ids).item()
     figures = {
         "document" if documents.height == 1 else "documents": f"{documents.height:,}",
-        "words": f"{documents['words'].cast(pl.Int64).sum():,}",
+        "words": f"{scope.words:,}",
         "sentences": f"{documents['sentences'].cast(pl.Int64).sum():,}",
         "distinct lemmas": f"{types:,}",
     }
@@ -38,7 +37,7 @@ def overview(
             Chart("Length of each document", caption, "lengths", {"rows": rows} | palette(scope))
         )
     if len(set(years)) >= 10:
-        blocks += _over_time(scope, profiles)
+        blocks.append(_over_time(scope, profiles))
     blocks.append(_documents(documents, profiles, keywords, links))
     if documents.height > MOST_ROWS:
         blocks.append(
@@ -56,7 +55,7 @@ def overview(
     return Section("corpus", "The corpus", blocks)
 
 
-def _over_time(scope: Scope, profiles: pl.DataFrame) -> list[Content]:
+def _over_time(scope: Scope, profiles: pl.DataFrame) -> Chart:
     rows = profiles.with_columns(colours(scope), scope.documents["year"]).drop_nulls("year")
     measures = {"words": "length", "sentence_length": "sentence length", "mattr": "diversity"}
     trends = []
@@ -76,14 +75,8 @@ def _over_time(scope: Scope, profiles: pl.DataFrame) -> list[Content]:
         + ("" if step == 1 else f"One in {step} is drawn. ")
         + finding
     )
-    return [
-        Chart(
-            "Over time",
-            caption,
-            "over-time",
-            {"rows": rows["document", "year", "part", *measures]} | palette(scope),
-        )
-    ]
+    data = {"rows": rows["document", "year", "part", *measures]} | palette(scope)
+    return Chart("Over time", caption, "over-time", data)
 
 
 def _documents(
@@ -92,14 +85,10 @@ def _documents(
     best = keywords.group_by(name="document").agg(
         pl.col("lemma").head(6).str.join(", ").alias("top keywords")
     )
-    filled = [
-        n
-        for n in ("name", "title", "author", "year", "part")
-        if n in documents and documents[n].count()
-    ]
-    if documents.select(
-        pl.col("title").str.contains(pl.col("author"), literal=True).fill_null(False).all()
-    ).item():
+    fields = ("name", "title", "author", "year", "part")
+    filled = [name for name in fields if name in documents and documents[name].count()]
+    title_names_author = pl.col("title").str.contains(pl.col("author"), literal=True)
+    if documents.select(title_names_author.fill_null(False).all()).item():
         filled.remove("author")
     rows = documents.select(*filled, "words", diversity=profiles["mattr"]).head(MOST_ROWS)
     rows = rows.join(best, on="name", how="left", maintain_order="left")

@@ -4,11 +4,10 @@ import polars as pl
 
 from corpusdb.analyses.comparison import KeynessOptions
 from corpusdb.analyses.comparison.keyness import FEWEST_DOCUMENTS, keyness
-from corpusdb.analyses.concatenation import Concatenation
 from corpusdb.errors import NotApplicable, counted, listing
 from corpusdb.feedback import collecting
 from corpusdb.options import FilePath, completed
-from corpusdb.pages.layout import MOST_COLOURS, NO_VALUE, explained, in_words, leaders
+from corpusdb.pages.layout import MOST_COLOURS, NO_VALUE, explained, in_words
 from corpusdb.render.blocks import Chart, Content, Section, Table, Text
 from corpusdb.results.scope import Scope
 from corpusdb.stats.significance import IS_SIGNIFICANT
@@ -21,7 +20,6 @@ _WORDS = 10
 def parts_section(
     scope: Scope, profiles: pl.DataFrame, stopwords: FilePath | None, anchor: str
 ) -> Section:
-    by = scope.selection.get("by")
     rows = profiles.with_columns(part=scope.documents["part"].cast(pl.String).fill_null(NO_VALUE))
     words = pl.col("words").cast(pl.Int64)
     sizes = (
@@ -44,14 +42,11 @@ def parts_section(
     ]
     largest = sizes["part"].head(MOST_COLOURS).to_list()
     if sizes.height > MOST_COLOURS:
-        blocks.append(
-            Text(
-                f"The table has up to {_MOST_PARTS} parts, and the charts the {MOST_COLOURS} largest."
-            )
+        note = (
+            f"The table has up to {_MOST_PARTS} parts, and the charts the {MOST_COLOURS} largest."
         )
-    points = rows.filter(pl.col("part").is_in(largest)).drop_nulls("mattr")[
-        "document", "part", "mattr"
-    ]
+        blocks.append(Text(note))
+    points = rows["document", "part", "mattr"].filter(pl.col("part").is_in(largest)).drop_nulls()
     if points.height > len(largest):
         step = -(-points.height // _MOST_POINTS)
         caption = "Each point is a document of at least 100 words" + (
@@ -60,7 +55,7 @@ def parts_section(
         points = points.gather_every(step)
         blocks.append(Chart("Diversity within each part", caption, "spread", {"rows": points}))
     blocks += explained(lambda: _key_words(scope, largest, stopwords))
-    return Section(anchor, f"Compared by {by}", blocks)
+    return Section(anchor, f"Compared by {scope.by}", blocks)
 
 
 def _quoted(parts: list[str]) -> str:
@@ -68,11 +63,16 @@ def _quoted(parts: list[str]) -> str:
     return in_words(names) if len(names) <= 3 else listing(names, 3)
 
 
+def _highest(sizes: pl.DataFrame, value: pl.Expr) -> list[str]:
+    """The parts that tie for the highest value."""
+    return sizes.filter(value == value.max())["part"].to_list()
+
+
 def _finding(sizes: pl.DataFrame) -> str:
     finding = f"The corpus has {counted(sizes.height, 'part')}"
     if sizes.height == 1:
         return f"{finding}."
-    largest = leaders(sizes, "part", pl.col("words"))
+    largest = _highest(sizes, pl.col("words"))
     if len(largest) == sizes.height:
         finding += ", with equally many words."
     else:
@@ -81,7 +81,7 @@ def _finding(sizes: pl.DataFrame) -> str:
     low, high = sizes.select(low=length.min(), high=length.max()).row(0)
     if low == high:
         return f"{finding} Sentences average {low:g} words in each."
-    long, short = (_quoted(leaders(sizes, "part", each)) for each in (length, -length))
+    long, short = (_quoted(_highest(sizes, each)) for each in (length, -length))
     return (
         f"{finding} On average, sentences are longest in {long} ({high:g} words) and shortest in "
         f"{short} ({low:g})."
@@ -89,7 +89,7 @@ def _finding(sizes: pl.DataFrame) -> str:
 
 
 def _key_words(scope: Scope, largest: list[str], stopwords: FilePath | None) -> list[Content]:
-    Concatenation(scope).require_one_language()
+    scope.require_one_language()
     if scope.documents["part"].n_unique() > _MOST_PARTS:
         raise NotApplicable(f"Key words are compared for up to {_MOST_PARTS} parts.")
     options = {"content_words": True, "stopwords": stopwords, "min_frequency": 5}
@@ -130,11 +130,8 @@ def _key_words(scope: Scope, largest: list[str], stopwords: FilePath | None) -> 
         "q under 0.05 means that the difference holds across documents; it is empty where there are "
         "too few. A word that is absent elsewhere counts there as at most half an occurrence."
     )
-    return [
-        finding,
-        *([chart] if shown.height else []),
-        Table("The counts behind them", caption, table),
-    ]
+    counts = Table("The counts behind them", caption, table)
+    return [finding, chart, counts] if shown.height else [finding, counts]
 
 
 def _favoured(found: pl.DataFrame, top: pl.DataFrame, largest: list[str]) -> str:

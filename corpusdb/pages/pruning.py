@@ -22,12 +22,11 @@ def prune(tables: Tables, nodes: int) -> Network:
         words = [term for term in focus if " " not in term]
         for word in words:
             attach(word, links, max(1, min(8, nodes // 3 // len(words))))
-        links_beyond = len(focus) < terms.height  # Else the phrases are all there is to draw.
-        rows = tables["links"].select("rank", "term_a", "term_b", "association")
-        every = [Edge("link", *row) for row in rows.iter_rows()]
-        for phrase in [term for term in focus if " " in term][
-            : nodes // (5 if links_beyond else 1)
-        ]:
+        phrases = [term for term in focus if " " in term]
+        # They get a fifth of the picture, unless they are all that there is to draw.
+        most = nodes // 5 if len(focus) < terms.height else nodes
+        every = _edges(tables["links"])
+        for phrase in phrases[:most]:
             if len(drawn.degree) < nodes * 4 // 5:
                 own = [link for link in every if phrase in (link.a, link.b)][:12]
                 own.sort(key=lambda link: drawn.new_terms(link.a, link.b))
@@ -40,12 +39,8 @@ def prune(tables: Tables, nodes: int) -> Network:
         _grow(drawn, links, nodes * 4 // 5, 4)
     _add_bridges(drawn, tables["bridges"], links, nodes)
     # What is left goes to the episodes already there, rather than to more lone pairs.
-    _grow(
-        drawn,
-        [link for link in links if drawn.new_terms(link.a, link.b) < 2][: 2 * nodes],
-        nodes,
-        4,
-    )
+    attached = [link for link in links if drawn.new_terms(link.a, link.b) < 2]
+    _grow(drawn, attached[: 2 * nodes], nodes, 4)
     _grow(drawn, links, nodes, 4)
     _add_whispers(drawn, tables["passages"])
     return drawn
@@ -62,15 +57,14 @@ def _episodes(links: pl.DataFrame, terms: pl.DataFrame, nodes: int) -> list[Edge
         pl.col("association") * echo_a * echo_b, descending=True, maintain_order=True
     )
     positive = pl.col("association") > 0
-    for condition in (
-        positive & (pl.col("meetings") >= 3),
-        positive & (pl.col("meetings") >= 2),
-        positive,
-    ):
-        if (chosen := links.filter(condition)).height >= nodes:
+    for fewest in (3, 2, 0):
+        if (chosen := links.filter(positive, pl.col("meetings") >= fewest)).height >= nodes:
             break
-    rows = (chosen if chosen.height else links).select("rank", "term_a", "term_b", "association")
-    return [Edge("link", *row) for row in rows.iter_rows()]
+    return _edges(chosen if chosen.height else links)
+
+
+def _edges(links: pl.DataFrame) -> list[Edge]:
+    return [Edge("link", *row) for row in links["rank", "term_a", "term_b", "association"].rows()]
 
 
 def _grow(drawn: Network, links: list[Edge], nodes: int, most_links: int) -> None:

@@ -1,5 +1,8 @@
 """Passages as a page shows them."""
 
+from collections import defaultdict
+from typing import Any
+
 import polars as pl
 
 from corpusdb.render.blocks import Passage
@@ -9,13 +12,16 @@ from corpusdb.search.passages import marked_texts
 _CONTEXT = 130  # Characters on each side of a marked word.
 
 
-def quotes(scope: Scope, passages: pl.DataFrame) -> list[Passage]:
-    """`passages` has `document`, `sentence`, `last_sentence`, and the `positions` to mark."""
-    places = passages.select("document", "sentence").iter_rows()
-    return [
-        Passage(document, sentence, _shortened(pieces))
-        for (document, sentence), pieces in zip(places, marked_texts(scope, passages), strict=True)
-    ]
+def quotes(scope: Scope, rows: pl.DataFrame, *key: str) -> dict[tuple[Any, ...], list[Passage]]:
+    """Fetch, highlight and shorten passages, and group them by their values of the `key` columns.
+
+    `rows` has `document`, `sentence`, `last_sentence`, and the `positions` to mark.
+    """
+    found = defaultdict(list)
+    for row, pieces in zip(rows.iter_rows(named=True), marked_texts(scope, rows), strict=True):
+        passage = Passage(row["document"], row["sentence"], _shortened(pieces))
+        found[tuple(row[name] for name in key)].append(passage)
+    return found
 
 
 def _shortened(pieces: list[str]) -> list[str]:

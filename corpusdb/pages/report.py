@@ -15,7 +15,7 @@ from corpusdb.options import FilePath
 from corpusdb.pages.details import NODES, detail_sections, graph_options
 from corpusdb.pages.discovery import graph_blocks
 from corpusdb.pages.layout import explained
-from corpusdb.pages.overview import overview
+from corpusdb.pages.overview import MOST_ROWS, overview
 from corpusdb.pages.parts import parts_section
 from corpusdb.pages.provenance import provenance
 from corpusdb.pages.similarity import similarity_section
@@ -37,30 +37,23 @@ class Report:
         scope = replace(scope, publishes=False)
         self._scope, self._title, self._settings = scope, title, settings
         others = [scope.grouped_by(field) for field in also_by]
-        self._groupings = [scope, *others] if scope.selection.get("by") else others
+        self._groupings = [scope, *others] if scope.by else others
         self._options = {"also_by": also_by, **settings}
 
     def write_file(self, output: FilePath, details: int) -> pl.DataFrame:
         path = check_output(output, self._scope.database.path)
-        found = keywords(self._scope.whole(), self._settings)
+        whole = self._scope.whole()
+        found = keywords(whole, self._settings)
         # The longest document of each stretch of the order, since short ones have little to show.
         stretch = pl.int_range(pl.len()) * details // pl.len()
         longest = pl.col("words").rank("ordinal", descending=True).over(stretch) == 1
-        chosen = self._scope.whole().only(
-            self._scope.documents.select(longest & (details > 0)).to_series()
-        )
+        chosen = whole.only(whole.documents.select(longest & (details > 0)).to_series())
         anchors = _anchors(chosen)
         sections = self._corpus(found, {name: f"#{anchor}" for name, anchor in anchors.items()})
-        own = (
-            detail_sections(chosen, found, self._settings["stopwords"], anchors) if details else []
-        )
-        return write_files(
-            {
-                path: render(
-                    Page(self._title, sections, own, provenance(self._scope, self._options))
-                ).encode()
-            }
-        )
+        stopwords = self._settings["stopwords"]
+        own = detail_sections(chosen, found, stopwords, anchors) if details else []
+        page = Page(self._title, sections, own, provenance(self._scope, self._options))
+        return write_files({path: render(page).encode()})
 
     def write_pages(self, output: FilePath) -> pl.DataFrame:
         folder = check_folder(Path(output).expanduser())
@@ -77,14 +70,9 @@ class Report:
         links = {name: f"{anchor}.html" for name, anchor in anchors.items()}
         yield "vega.js", charts.vega_script()
         sections = self._corpus(found, links)
-        if len(links) > 1000:
-            sections.append(
-                Section(
-                    "all",
-                    "All documents",
-                    [Table("Pages", "", whole.documents["name", "title"], links)],
-                )
-            )
+        if len(links) > MOST_ROWS:  # The overview lists no more.
+            table = Table("Pages", "", whole.documents["name", "title"], links)
+            sections.append(Section("all", "All documents", [table]))
         index = Page(self._title, sections, [], provenance(self._scope, self._options))
         yield "index.html", render(index, shared_script="vega.js")
         for batch in range(-(-len(anchors) // _BATCH)):
@@ -103,10 +91,9 @@ class Report:
         ]
         sections += [similarity_section(scope, significant), vocabulary_section(whole)]
         if len(scope.ids) > 1 or not links:
+            options = graph_options(stopwords)
             graph = explained(
-                lambda: graph_blocks(
-                    whole, discover(whole, graph_options(stopwords)), "all", NODES, 2
-                )
+                lambda: graph_blocks(whole, discover(whole, options), "all", NODES, 2)
             )
             sections.append(Section("terms", "Topics and their links", graph))
         return sections

@@ -4,7 +4,6 @@ import polars as pl
 
 from corpusdb.analyses.comparison import DistanceOptions
 from corpusdb.analyses.comparison.distances import distances
-from corpusdb.analyses.concatenation import Concatenation
 from corpusdb.errors import counted
 from corpusdb.feedback import collecting
 from corpusdb.options import completed
@@ -19,20 +18,15 @@ _MOST_POINTS = 300
 
 
 def similarity_section(scope: Scope, keywords: pl.DataFrame) -> Section:
-    if len(scope.ids) == 1:
-        blocks: list[Content] = [
-            Text("There is only one document, so there is nothing to compare.")
-        ]
-    else:
+    blocks: list[Content] = [Text("There is only one document, so there is nothing to compare.")]
+    if len(scope.ids) > 1:
         blocks = _shared(scope, keywords) + explained(lambda: _distances(scope))
     return Section("similarity", "What the documents share", blocks)
 
 
 def _shared(scope: Scope, keywords: pl.DataFrame) -> list[Content]:
-    top = keywords.with_columns(rank=pl.int_range(1, pl.len() + 1).over("document")).filter(
-        pl.col("rank") <= _TOP
-    )
-    top = top.with_columns(sharers=pl.len().over("lemma"))
+    ranked = keywords.with_columns(rank=pl.int_range(1, pl.len() + 1).over("document"))
+    top = ranked.filter(pl.col("rank") <= _TOP).with_columns(sharers=pl.len().over("lemma"))
     if top.is_empty():
         return [
             Text("No document has an established keyword: the texts are too short, or too even.")
@@ -103,19 +97,16 @@ def _columns(scope: Scope) -> pl.DataFrame:
 
 
 def _sample(scope: Scope, most: int) -> Scope:
-    return scope.only(
-        pl.select(
-            (pl.int_range(len(scope.ids)) * most // len(scope.ids)).is_first_distinct()
-        ).to_series()
-    )
+    """At most so many documents, evenly spaced along the order."""
+    stretch = pl.int_range(len(scope.ids), eager=True) * most // len(scope.ids)
+    return scope.only(stretch.is_first_distinct())
 
 
 def _distances(scope: Scope) -> list[Content]:
-    Concatenation(scope).require_one_language()
+    scope.require_one_language()
     if len(scope.ids) == 2:
-        [distance] = distances(scope.whole(), completed(DistanceOptions, {}))["distances"][
-            "distance"
-        ]
+        pair = distances(scope.whole(), completed(DistanceOptions, {}))["distances"]
+        distance = pair["distance"].item()
         return [
             Text(
                 f"The two vocabularies lie {distance:.2f} apart by Labbé's distance, "
@@ -131,21 +122,15 @@ def _distances(scope: Scope) -> list[Content]:
         measured = on_map.only(on_map.documents["name"].is_in(placed.implode()))
         with collecting():  # Its notes would be taken for the map's.
             nodes = distances(_sample(measured, _MOST_LEAVES).whole(), cosine)["distance_tree"]
-    points = mapped["distance_tree"].join(parts, on="label", maintain_order="left")[
-        "label", "part", "x", "y"
-    ]
-    branches = nodes.join(
-        nodes.select(parent="node", to_height="height", to_place="place"),
-        on="parent",
-        maintain_order="left",
-    )
+    points = mapped["distance_tree"].join(parts, on="label", maintain_order="left")
+    points = points["label", "part", "x", "y"]
+    leaves = nodes.join(parts, on="label", maintain_order="left")
+    parents = nodes.select(parent="node", to_height="height", to_place="place")
+    branches = nodes.join(parents, on="parent", maintain_order="left")
 
     def of(shown: int) -> str:
-        return (
-            ""
-            if shown == len(scope.ids)
-            else f" It shows {shown} of the {len(scope.ids):,} documents."
-        )
+        total = len(scope.ids)
+        return "" if shown == total else f" It shows {shown} of the {total:,} documents."
 
     return [
         Text(_nearest(scope, mapped["distances"].drop_nulls("distance"))),
@@ -162,9 +147,7 @@ def _distances(scope: Scope) -> list[Content]:
             f"The further left two branches join, the more alike they are.{of(nodes['label'].count())}",
             "tree",
             {
-                "rows": nodes.join(parts, on="label", maintain_order="left")[
-                    "label", "part", "place", "height"
-                ],
+                "rows": leaves["label", "part", "place", "height"],
                 "branches": branches["height", "place", "to_height", "to_place"],
                 **palette(scope),
             },
@@ -188,7 +171,7 @@ def _nearest(scope: Scope, pairs: pl.DataFrame) -> str:
 
 def _own_part(scope: Scope, both: pl.DataFrame) -> str:
     """How many have all their nearest neighbours in their own part. A missing value is no part."""
-    if "part" not in scope.documents:
+    if not scope.by:
         return ""
     parts = scope.documents.select(part_a="name", own="part")
     rows = both.join(parts.drop_nulls(), on="part_a").join(

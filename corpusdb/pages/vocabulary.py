@@ -10,7 +10,7 @@ from corpusdb.analyses.vocabulary.growth import diversity, growth
 from corpusdb.analyses.vocabulary.segments import segments
 from corpusdb.errors import counted
 from corpusdb.options import completed
-from corpusdb.pages.layout import explained, spaced_marks
+from corpusdb.pages.layout import MOST_MARKS, explained, spaced_marks
 from corpusdb.render.blocks import Chart, Content, Section, Table, Text
 from corpusdb.results.result import Tables
 from corpusdb.results.scope import Scope
@@ -18,7 +18,6 @@ from corpusdb.search.passages import section_starts
 from corpusdb.stats.significance import SIGNIFICANT
 
 _MOST_POINTS = 600
-_MOST_NAMES = 60
 
 
 def vocabulary_section(scope: Scope) -> Section:
@@ -38,11 +37,8 @@ def vocabulary_section(scope: Scope) -> Section:
 
     blocks = explained(grown)
     if isinstance(blocks[0], Chart):
-        blocks += [
-            block
-            for block in explained(varied)
-            if not (isinstance(block, Text) and block in blocks)
-        ]
+        # Both analyses may give the same note.
+        blocks += [b for b in explained(varied) if not (isinstance(b, Text) and b in blocks)]
     order = f"The documents are read as one text, in order of {scope.order_field}."
     return Section(
         "vocabulary", "Vocabulary along the way", blocks, order if len(scope.ids) > 1 else ""
@@ -54,16 +50,12 @@ def segment_blocks(scope: Scope, tables: Tables, windows: Tables | None = None) 
     [chart] = segment_charts(scope, tables)
     if windows:
         band = (
-            " The grey band is two standard deviations of one window, by the model, about the mean."
+            "The grey band is two standard deviations of one window, by the model, about the mean."
         )
-        chart = replace(
-            chart,
-            caption=chart.caption + band,
-            data=chart.data | {"band": _band(windows["diversity"])},
-        )
-    charts: list[Content] = [chart]
+        data = chart.data | {"band": _band(windows["diversity"])}
+        chart = replace(chart, caption=f"{chart.caption} {band}", data=data)
     if rows.height == 1:
-        return [*charts, Text("No change of diversity is established: no cut passes the test.")]
+        return [chart, Text("No change of diversity is established: no cut passes the test.")]
     table = rows.select(
         "segment",
         pl.col("first_document").alias("from"),
@@ -77,7 +69,7 @@ def segment_blocks(scope: Scope, tables: Tables, windows: Tables | None = None) 
         "Where each segment begins, and the words that it uses most above their rate in the whole. "
         "A cut is established if its p is under 0.05."
     )
-    return [*charts, Text(_cuts(rows)), Table("What changed at each cut", caption, table)]
+    return [chart, Text(_cuts(rows)), Table("What changed at each cut", caption, table)]
 
 
 def _cuts(rows: pl.DataFrame) -> str:
@@ -99,17 +91,17 @@ def _cuts(rows: pl.DataFrame) -> str:
 
 def _rises(rises: pl.DataFrame) -> Table:
     rows = rises.top_k(8, by="rise").sort("first_position")
-    columns = {
-        "from": "first_document",
-        "to": "last_document",
-        "rise": "rise",
-        "new words": "new_lemmas",
-    }
+    rows = rows.select(
+        pl.col("first_document").alias("from"),
+        to="last_document",
+        rise="rise",
+        **{"new words": "new_lemmas"},
+    )
     caption = (
         "The largest climbs of the line above, each with the new words that it uses most. "
         "Small climbs also come by chance."
     )
-    return Table("The new words behind each rise", caption, rows.select(**columns))
+    return Table("The new words behind each rise", caption, rows)
 
 
 def growth_charts(scope: Scope, tables: Tables) -> list[Chart]:
@@ -140,11 +132,7 @@ def diversity_charts(scope: Scope, tables: Tables) -> list[Chart]:
     mean = rows["mean"][0]
     points = _thinned(rows.select("position", "document", value="types"), average="value")
     pooled = " Neighbouring windows are averaged." if points.height < rows.height else ""
-    data = {
-        "rows": points,
-        "marks": _boundaries(scope),
-        "band": _band(rows),
-    }
+    data = {"rows": points, "marks": _boundaries(scope), "band": _band(rows)}
     caption = (
         f"Distinct lemmas in each window of {rows['position'][0]:,} words. The grey band is two "
         f"standard deviations about the mean of {mean:.0f}.{pooled}"
@@ -164,11 +152,8 @@ def segment_charts(scope: Scope | None, tables: Tables) -> list[Chart]:
     if scope is None:
         return [Chart("The series and its segments", steps, "series", data)]
     caption = f"Distinct lemmas in each window of words. {steps}"
-    return [
-        Chart(
-            "Diversity and its segments", caption, "diversity", data | {"marks": _boundaries(scope)}
-        )
-    ]
+    data["marks"] = _boundaries(scope)
+    return [Chart("Diversity and its segments", caption, "diversity", data)]
 
 
 def _band(windows: pl.DataFrame) -> pl.DataFrame:
@@ -188,12 +173,10 @@ def _thinned(rows: pl.DataFrame, average: str | None = None) -> pl.DataFrame:
 
 def _boundaries(scope: Scope) -> pl.DataFrame:
     """Where documents begin, or in a single document its sections."""
-    text = Concatenation(scope)
     if len(scope.ids) == 1:
-        marks = section_starts(scope).select("position", label="title")
-        return spaced_marks(marks, text.size)
-    marks = text.frame.select(position="before", label="document")
-    order = scope.documents[scope.order_field]
-    if marks.height > _MOST_NAMES and not order.null_count():
-        marks = marks.with_columns(label=order.cast(pl.String))
-    return spaced_marks(marks, text.size, _MOST_NAMES)
+        return spaced_marks(section_starts(scope).select("position", label="title"), scope.words)
+    labels, order = scope.documents["name"], scope.documents[scope.order_field]
+    if len(labels) > MOST_MARKS and not order.null_count():
+        labels = order.cast(pl.String)
+    marks = pl.DataFrame({"position": Concatenation(scope).before, "label": labels})
+    return spaced_marks(marks, scope.words)

@@ -25,7 +25,7 @@ def word_blocks(scope: Scope, query: str, link: Callable[..., str]) -> list[Cont
     if not total["hits"]:
         return [Text(f"“{query}” has no hits.")]
     each = count_hits(whole.regrouped(whole.documents["name"]), query).filter(pl.col("hits") > 0)
-    counts = count_hits(scope, query) if scope.selection.get("by") else each
+    counts = count_hits(scope, query) if scope.by else each
     top = counts.sort("per_million", "part", descending=[True, False]).head(_TOP)
     rows = top.select("hits", "per_million", name=pl.col("part").cast(pl.String))
     most = each.sort("hits", "part", descending=[True, False]).head(_TOP)

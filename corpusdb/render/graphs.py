@@ -30,9 +30,7 @@ def quote(text: str) -> str:
 def to_dot(network: Network, terms: pl.DataFrame, anchors: str | None = None) -> str:
     """With `anchors`, an edge links to #{anchors}-{kind}-{rank}, and a term to #{anchors}-term-{rank}."""
     drawn = terms.filter(pl.col("term").is_in(list(network.degree)))
-    shade = ((pl.col("outreach").fill_null(0).rank("min") - 1) * len(_FILLS) // pl.len()).alias(
-        "shade"
-    )
+    shade = (pl.col("outreach").fill_null(0).rank("min") - 1) * len(_FILLS) // pl.len()
     ids = dict(drawn["term", "rank"].iter_rows())
 
     def link(kind: str, rank: int) -> str:
@@ -46,7 +44,7 @@ def to_dot(network: Network, terms: pl.DataFrame, anchors: str | None = None) ->
         "    fontname=Helvetica, fontsize=14];",
         f'  edge [color="{_LINK}"];',
     ]
-    for row in drawn.with_columns(shade).iter_rows(named=True):
+    for row in drawn.with_columns(shade=shade).iter_rows(named=True):
         term = row["term"]
         style = f'fillcolor="{_FILLS[row["shade"]]}", fontcolor={"white" if row["shade"] > 2 else "black"}'
         if term in network.bridges:

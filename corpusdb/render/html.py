@@ -16,11 +16,8 @@ from corpusdb.version import __version__
 def render(page: Page, shared_script: str = "") -> str:
     """With `shared_script`, the page loads Vega from that file beside it."""
     specs = chart_specs(page.sections + page.details)
-    inline = (
-        charts.vega_script().replace("</script", "<\\/script")
-        if specs["charts"] and not shared_script
-        else ""
-    )
+    script = charts.vega_script() if specs["charts"] and not shared_script else ""
+    inline = script.replace("</script", "<\\/script")
     return template(
         "report.html", page=page, specs=specs, vega=Markup(inline), shared_script=shared_script
     )
@@ -31,13 +28,10 @@ def template(name: str, /, **values: object) -> str:
 
 
 def chart_specs(sections: list[Section]) -> dict[str, Any]:
-    names = {
-        block.spec for section in sections for block in section.blocks if isinstance(block, Chart)
-    }
-    return {
-        "theme": charts.spec("theme"),
-        "charts": {name: charts.spec(name) for name in sorted(names)},
-    }
+    """The theme, and the Vega-Lite spec of each kind of chart in these sections."""
+    blocks = (block for section in sections for block in section.blocks)
+    names = sorted({block.spec for block in blocks if isinstance(block, Chart)})
+    return {"theme": charts.spec("theme"), "charts": {name: charts.spec(name) for name in names}}
 
 
 def _cell(value: Any, column: str) -> str:

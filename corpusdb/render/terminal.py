@@ -25,9 +25,9 @@ def table(
     widths = {name: max(map(cell_len, cells)) for name, cells in columns.items()}
     dropped = _fit(widths, numeric, width) if width else []
     for name, size in widths.items():
-        # The left context of a concordance leans on its match, and loses its far end.
-        leans = name in numeric or (name == "before" and "match" in columns)
-        cells = [_pad(cell, size, leans) for cell in columns[name]]
+        # The left context of a concordance is aligned with its match, and is cut at its far end.
+        right = name in numeric or (name == "before" and "match" in columns)
+        cells = [_pad(cell, size, right) for cell in columns[name]]
         columns[name] = [cells[0], "─" * size, *cells[1:]]
     lines = zip(*(columns[name] for name in widths), strict=True)
     return "".join(_GAP.join(line).rstrip() + "\n" for line in lines), dropped
@@ -55,11 +55,9 @@ def _cell(value: Any) -> str:
 
 
 def _pad(text: str, size: int, right: bool) -> str:
+    if cell_len(text) > size and right:
+        return "…" + set_cell_size(text[::-1], size - 1)[::-1]
     if cell_len(text) > size:
-        return (
-            "…" + set_cell_size(text[::-1], size - 1)[::-1]
-            if right
-            else set_cell_size(text, size - 1) + "…"
-        )
+        return set_cell_size(text, size - 1) + "…"
     space = " " * (size - cell_len(text))
     return space + text if right else text + space

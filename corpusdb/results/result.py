@@ -72,7 +72,7 @@ class Result(Tables):
     def _labelled(self, rows: pl.DataFrame) -> pl.DataFrame:
         if self._analysis.each == "document":
             return self._scope.named(rows)
-        if "part" not in self._scope.documents:
+        if not self._scope.by:
             return rows.drop("part")
         values = self._scope.documents["part"].unique()
         typed = pl.col("part").replace_strict(values.cast(pl.String), values, default=None)

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import closing
+from functools import partial
 from typing import Any
 
 import polars as pl
@@ -31,7 +32,7 @@ def run(
     gets a part, the whole selection, or the documents that lack a result, as `analysis.each` says.
     """
     if analysis.each == "part":
-        compute = _each_part(compute)
+        compute = partial(_each_part, compute)
     if not analysis.tables:
         [(_, tables)] = _batches(compute, scope)
         return Result(analysis, scope, None, tables)
@@ -51,18 +52,16 @@ def run(
 
     held: list[Tables] = []
     # Results by document may be too large to hold, so they are read back when they are wanted.
-    holds = analysis.each != "document" or not is_writable
+    keeps_in_memory = analysis.each != "document" or not is_writable
     with closing(_batches(compute, missing)) as batches:
         for ids, tables, said in _with_notices(batches) if missing.ids else ():
             tables = {t.name: conformed(analysis, t, tables.get(t.name)) for t in analysis.tables}
-            held += [tables] * holds
+            if keeps_in_memory:
+                held.append(tables)
             if is_writable:
                 with scope.database.write() as session:
                     run_id = results.save(session, key, ids, tables, said)
-                    new = pl.DataFrame(
-                        {"document_id": ids, "run_id": run_id},
-                        dict.fromkeys(runs.columns[:2], pl.Int32),
-                    )
+                    new = pl.DataFrame({"document_id": ids, "run_id": run_id}).cast(pl.Int32)
                     if publishes:
                         results.publish(session, key, new)
                 runs = pl.concat([runs, new], how="diagonal")
@@ -102,31 +101,27 @@ def _with_notices(
         yield *batch, said
 
 
-def _each_part(compute: Compute) -> Compute:
+def _each_part(compute: Compute, scope: Scope) -> Tables:
     """Apply an analysis to each part by itself. A part that it cannot handle gets a notice."""
-
-    def compute_all(scope: Scope) -> Tables:
-        found: dict[str, list[pl.DataFrame]] = {}
-        refused: dict[Any, NotApplicable] = {}
-        parts = scope.parts()
-        for done, (value, part) in enumerate(parts):
-            scope.progress("Analysing", done, len(parts))
-            label = part.documents["part"].cast(pl.String)[0] if "part" in part.documents else None
-            try:
-                [(_, tables)] = _batches(compute, part)
-            except NotApplicable as error:
-                refused[value] = error
-                continue
-            for name, frame in tables.items():
-                labelled = frame.select(pl.lit(label, pl.String).alias("part"), pl.all())
-                found.setdefault(name, []).append(labelled)
-        scope.progress("Analysing", len(parts), len(parts))
-        if refused:
-            first = next(iter(refused.values()))
-            if not found:
-                raise first
-            why = Message(first.args[0])
-            notice(Message(f"No result for {listing(refused)}. {why.cause}", why.advice))
-        return {name: pl.concat(frames, how="diagonal_relaxed") for name, frames in found.items()}
-
-    return compute_all
+    found: dict[str, list[pl.DataFrame]] = {}
+    refused: dict[Any, NotApplicable] = {}
+    parts = scope.parts()
+    for done, (value, part) in enumerate(parts):
+        scope.progress("Analysing", done, len(parts))
+        label = part.documents["part"].cast(pl.String)[0] if scope.by else None
+        try:
+            [(_, tables)] = _batches(compute, part)
+        except NotApplicable as error:
+            refused[value] = error
+            continue
+        for name, frame in tables.items():
+            labelled = frame.select(pl.lit(label, pl.String).alias("part"), pl.all())
+            found.setdefault(name, []).append(labelled)
+    scope.progress("Analysing", len(parts), len(parts))
+    if refused:
+        first = next(iter(refused.values()))
+        if not found:
+            raise first
+        why = Message(first.args[0])
+        notice(Message(f"No result for {listing(refused)}. {why.cause}", why.advice))
+    return {name: pl.concat(frames, how="diagonal_relaxed") for name, frames in found.items()}

@@ -7,7 +7,7 @@ from typing import Any, Self, cast
 
 import polars as pl
 
-from corpusdb.errors import CorpusError, counted
+from corpusdb.errors import CorpusError, NotApplicable, counted, listing
 from corpusdb.feedback import Message, Progress, notice
 from corpusdb.metadata import field_name
 from corpusdb.options import Selection
@@ -41,20 +41,25 @@ class Scope:
                 else "The corpus is empty. Add texts with `corpusdb ingest PATH`."
             )
         _notice_older_rules(database, ids)
-        selection = cast(
-            Selection, {name: selection.get(name) for name in Selection.__annotations__}
-        )
-        selection["by"] = JOINER.join(grouping(selection)) or None
-        return cls(
-            database, selection, progress, workers, documents, ids, publishes=not database.guard
-        )
+        own = cast(Selection, {name: selection.get(name) for name in Selection.__annotations__})
+        own["by"] = JOINER.join(grouping(own)) or None
+        return cls(database, own, progress, workers, documents, ids, publishes=not database.guard)
+
+    @property
+    def by(self) -> str | None:
+        """The fields of --by, or None if the documents are not grouped into parts."""
+        return cast(str | None, self.selection.get("by"))
+
+    @property
+    def words(self) -> int:
+        return int(self.documents["words"].cast(pl.Int64).sum())
 
     @cached_property
     def index(self) -> pl.DataFrame:
         """`document_id`, `part` if any, `document`, `language`, `words` and `sentences`, in order."""
         return self.documents.select(
             pl.Series("document_id", self.ids, dtype=pl.Int32),
-            *(["part"] if self.selection.get("by") else []),
+            *(["part"] if self.by else []),
             pl.col("name").alias("document"),
             "language",
             "words",
@@ -71,11 +76,18 @@ class Scope:
     def order_field(self) -> str:
         return field_name(self.selection.get("order_by") or "year")
 
+    def require_one_language(self) -> None:
+        if len(languages := self.documents["language"].unique().sort()) > 1:
+            cause = (
+                f"The selection mixes the languages {listing(languages)}, whose vocabularies "
+                "cannot be compared."
+            )
+            raise NotApplicable(Message(cause, "Choose one with --where, or give --by language."))
+
     def grouped_by(self, field: str) -> "Scope":
         """The same selection under another --by."""
-        other = Scope.select(
-            self.database, self.selection | {"by": field}, self.progress, self.workers
-        )
+        selection = self.selection | {"by": field}
+        other = Scope.select(self.database, selection, self.progress, self.workers)
         return replace(other, publishes=self.publishes, runs=self.runs)
 
     def run_queries(self) -> dict[str, str]:
@@ -100,21 +112,15 @@ class Scope:
         ids = pl.Series(self.ids).filter(keep).to_list()
         return replace(self, documents=self.documents.filter(keep), ids=ids)
 
-    def labelled(self, ids: pl.Series) -> pl.DataFrame:
-        """The `part`, if any, and `document` of each id."""
-        rows = ids.replace_strict(self.ids, range(len(self.ids)), return_dtype=pl.UInt32)
-        return self.index.select("^part$", "document")[rows]
-
     def parts(self) -> list[tuple[Any, "Scope"]]:
         """The scope of each value of --by, in the values' order; without --by, this one."""
-        if not self.selection.get("by"):
+        if not self.by:
             return [(None, self)]
         rows = self.documents.with_columns(_id=pl.Series(self.ids))
+        rows = rows.sort("part", nulls_last=True, maintain_order=True)
         return [
             (value, replace(self, documents=group.drop("_id"), ids=group["_id"].to_list()))
-            for (value,), group in rows.sort("part", nulls_last=True, maintain_order=True).group_by(
-                "part", maintain_order=True
-            )
+            for (value,), group in rows.group_by("part", maintain_order=True)
         ]
 
     def named(self, rows: pl.DataFrame) -> pl.DataFrame:

@@ -20,7 +20,7 @@ def count_hits(scope: Scope, query: str) -> pl.DataFrame:
     """One row, or one a part."""
     finder = Finder(scope, query)
     rows = scope.index.with_columns(
-        group=pl.col("part").rank("dense").fill_null(0) if "part" in scope.index else pl.lit(0)
+        group=pl.col("part").rank("dense").fill_null(0) if scope.by else pl.lit(0)
     ).cast({"group": pl.Int32})
     group = rows["group"].to_numpy()
     hits = np.zeros(rows.height, dtype=np.int64)
@@ -70,10 +70,8 @@ def _matches(finder: Finder, scope: Scope) -> Iterator[tuple[Ints, Ints, pl.Data
     for each in finder.found():
         for length in np.unique(each.own.length).tolist():
             found = each.own.only(each.own.length == length)
-            rank, words = (
-                finder.ranks(found),
-                [found.block.word[found.at + n] for n in range(length)],
-            )
+            rank = finder.ranks(found)
+            words = [found.block.word[found.at + n] for n in range(length)]
             yield rank, np.ones(len(rank), np.int64), forms(rank, words)
 
 

@@ -21,14 +21,14 @@ from corpusdb.search.syntax import (
 from corpusdb.text.spelling import plain_spelling
 
 _GRAMMAR = r"""
-start: choice _WITHIN? ";"?
+?start: choice _WITHIN? ";"?
 choice: sequence ("|" sequence)*
 sequence: item+
-item: (token | "(" choice ")") REPEAT?
+?item: (token | "(" choice ")") REPEAT?
 token: "[" any_of? "]" | bare
 bare: STRING FLAGS?
-any_of: all_of ("|" all_of)*
-all_of: factor ("&" factor)*
+?any_of: all_of ("|" all_of)*
+?all_of: factor ("&" factor)*
 ?factor: test | "(" any_of ")" | "!" factor -> negation
 test: NAME OPERATOR STRING FLAGS?
 NAME: /[A-Za-z_]+/
@@ -115,7 +115,7 @@ def _parser() -> Lark:
     return Lark(_GRAMMAR, parser="lalr", transformer=_Meaning())
 
 
-def _match(attribute: str, string: Token, flags: Token | None) -> Match:
+def _match(attribute: str, string: Token, flags: Token | None = None) -> Match:
     if flags and set(flags[1:]) - {"c", "l"}:
         raise _Refused(flags.start_pos, "only the flags %c and %l are supported")
     pattern = re.sub(r"\\([\"'])|(\\.)", r"\1\2", plain_spelling(string[1:-1]))
@@ -128,19 +128,14 @@ def _match(attribute: str, string: Token, flags: Token | None) -> Match:
         pl.Series([""]).str.contains(pattern)
     except pl.exceptions.PolarsError as error:
         reason = re.search(r"error: (.*)\n*(?:This error|$)", str(error))
-        raise _Refused(
-            string.start_pos,
-            f"not a usable regular expression ({reason[1] if reason else 'too large'})",
-        ) from None
+        problem = f"not a usable regular expression ({reason[1] if reason else 'too large'})"
+        raise _Refused(string.start_pos, problem) from None
     # Lemmas are stored in lower case, so a capital in one could only mislead.
     ignore_case = attribute in ("lc", "lemma") or (flags and "c" in flags)
     return Match(_ATTRIBUTES[attribute], f"(?i){pattern}" if ignore_case else pattern)
 
 
 class _Meaning(Transformer[Token, list[Pattern]]):
-    def start(self, items: list[list[Pattern]]) -> list[Pattern]:
-        return items[0]
-
     def choice(self, items: list[list[Pattern]]) -> list[Pattern]:
         return limited([pattern for item in items for pattern in item])
 
@@ -148,8 +143,6 @@ class _Meaning(Transformer[Token, list[Pattern]]):
         return in_sequence(items)
 
     def item(self, items: list[Any]) -> list[Pattern]:
-        if len(items) == 1:
-            return list(items[0])
         patterns, repeat = items
         bounds = re.sub(r"[{}\s]", "", repeat).replace("?", "0,1").split(",")
         if not bounds[-1].isdigit():
@@ -165,13 +158,13 @@ class _Meaning(Transformer[Token, list[Pattern]]):
         return [(items[0] if items else None,)]
 
     def bare(self, items: list[Token]) -> Test:
-        return _match("word", items[0], items[1] if items[1:] else None)
+        return _match("word", *items)
 
     def any_of(self, items: list[Test]) -> Test:
-        return Join(False, tuple(items)) if items[1:] else items[0]
+        return Join(False, tuple(items))
 
     def all_of(self, items: list[Test]) -> Test:
-        return Join(True, tuple(items)) if items[1:] else items[0]
+        return Join(True, tuple(items))
 
     def negation(self, items: list[Test]) -> Test:
         return Not(items[0])
@@ -180,5 +173,5 @@ class _Meaning(Transformer[Token, list[Pattern]]):
         name, operator, string, *flags = items
         if name not in _ATTRIBUTES:
             raise _Refused(name.start_pos, f"expected word, lemma or pos, not {name}")
-        found = _match(name, string, flags[0] if flags else None)
+        found = _match(name, string, *flags)
         return Not(found) if operator == "!=" else found

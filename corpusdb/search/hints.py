@@ -32,13 +32,8 @@ def hints(scope: Scope, meanings: list[Meaning]) -> list[str]:
 
     def present(test: Match | Word, column: str = "form") -> list[str]:
         ids = lexicon.matching(test)
-        return (
-            lexicon.words[column]
-            .gather(lexicon.rows[ids[is_present[ids]]])
-            .unique()
-            .sort()
-            .to_list()
-        )
+        values = lexicon.words[column].gather(lexicon.rows[ids[is_present[ids]]])
+        return values.unique().sort().to_list()
 
     # A word may have another lemma in each language, and one that occurs is enough.
     occurring = {_typed(test) for test in simple if present(test)}
@@ -69,6 +64,5 @@ def _typed(test: Match | Word) -> str:
 def _near(scope: Scope, typed: str) -> str:
     if len(typed) > _LONGEST_WORD or pl.escape_regex(typed).replace("\\-", "-") != typed:
         return ""
-    with scope.database.read() as session:
-        near = session.frame("search/near_words", word=typed.lower(), documents=scope.ids)
+    near = scope.query("search/near_words", word=typed.lower(), documents=scope.ids)
     return f" Did you mean {' or '.join(near['word'])}?" if near.height else ""

@@ -98,8 +98,7 @@ class Lexicon:
         """Each word's frequency in the scope, by id."""
         ids, totals = self._totals
         if ids != scope.ids:
-            with scope.database.read() as session:
-                found = session.frame("search/word_totals", documents=scope.ids)
+            found = scope.query("search/word_totals", documents=scope.ids)
             totals = np.zeros(len(self.sizes), dtype=np.int64)
             totals[found["word_id"].to_numpy()] = found["frequency"].to_numpy()
             self._totals = scope.ids, totals

@@ -171,8 +171,7 @@ def _count(scope: Scope, tests: list[_Test]) -> tuple[Ints, Ints, Ints]:
     words = list({id_ for test in tests for id_ in test.ids.tolist()})
     word, document, frequency = np.empty((3, 0), dtype=np.int64)
     if words:
-        with scope.database.read() as session:
-            found = session.frame("search/word_counts", words=words)
+        found = scope.query("search/word_counts", words=words)
         word, document, frequency = (column.to_numpy() for column in found)
     ids = scope.index["document_id"].to_numpy()
     rank_of = np.full(ids.max() + 2, -1)

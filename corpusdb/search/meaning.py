@@ -57,11 +57,6 @@ def meanings(scope: Scope, typed: str) -> list[Meaning]:
 def _analyzers(scope: Scope) -> dict[Analyzer, Flags]:
     others = scope.database.cached("lemmatizers", lambda s: s.frame("search/lemmatizers"))
     languages = scope.index["language"]
-    if others.is_empty():
-        return {
-            Analyzer(code, "simplemma"): (languages == code).to_numpy()
-            for code in languages.unique().sort()
-        }
     lemmatizers = scope.index["document_id"].replace_strict(*others, default="simplemma")
     return {
         Analyzer(code, name): ((languages == code) & (lemmatizers == name)).to_numpy()

@@ -29,10 +29,9 @@ def passage_texts(scope: Scope, passages: pl.DataFrame) -> pl.Series:
 def marked_texts(scope: Scope, passages: pl.DataFrame) -> list[list[str]]:
     """Each passage in pieces, every second of which is one of the words in its list `positions`."""
     wanted = _with_ids(scope, passages).select("index", "document_id", position="positions")
-    with scope.database.read() as session:
-        found = session.rows("search/spans", wanted=wanted.explode("position").unique())
+    found = scope.query("search/spans", wanted=wanted.explode("position").unique())
     spans: dict[tuple[int, int], list[tuple[int, int]]] = {}
-    for index, sentence, start, size in found:
+    for index, sentence, start, size in found.iter_rows():
         spans.setdefault((index, sentence), []).append((start, start + size))
     marked = [[""] for _ in range(passages.height)]
     for index, sentence, text in _sentences(scope, passages).iter_rows():
@@ -47,10 +46,9 @@ def marked_texts(scope: Scope, passages: pl.DataFrame) -> list[list[str]]:
 
 def consecutive_sentences(scope: Scope, first: int, count: int) -> pl.DataFrame:
     """Consecutive sentences of the scope's first document."""
-    with scope.database.read() as session:
-        return session.frame(
-            "search/consecutive_sentences", document=scope.ids[0], first=first, count=count
-        )
+    return scope.query(
+        "search/consecutive_sentences", document=scope.ids[0], first=first, count=count
+    )
 
 
 def section_starts(scope: Scope) -> pl.DataFrame:

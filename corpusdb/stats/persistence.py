@@ -8,6 +8,7 @@ from scipy import sparse
 from corpusdb.arrays import Floats, Ints
 
 _BLOCK = 200_000  # Sentences at a time, which bounds memory.
+_ECHO_REACH = 10  # Sentences.
 
 
 class Timeline:
@@ -63,13 +64,13 @@ def outreach(strength: Floats) -> Floats:
     return result
 
 
-def echo(sentence: Ints, term: Ints, terms: int, sentences: int, reach: int = 10) -> Floats:
+def echo(sentence: Ints, term: Ints, terms: int, sentences: int) -> Floats:
     """Each term's share of sentences that it follows up within `reach`, less the share by chance.
 
     Both arrays are ordered by term, then sentence, without repeats.
     """
-    soon = (np.diff(term) == 0) & (np.diff(sentence) <= reach)
+    soon = (np.diff(term) == 0) & (np.diff(sentence) <= _ECHO_REACH)
     counts = np.bincount(term, minlength=terms)
-    by_chance = 1 - (1 - (counts - 1) / sentences) ** reach
+    by_chance = 1 - (1 - (counts - 1) / sentences) ** _ECHO_REACH
     result: Floats = np.bincount(term[1:][soon], minlength=terms) / counts - by_chance
     return result

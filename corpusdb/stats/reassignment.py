@@ -12,7 +12,7 @@ from math import comb
 import numpy as np
 
 from corpusdb.arrays import Floats, Ints, ranges, starts
-from corpusdb.stats.saddlepoint import upper_tail
+from corpusdb.stats.saddlepoint import log_choose, upper_tail
 
 MOST_GROUPS = 2000  # Up to this many possible groups, all are tried.
 _NORMAL = 1.5  # Below this z-score the tail is far from significant, and a normal one will do.
@@ -73,7 +73,7 @@ def chance_of_sum(scores: Scores, word: Ints, size: Ints, held: Ints, observed: 
     everyone, holders = scores.documents, scores.holders[word]
     # No group outscores one that has the word's best documents, so the tail is at least its chance.
     best = np.minimum(holders, size)
-    least = np.exp(_log_choose(size, best) - _log_choose(everyone, best))
+    least = np.exp(log_choose(size, best) - log_choose(everyone, best))
     tail = np.where(held == 0, 1, least)  # Exact if the group has none of the word, or all of it.
     is_open = (held > 0) & (held < holders)
     for few in filter(lambda each: can_enumerate(everyone, each), np.unique(size).tolist()):
@@ -82,13 +82,6 @@ def chance_of_sum(scores: Scores, word: Ints, size: Ints, held: Ints, observed: 
     at = np.flatnonzero(is_open)
     tail[at] = np.maximum(_approximated(scores, word[at], size[at], observed[at]), least[at])
     return tail
-
-
-def _log_choose(n: Ints | int, k: Floats) -> Floats:
-    from scipy.special import gammaln
-
-    result: Floats = gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1)
-    return result
 
 
 def _enumerated(scores: Scores, word: Ints, size: int, observed: Floats) -> Floats:

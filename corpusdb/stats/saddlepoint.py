@@ -12,9 +12,17 @@ _MOST_STEPS = 60
 _SOLVED = 1e-6  # What a further step could still gain in the log of the tail.
 
 
+def log_choose(n: Floats | Ints | int, k: Floats | Ints) -> Floats:
+    """The logarithm of the binomial coefficient."""
+    from scipy.special import gammaln
+
+    result: Floats = gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1)
+    return result
+
+
 def upper_tail(values: Floats, weights: Floats, size: Ints, observed: Floats) -> Floats:
     """P(sum ≥ observed) for each row: a population of `values` with mean 0, `weights` times each."""
-    from scipy.special import gammaln, log_ndtr
+    from scipy.special import log_ndtr
 
     members = np.rint(weights.sum(axis=1))
     share = size / members
@@ -25,8 +33,7 @@ def upper_tail(values: Floats, weights: Floats, size: Ints, observed: Floats) ->
         u = tilt * np.sqrt(determinant / (size * (1 - share)))
         estimate = log_ndtr(-w - np.log(u / w) / w)
     # Near the highest possible sum the approximation fails, but there Chernoff's bound is exact.
-    samples = gammaln(members + 1) - gammaln(size + 1) - gammaln(members - size + 1)
-    tail: Floats = np.exp(np.minimum(np.fmin(estimate, lowest - samples), 0))
+    tail: Floats = np.exp(np.minimum(np.fmin(estimate, lowest - log_choose(members, size)), 0))
     return tail
 
 

@@ -100,13 +100,13 @@ def _rising_orders(series: Floats, most: int, min_size: int) -> Iterator[Ints]:
         yield from optimal_bounds(series, most, min_size)[8:]
 
 
-def permutation_p_values(series: Floats, bounds: Ints, min_size: int, seed: int = 0) -> Floats:
+def permutation_p_values(series: Floats, bounds: Ints, min_size: int) -> Floats:
     """For each cut, how often a search of its two segments, shuffled, finds as good a cut.
 
     With several cuts, the outer ends of those segments were searched for as well. So no p is then
     lower than that of the series as a whole.
     """
-    rng = np.random.default_rng(seed)
+    rng = np.random.default_rng(0)
     found = []
     for (first, _), (cut, last) in pairwise(pairwise(bounds.tolist())):
         values = series[first:last] - series[first:last].mean()

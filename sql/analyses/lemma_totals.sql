@@ -1,4 +1,4 @@
--- One row a lemma of the documents in `joined`, with its first position in their joined text.
+-- One row a lemma of the documents in `offsets`, with its first position in their concatenation.
 SELECT
     any_value(w.lemma) AS lemma,
     CAST(sum(f.frequency) AS BIGINT) AS total,
@@ -6,7 +6,7 @@ SELECT
     list(w.id) AS word_ids
 FROM (
     SELECT word_id, sum(frequency) AS frequency, min(before + first_position) AS first_position
-    FROM _store.frequencies JOIN joined USING (document_id)
+    FROM _store.frequencies JOIN offsets USING (document_id)
     GROUP BY word_id
 ) AS f
 JOIN _store.words AS w ON w.id = f.word_id

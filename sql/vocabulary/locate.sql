@@ -1,5 +1,5 @@
 -- One row a word in `places`, in their order: its sentence and its section's title.
-SELECT o.sentence, c.title
+SELECT o.sentence, c.title AS section
 FROM places AS p
 JOIN _store.occurrences AS o USING (document_id, position)
 JOIN _store.sentences AS s USING (document_id, sentence)

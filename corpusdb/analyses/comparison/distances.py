@@ -20,16 +20,12 @@ _MOST_SAMPLED = 20_000_000  # Words in all samples together, which bounds time a
 def distances(scope: Scope, settings: DistanceOptions) -> Tables:
     """The tables `distances` and `distance_tree`."""
     measure = settings["measure"]
-    labels = scope.index["part" if "part" in scope.index else "document"]
-    order = labels.unique().sort(nulls_last=True) if scope.selection.get("by") else labels
+    labels = scope.index["part" if scope.by else "document"]
+    order = labels.unique().sort(nulls_last=True) if scope.by else labels
     fewest = 2 if measure == "labbe" else 3  # Of two texts, the z-scores are always opposite.
     if not fewest <= len(order) <= MOST_PARTS:
-        raise NotApplicable(
-            Message(
-                f"This distance needs {fewest} to {MOST_PARTS:,} documents or parts, not {len(order):,}.",
-                "Change the selection, or group with --by.",
-            )
-        )
+        cause = f"This distance needs {fewest} to {MOST_PARTS:,} documents or parts, not {len(order):,}."
+        raise NotApplicable(Message(cause, "Change the selection, or group with --by."))
     names = order.cast(pl.String).fill_null("(none)")
     groups = scope.index.select(
         "document_id", group=labels.replace_strict(order, range(len(order)))
@@ -40,9 +36,8 @@ def distances(scope: Scope, settings: DistanceOptions) -> Tables:
 
     def compute(whole: Scope) -> Tables:
         matrix = np.full((len(order), len(order)), np.nan)
-        matrix[np.ix_(is_long, is_long)] = measured = _measure(
-            whole, groups, is_long, size, settings
-        )
+        measured = _measure(whole, groups, is_long, size, settings)
+        matrix[np.ix_(is_long, is_long)] = measured
         a, b = np.triu_indices(len(order), 1)
         pairs = pl.DataFrame({"part_a": names[a], "part_b": names[b], "distance": matrix[a, b]})
         return {
@@ -54,46 +49,33 @@ def distances(scope: Scope, settings: DistanceOptions) -> Tables:
     options |= {} if measure == "labbe" else {"words": settings["words"]}
     tables = run(DISTANCES, scope, options, compute)
     if size:
-        notice(
-            Message(
-                f"Texts are compared by samples of {counted(size, 'word')}, so that length does not "
-                "count.",
-                "See --sample and --whole.",
-            )
-        )
+        cause = f"Texts are compared by samples of {counted(size, 'word')}, so that length does not count."
+        notice(Message(cause, "See --sample and --whole."))
     if len(languages := scope.index["language"].unique().sort()) > 1:
         notice(
             f"The texts are in several languages ({listing(languages)}), whose distances say little."
         )
     if not is_long.all():
-        notice(
-            Message(
-                f"Too short for such a sample, and so without distances: {listing(names.filter(~is_long))}.",
-                f"Give --sample {lengths.min()} to compare them too.",
-            )
-        )
+        cause = f"Too short for such a sample, and so without distances: {listing(names.filter(~is_long))}."
+        notice(Message(cause, f"Give --sample {lengths.min()} to compare them too."))
     return {name: rows.drop("part", strict=False) for name, rows in tables.items()}
 
 
 def _sample_size(lengths: Ints, fewest: int, settings: DistanceOptions) -> int | None:
     """The words that stand for each text, or None for all of them."""
     size, most = settings["sample"], _MOST_SAMPLED // len(lengths)
-    enough_have = int(np.sort(lengths)[-fewest])
+    longest = int(np.sort(lengths)[-fewest])  # The largest sample that enough texts can fill.
     if size:
         if settings["whole"]:
             raise UsageError("Give either --sample or --whole.")
-        if size > min(most, enough_have):
-            raise NotApplicable(
-                Message(
-                    f"Samples of these texts can have at most {counted(min(most, enough_have), 'word')}.",
-                    "Lower --sample, or give --whole.",
-                )
-            )
+        if size > (most := min(most, longest)):
+            cause = f"Samples of these texts can have at most {counted(most, 'word')}."
+            raise NotApplicable(Message(cause, "Lower --sample, or give --whole."))
         return size
     if settings["whole"] or lengths.max() < _TINY or lengths.min() == lengths.max():
         return None
-    # One scrap among books must not shrink every sample to a few words.
-    floor = min(_ENOUGH, np.median(lengths) / 4, enough_have)
+    # One very short text among books must not shrink every sample to a few words.
+    floor = min(_ENOUGH, np.median(lengths) / 4, longest)
     return min(int(lengths[lengths >= floor].min()), most)
 
 
@@ -104,10 +86,7 @@ def _measure(
 
     from corpusdb.stats import distances as stats
 
-    with scope.database.read() as session:
-        cells = session.frame(
-            "comparison/part_counts", grouped=groups.filter(kept[groups["group"]])
-        )
+    cells = scope.query("comparison/part_counts", grouped=groups.filter(kept[groups["group"]]))
     rows, columns = cells["group"].to_numpy(), cells["lemma"].to_numpy()
     counts = sparse.csr_array(
         (cells["frequency"].to_numpy().astype(float), (np.cumsum(kept)[rows] - 1, columns))

@@ -23,7 +23,7 @@ _MISSED = 5  # Among many parts, an absent lemma is listed if this many were to 
 def keyness(scope: Scope, options: KeynessOptions) -> pl.DataFrame:
     """One row a lemma in a part, the most characteristic first."""
     target, reference = options["target"], options["reference"]
-    if bool(target) == bool(scope.selection.get("by")) or (reference and not target):
+    if bool(target) == bool(scope.by) or (reference and not target):
         raise UsageError("Give either --by FIELD, or --target with or without --reference.")
     if target:
         scope = _two_sides(scope, target, reference)
@@ -82,19 +82,16 @@ def _compare(
     scope: Scope, unwanted: WordFilter, min_frequency: int, only: str | None
 ) -> pl.DataFrame:
     """Each part against the rest, or `only` one."""
-    documents = scope.index.with_columns(
-        group=pl.col("part").rank("dense").fill_null(2**31 - 1).cast(pl.Int32)
-    )
+    group = pl.col("part").rank("dense").fill_null(2**31 - 1).cast(pl.Int32)
+    documents = scope.index.with_columns(group=group)
     parts = documents.group_by("group").agg(
         pl.col("part").first().cast(pl.String),
         size=pl.col("words").cast(pl.Int64).sum(),
         count=pl.len().cast(pl.Int64),
     )
     if parts.height < 2:
-        raise NotApplicable(
-            f"There is nothing to compare: all documents have one {scope.selection.get('by')}."
-        )
-    everyone, whole = documents.height, int(parts["size"].sum())
+        raise NotApplicable(f"There is nothing to compare: all documents have one {scope.by}.")
+    everyone, whole = documents.height, scope.words
     floor = pl.lit(0.0) if parts.height == 2 else _MISSED * whole / pl.col("size")
     parts = parts.filter(part=only) if only else parts
     parts = parts.with_columns(
@@ -145,10 +142,8 @@ def _scores(bins: pl.DataFrame, everyone: int) -> Scores:
 
 def _tested(rows: pl.DataFrame, whole: int, scores: Scores) -> pl.DataFrame:
     """Add `specificity` and `p_value`."""
-    a, total, size = (
-        rows[name].to_numpy().astype(float) for name in ("frequency", "all_frequency", "size")
-    )
-    # Rare words have the same few counts.
+    a, total, size = rows["frequency", "all_frequency", "size"].cast(pl.Float64).to_numpy().T
+    # Many rare words have the same counts, so each distinct set of counts is computed once.
     alike = pl.col("index").min().over("frequency", "all_frequency", "size")
     first = rows.with_row_index().select(alike).to_series().to_numpy()
     distinct = np.flatnonzero(first == np.arange(len(first)))

@@ -18,9 +18,8 @@ def profile(scope: Scope) -> pl.DataFrame:
     """One row a document."""
 
     def compute(documents: Scope) -> Tables:
-        rows = pl.DataFrame(
-            map(_measure, _texts(documents)), ["types", "mattr", "mtld", "yule_k"], orient="row"
-        )
+        columns = ["types", "mattr", "mtld", "yule_k"]
+        rows = pl.DataFrame(map(_measure, _texts(documents)), columns, orient="row")
         sizes = documents.index.with_columns(sentence_length=pl.col("words") / pl.col("sentences"))
         return {"profile": sizes.hstack(rows)}
 

@@ -83,7 +83,7 @@ def _analyse(
     if terms.rows.is_empty():
         raise NotApplicable("The text has no terms, only stop words and numbers. Select more text.")
     size, names = terms.rows.height, terms.rows["term"]
-    sentences = int(text.frame["sentences"].sum())
+    sentences = int(text.scope.index["sentences"].sum())
     timeline = persistence.Timeline(terms.sentence, terms.term, size, weights)
     frequency = terms.rows["frequency"].to_numpy().astype(float)
     related = terms.related()
@@ -162,14 +162,10 @@ def _of_bridges(meetings: Meetings, bridges: Ints) -> pl.DataFrame:
 
 def _of_whispers(meetings: Meetings, terms: Terms, fours: Ints) -> pl.DataFrame:
     """Meetings across the two links; first those where neither link is itself present."""
-    across = meetings.closest(
-        fours[:, [0, 0, 1, 1]].ravel(), fours[:, [2, 3, 2, 3]].ravel(), keep=20
-    )
-    across = across.with_columns(pl.col("pair") // 4)
-    low, high = (
-        np.searchsorted(terms.sentence, across[end].to_numpy() + n)
-        for n, end in enumerate(["from", "to"])
-    )
+    a, b = fours[:, [0, 0, 1, 1]].ravel(), fours[:, [2, 3, 2, 3]].ravel()
+    across = meetings.closest(a, b, keep=20).with_columns(pl.col("pair") // 4)
+    low = np.searchsorted(terms.sentence, across["from"].to_numpy())
+    high = np.searchsorted(terms.sentence, across["to"].to_numpy(), side="right")
     present = [
         len(set(fours[pair].tolist()).intersection(terms.term[first:last].tolist()))
         for pair, first, last in zip(across["pair"], low.tolist(), high.tolist(), strict=True)

@@ -72,7 +72,7 @@ class Meetings:
             pl.col("first_position", "second_position") - pl.Series(self._text.before[document]),
             kind=pl.lit(kind),
             rank=pl.col("pair") + 1,
-            document=self._text.frame["document"].gather(document),
+            document=self._text.scope.index["document"].gather(document),
             sentence=pl.col("from") - before,
             last_sentence=pl.col("to") - before,
             first_term=names.gather(meetings["first_term"]),

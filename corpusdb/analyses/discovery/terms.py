@@ -15,7 +15,7 @@ from corpusdb.analyses.discovery.units import Units
 from corpusdb.arrays import MIXER, Flags, Ints, changes, starts
 
 LONGEST = 5  # Words in a phrase.
-# A word that leaves its phrase this seldom, like Sherlock, would only repeat that phrase.
+# A word is dropped if one phrase has this share of its uses, as Sherlock Holmes has of Sherlock.
 _BOUND = 0.9
 
 
@@ -50,10 +50,9 @@ class Terms:
 class _Reader:
     def __init__(self, text: Concatenation, units: Units, padding: int) -> None:
         self._text, self._units = text, units
-        self.sentences_before = starts(
-            text.frame["sentences"].to_numpy().astype(np.int64) + padding
-        )
-        self._only: list[pl.DataFrame] = []
+        sentences = text.scope.index["sentences"].to_numpy().astype(np.int64)
+        self.sentences_before = starts(sentences + padding)
+        self._only: list[pl.DataFrame] = []  # A text that fits in one batch is read only once.
 
     def grams(self) -> Iterator[pl.DataFrame]:
         """One row a run of one to LONGEST words without a stop word or punctuation."""
@@ -104,8 +103,7 @@ class _Reader:
 
 def find_terms(text: Concatenation, units: Units, options: DiscoveryOptions, padding: int) -> Terms:
     reader = _Reader(text, units, padding)
-    # Culling needs the words of each candidate, and takes out far fewer than half.
-    pool = _ranked(_count(reader), options).head(2 * options["terms"] + 50).with_row_index("term")
+    pool = _ranked(_count(reader), options).with_row_index("term")
     lookup = pool.select("key", pl.col("term").cast(pl.Int16))
     places, spellings = [], []
     narrow = pl.Int32 if text.size < 2**31 else pl.Int64  # Half the memory, where it fits.
@@ -178,28 +176,17 @@ def _ranked(counts: pl.DataFrame, options: DiscoveryOptions) -> pl.DataFrame:
         "length": (frequency > 1) * length,
         "both": frequency * length,
     }
-    # Beside significant words come the terms that keep their company, however rare elsewhere.
-    company = (
-        pl.when(~pl.col("is_focus") & (near > 1))
-        .then(near.cast(pl.Float64) ** 2 / frequency)
-        .otherwise(0)
+    # Next after the focus words come the terms that share their sentences, however rare elsewhere.
+    is_companion = ~pl.col("is_focus") & (near > 1)
+    company = pl.when(is_companion).then(near.cast(pl.Float64) ** 2 / frequency).otherwise(0)
+    earliest = -pl.col("position")
+    order = [pl.col("is_focus"), company, measure[options["rank_by"]], frequency, length, earliest]
+    allowed = counts.filter(
+        pl.col("whole") | (length == 1) | options["subphrases"],
+        pl.col("is_focus") | (not options["only_focus"]),
     )
-    order = [
-        pl.col("is_focus"),
-        company,
-        measure[options["rank_by"]],
-        frequency,
-        length,
-        -pl.col("position"),
-    ]
-    return (
-        counts.filter(
-            pl.col("whole") | (length == 1) | options["subphrases"],
-            pl.col("is_focus") | (not options["only_focus"]),
-        )
-        .top_k(2 * options["terms"] + 50, by=order)
-        .sort(order, descending=True)
-    )
+    # Twice as many as are wanted, since `_uncovered` drops some, though far fewer than half.
+    return allowed.top_k(2 * options["terms"] + 50, by=order).sort(order, descending=True)
 
 
 def _uncovered(made_of: list[tuple[int, ...]], pool: pl.DataFrame) -> list[int]:

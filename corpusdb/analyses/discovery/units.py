@@ -49,9 +49,8 @@ def load_units(scope: Scope, kind: str, stop: Stopwords, focus: list[str]) -> Un
         own = words.with_columns(unit=unit, is_focus=False)
         for meaning in (each for each in significant if each.documents[first]):
             own = _focused(own, meaning, lexicon, kind)
-        is_stopped = pl.col("word_id").is_in(
-            ignored.filter(language=languages[first])["word_id"].implode()
-        )
+        stop_ids = ignored.filter(language=languages[first])["word_id"]
+        is_stopped = pl.col("word_id").is_in(stop_ids.implode())
         is_focus = pl.col("is_focus").any().over("unit")
         own = own.with_columns(is_focus, group=number).filter(pl.col("is_focus") | ~is_stopped)
         frames.append(own["group", "word_id", "unit", "is_focus"])
@@ -100,7 +99,6 @@ def _stems(forms: pl.Series, codes: list[str]) -> pl.Series:
         [code] = codes
         stemmer = Stemmer.Stemmer("porter" if code == "en" else code, 0)
     except (KeyError, ValueError):
-        raise NotApplicable(
-            Message(f"There is no one stemmer for {', '.join(sorted(codes))}.", "Use --unit lemma.")
-        ) from None
+        cause = f"There is no one stemmer for {', '.join(sorted(codes))}."
+        raise NotApplicable(Message(cause, "Use --unit lemma.")) from None
     return pl.Series(stemmer.stemWords(forms.str.strip_suffix("'s").to_list()), dtype=pl.String)

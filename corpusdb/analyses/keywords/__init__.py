@@ -80,12 +80,5 @@ KEYWORDS = Analysis(
 )
 
 BURSTS = Analysis(
-    "bursts",
-    version=1,
-    options=Selection,
-    each="document",
-    http=True,
-    tables=[
-        _BURSTS,
-    ],
+    "bursts", version=1, options=Selection, each="document", http=True, tables=[_BURSTS]
 )

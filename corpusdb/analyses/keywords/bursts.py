@@ -5,7 +5,7 @@ import polars as pl
 
 from corpusdb.analyses.keywords import BURSTS
 from corpusdb.analyses.keywords.timelines import Timelines
-from corpusdb.arrays import Ints, changes
+from corpusdb.arrays import Ints
 from corpusdb.errors import CorpusError
 from corpusdb.feedback import collecting
 from corpusdb.results.result import Tables
@@ -27,16 +27,11 @@ def bursts(scope: Scope, query: str) -> pl.DataFrame:
     def compute(documents: Scope) -> Tables:
         finder = Finder(documents, query)
         rank, sentence = _hits(finder)
-        keys = np.sort(rank.astype(np.int64) << 32 | sentence)
-        keys = keys[changes(keys)]
-        hits, counts = (
-            np.bincount(each, minlength=len(documents.ids)) for each in (rank, keys >> 32)
-        )
-        words = documents.index.with_columns(
-            lemma=_labels(finder, query), hits=hits
-        ).with_row_index()
-        labelled = documents.query("keywords/burst_labels", words=words)
-        return {"bursts": Timelines(labelled, counts, keys & 0xFFFFFFFF).only(counts > 0).bursts()}
+        hits = np.bincount(rank, minlength=len(documents.ids))
+        words = documents.index.with_columns(lemma=_labels(finder, query), hits=hits)
+        words = documents.query("keywords/burst_labels", words=words.with_row_index())
+        timelines = Timelines.from_hits(words, rank.astype(np.int64) << 32 | sentence)
+        return {"bursts": timelines.only(hits > 0).bursts()}
 
     rows = run(BURSTS, scope, {"query": query}, compute, subject=query)["bursts"]
     return rows.with_columns(pl.col("lemma").str.strip_prefix("“").str.strip_suffix("”"))

@@ -18,8 +18,11 @@ from corpusdb.stats.significance import SIGNIFICANT, benjamini_hochberg
 from corpusdb.stats.word_types import compare_models
 
 BATCH_WORDS = 4_000_000
-_BATCHES_A_COMMIT = 4
+_BATCHES_PER_COMMIT = 4
 _FEWEST_LAGS = 5  # Three parameters need more points than that.
+
+# The words to analyse, after the batch of documents that they complete, if they are its last.
+_Task = tuple[pl.DataFrame | None, Timelines]
 
 
 def keywords(scope: Scope, settings: KeywordOptions) -> Result:
@@ -40,44 +43,41 @@ def _batches(
         pl.col("words").cast(pl.Int64).cum_sum() // BATCH_WORDS, maintain_order=True
     )
     ignored = WordFilter(True, stop).ignored(scope)
-    pending: dict[int, tuple[pl.DataFrame, int, list[Tables]]] = {}
 
-    def tasks() -> Iterator[tuple[int, Timelines]]:
-        """A batch of documents is one task, unless it is so long that its words are shared out."""
-        for number, (_, batch) in enumerate(batches):
+    def tasks() -> Iterator[_Task]:
+        """One task for each batch of documents, or several if it has very many words."""
+        for _, batch in batches:
             ids = batch["document_id"].to_list()
             words = scope.query(
                 "keywords/keyword_candidates", documents=ids, floor=floor, ignored=ignored
             )
             share = (pl.col("total") + max_lag // 10).cum_sum() // (BATCH_WORDS // 2)
             shares = words.with_columns(total=share).partition_by("total", include_key=False)
-            pending[number] = batch, len(shares) or 1, []
-            for each in shares or [words.drop("total")]:
-                with scope.database.read() as session:
-                    timelines = load_timelines(session, each)
-                yield number, timelines.only(timelines.counts >= floor)
+            shares = shares or [words.drop("total")]
+            for each in shares:
+                timelines = load_timelines(scope, each)
+                yield (
+                    batch if each is shares[-1] else None,
+                    timelines.only(timelines.counts >= floor),
+                )
 
-    done, total = 0, int(todo["words"].cast(pl.Int64).sum())
+    done, saved, total = 0, 0, scope.words
     scope.progress("Finding keywords", done, total)
     ids: list[int] = []
     finished: list[Tables] = []
-    saved = 0
     with scope.workers.map(partial(_work, min_sentences, max_lag), tasks()) as results:
-        for number, tables in results:
-            batch, expected, found = pending[number]
-            found.append(tables)
-            if len(found) == expected:
-                del pending[number]
+        for batch, tables in results:
+            finished.append(tables)
+            if batch is not None:
                 ids += batch["document_id"].to_list()
-                finished += found
                 done += int(batch["words"].sum())
-                if done == total or done - saved >= _BATCHES_A_COMMIT * BATCH_WORDS:
+                if done == total or done - saved >= _BATCHES_PER_COMMIT * BATCH_WORDS:
                     yield ids, _ranked(scope, finished)
                     ids, finished, saved = [], [], done
                 scope.progress("Finding keywords", done, total)
 
 
-def _work(min_sentences: int, max_lag: int, task: tuple[int, Timelines]) -> tuple[int, Tables]:
+def _work(min_sentences: int, max_lag: int, task: _Task) -> tuple[pl.DataFrame | None, Tables]:
     return task[0], _analyse(task[1], min_sentences, max_lag)
 
 

@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 
 from corpusdb.arrays import Flags, Ints, changes
+from corpusdb.results.scope import Scope
 from corpusdb.stats.kleinberg import find_bursts
-from corpusdb.store.session import Session
 
 
 @dataclass(frozen=True)
@@ -15,6 +15,13 @@ class Timelines:
     words: pl.DataFrame  # document_id, lemma, and `length`: the document's sentences.
     counts: Ints  # How many sentences hold each word.
     positions: Ints  # Their numbers, word after word.
+
+    @classmethod
+    def from_hits(cls, words: pl.DataFrame, keys: Ints) -> "Timelines":
+        """Build them from a key for each hit: its row in `words` << 32 | its sentence."""
+        keys = np.sort(keys)
+        keys = keys[changes(keys)]
+        return cls(words, np.bincount(keys >> 32, minlength=words.height), keys & 0xFFFFFFFF)
 
     @property
     def lengths(self) -> Ints:
@@ -32,11 +39,8 @@ class Timelines:
         )
 
 
-def load_timelines(session: Session, words: pl.DataFrame) -> Timelines:
+def load_timelines(scope: Scope, words: pl.DataFrame) -> Timelines:
     """`words` has a `document_id`, `lemma` and `length`, and the `word_ids` that count as it."""
     wanted = words.with_row_index("word").select("word", "document_id", word_id="word_ids")
-    hits = session.frame("keywords/word_sentences", wanted=wanted.explode("word_id").cast(pl.Int32))
-    keys = np.sort(hits["key"].to_numpy())
-    keys = keys[changes(keys)]
-    counts = np.bincount(keys >> 32, minlength=words.height)
-    return Timelines(words.drop("word_ids"), counts, keys & 0xFFFFFFFF)
+    hits = scope.query("keywords/word_sentences", wanted=wanted.explode("word_id").cast(pl.Int32))
+    return Timelines.from_hits(words.drop("word_ids"), hits["key"].to_numpy())

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from corpusdb.analyses.concatenation import Concatenation, unplaced
+from corpusdb.analyses.concatenation import Concatenation
 from corpusdb.analyses.vocabulary import DIVERSITY, GROWTH
 from corpusdb.analysis import Analysis
 from corpusdb.arrays import Floats, Ints
@@ -32,15 +32,29 @@ def along_text(
     """Run or reuse an analysis that reads each part's documents in order, as one text."""
 
     def compute_part(part: Scope) -> Tables:
-        text = Concatenation(part)
-        text.require_one_language()
-        text.require_order()
-        return compute(text)
+        part.require_one_language()
+        if part.selection.get("order_by") and len(names := _unordered(part)):
+            raise NotApplicable(
+                f"{listing(names)}: no {part.order_field} to order by. Add it to the metadata, "
+                f'or give --where "{part.order_field} IS NOT NULL".'
+            )
+        return compute(Concatenation(part))
 
     tables = run(analysis, scope, options, compute_part)
-    if not scope.selection.get("order_by") and len(names := unplaced(scope)):
+    if not scope.selection.get("order_by") and len(names := _unordered(scope)):
         notice(Message(f"{listing(names)}: no year, so placed last, by name.", "See --order-by."))
     return tables
+
+
+def _unordered(scope: Scope) -> pl.Series:
+    """The documents that lack the field to order by, unless they are alone in their part."""
+    part_size = pl.len().over("part") if scope.by else pl.len()
+    return scope.documents.filter(pl.col(scope.order_field).is_null(), part_size > 1)["name"]
+
+
+def too_short(text: Concatenation, purpose: str, options: str) -> NotApplicable:
+    cause = f"The selection has {text.size:,} words, too few for {purpose}."
+    return NotApplicable(Message(cause, f"Select more text, or lower {options}."))
 
 
 def growth(scope: Scope, step: int) -> Result:
@@ -48,27 +62,19 @@ def growth(scope: Scope, step: int) -> Result:
 
     def compute(text: Concatenation) -> Tables:
         if text.size < FEWEST_MILESTONES * step:
-            raise NotApplicable(
-                Message(
-                    f"The selection has {text.size:,} words, too few for ten milestones {step:,} words "
-                    "apart.",
-                    "Select more text, or lower --step.",
-                )
-            )
+            raise too_short(text, f"ten milestones {step:,} words apart", "--step")
         positions, observed, model = _fit(text, step)
         z = _standardised(observed - model.expected, model.sd)
-        rows = pl.DataFrame(
-            {
-                "position": positions,
-                "document": text.name_at(positions),
-                "observed": observed,
-                "expected": model.expected,
-                "sd": model.sd,
-                "z": z,
-                "partition_coefficient": model.p,
-            }
-        )
-        return {"growth": rows, "growth_rises": _rises(text, positions, z)}
+        rows = {
+            "position": positions,
+            "document": text.name_at(positions),
+            "observed": observed,
+            "expected": model.expected,
+            "sd": model.sd,
+            "z": z,
+            "partition_coefficient": model.p,
+        }
+        return {"growth": pl.DataFrame(rows), "growth_rises": _rises(text, positions, z)}
 
     return along_text(GROWTH, scope, {"step": step}, compute)
 
@@ -80,12 +86,7 @@ def diversity(scope: Scope, window: int, step: int) -> Result:
 
     def compute(text: Concatenation) -> Tables:
         if text.size < window + step:
-            raise NotApplicable(
-                Message(
-                    f"The selection has {text.size:,} words, too few for two windows of {window:,}.",
-                    "Select more text, or lower --window and --step.",
-                )
-            )
+            raise too_short(text, f"two windows of {window:,}", "--window and --step")
         types = window_types(text.lemma_stream(), window, step)
         p = _fit(text, max(1, min(500, text.size // FEWEST_MILESTONES)))[2].p
         sd = deviation(text.lemmas["total"].to_numpy(), window / text.size, p)
@@ -122,21 +123,17 @@ def _rises(text: Concatenation, positions: Ints, z: Floats) -> pl.DataFrame:
     climbs = sorted(rises(z, least=2, tolerance=1), key=lambda pair: z[pair[0]] - z[pair[1]])
     trough, peak = np.array(sorted(climbs[:_MOST_RISES]), dtype=int).reshape(-1, 2).T
     first, last = positions[trough] + 1, positions[peak]
-    spans = pl.DataFrame(
-        {
-            "first_position": first,
-            "last_position": last,
-            "first_document": text.name_at(first),
-            "last_document": text.name_at(last),
-            "rise": z[peak] - z[trough],
-        }
+    spans = {
+        "first_position": first,
+        "last_position": last,
+        "first_document": text.name_at(first),
+        "last_document": text.name_at(last),
+        "rise": z[peak] - z[trough],
+    }
+    stop = list(language(text.scope.index["language"][0]).function_words)
+    lemmas = text.lemmas.select(
+        "lemma", "word_ids", first_use="first_position", is_stop=pl.col("lemma").is_in(stop)
     )
-    stop = list(language(text.frame["language"][0]).function_words)
     return text.scope.query(
-        "vocabulary/rises",
-        rises=spans,
-        lemmas=text.lemmas.select(
-            "lemma", "word_ids", debut="first_position", is_stop=pl.col("lemma").is_in(stop)
-        ),
-        joined=text.frame["document_id", "before"],
+        "vocabulary/rises", rises=pl.DataFrame(spans), lemmas=lemmas, offsets=text.offsets
     )

@@ -5,7 +5,7 @@ import polars as pl
 
 from corpusdb.analyses.concatenation import Concatenation
 from corpusdb.analyses.vocabulary import SEGMENTS, SegmentOptions
-from corpusdb.analyses.vocabulary.growth import along_text
+from corpusdb.analyses.vocabulary.growth import along_text, too_short
 from corpusdb.arrays import Floats, Ints
 from corpusdb.errors import NotApplicable
 from corpusdb.feedback import Message, notice
@@ -26,24 +26,17 @@ def segments(scope: Scope, settings: SegmentOptions) -> Result:
 
     def compute(text: Concatenation) -> Tables:
         if text.size // window < 2 * settings["min_size"]:
-            raise NotApplicable(
-                Message(
-                    f"The selection has {text.size:,} words, too few for two segments of "
-                    f"{settings['min_size']} windows of {window:,}.",
-                    "Select more text, or lower --window or --min-size.",
-                )
-            )
+            purpose = f"two segments of {settings['min_size']} windows of {window:,}"
+            raise too_short(text, purpose, "--window or --min-size")
         # Overlapping windows are correlated, and the test would split far too many texts.
         types = window_types(text.lemma_stream(), window, window)
         tables = _cut(types.astype(float), window, text.size, settings)
-        first, last = (
-            tables["segments"][f"{end}_position"].to_numpy() for end in ("first", "last")
-        )
+        first, last = tables["segments"]["first_position", "last_position"].to_numpy().T
         lemmas = _characteristic(text, first)
         best = lemmas.group_by("segment").agg(
             characteristic_lemmas=pl.col("lemma").head(10).str.join(", ")
         )
-        places = text.locate(first).rename({"title": "section"})
+        places = text.locate(first)
         rows = (
             tables["segments"]
             .hstack(places.select(pl.all().name.prefix("first_")))
@@ -75,15 +68,11 @@ def _cut(values: Floats, unit: int, end: int, settings: SegmentOptions) -> Table
     series = np.add.reduceat(values, firsts) / np.diff(firsts, append=len(values))
     edges = np.append(firsts * unit, end)
     min_size = -(-settings["min_size"] // pool)
-    if settings["segments"]:
-        if settings["segments"] > max(1, len(series) // min_size):
-            raise NotApplicable(
-                Message(
-                    f"{len(series):,} points cannot make {settings['segments']} segments of {min_size}.",
-                    "Lower --segments or --min-size.",
-                )
-            )
-        all_bounds = segmentation.optimal_bounds(series, settings["segments"], min_size)
+    if count := settings["segments"]:
+        if count > max(1, len(series) // min_size):
+            cause = f"{len(series):,} points cannot make {count} segments of {min_size}."
+            raise NotApplicable(Message(cause, "Lower --segments or --min-size."))
+        all_bounds = segmentation.optimal_bounds(series, count, min_size)
         tried = [segmentation.assess(series, bounds, settings["variance"]) for bounds in all_bounds]
         chosen = tried[-1]
     else:
@@ -102,12 +91,9 @@ def _cut(values: Floats, unit: int, end: int, settings: SegmentOptions) -> Table
             f"so cuts are placed to within {pool * unit:,} positions."
         )
         notice(Message(cause, "Raise --max-points for finer ones."))
-    if not settings["segments"] and len(chosen.means) == MOST_SEGMENTS:
-        notice(
-            Message(
-                f"The search ends at {MOST_SEGMENTS} segments.", "Ask for more with --segments."
-            )
-        )
+    if not count and len(chosen.means) == MOST_SEGMENTS:
+        cause = f"The search ends at {MOST_SEGMENTS} segments."
+        notice(Message(cause, "Ask for more with --segments."))
     p_values = segmentation.permutation_p_values(series, chosen.bounds, min_size)
     rows = {
         "segment": np.arange(1, len(chosen.bounds)),

@@ -38,16 +38,9 @@ def collocates(scope: Scope, query: str, options: CollocateOptions) -> pl.DataFr
             near += lexicon.by_lemma(around * is_kept)
             totals += lexicon.by_lemma(outside * is_kept)
             span, size = span + int(around.sum()), size + int(outside.sum())
-        kept = np.flatnonzero(near >= floor)
-        counts = {
-            "term": lexicon.words["lemma"].gather(kept),
-            "near": near[kept],
-            "total": totals[kept],
-        }
+        counts = lexicon.words.select(term="lemma", near=near, total=totals).filter(near >= floor)
         sizes = {"hits": hits, "span": span, "size": size}
-        rows = part.query(
-            "wordlists/collocates", counts=pl.DataFrame(counts), sort=options["sort"], **sizes
-        )
+        rows = part.query("wordlists/collocates", counts=counts, sort=options["sort"], **sizes)
         return {"collocates": rows}
 
     rows = run(COLLOCATES, scope, options, count)["collocates"]

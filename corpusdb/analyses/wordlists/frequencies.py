@@ -16,17 +16,13 @@ from corpusdb.text.language import language
 
 def frequencies(scope: Scope, options: FrequencyOptions) -> pl.DataFrame:
     """One row a lemma, form or n-gram, the commonest first."""
-    ngram, unit, limit, floor = (
-        options["ngram"],
-        options["unit"],
-        options["limit"],
-        options["min_frequency"],
-    )
+    ngram, unit = options["ngram"], options["unit"]
+    limit, floor = options["limit"], options["min_frequency"]
     lexicon, unwanted = Lexicon.of(scope), WordFilter.load(options)
     names = lexicon.names(unit)
 
     def count(part: Scope) -> Tables:
-        total = int(part.documents["words"].cast(pl.Int64).sum())
+        total = part.words
         shares = part.index.select("document_id", share=pl.col("words") / total)
         groups = [
             (group, np.where(is_kept, _term_rows(lexicon, group, unit), -1))
@@ -73,9 +69,7 @@ def _words(
         ids = np.flatnonzero(listed[terms])
         wanted.append(pl.DataFrame({"word_id": ids, "term_1": terms[ids], "group_id": number}))
         members.append(group.index.select("document_id", group_id=number))
-    with scope.database.read() as session:
-        return session.frame(
-            "wordlists/frequencies",
-            terms=pl.concat(wanted).cast(pl.Int32),
-            shares=shares.join(pl.concat(members), on="document_id"),
-        )
+    shares = shares.join(pl.concat(members), on="document_id")
+    return scope.query(
+        "wordlists/frequencies", terms=pl.concat(wanted).cast(pl.Int32), shares=shares
+    )

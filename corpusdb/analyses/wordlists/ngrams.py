@@ -26,7 +26,7 @@ class Ngrams:
         """Each group of documents has its terms by word id, and −1 for a word that is left out."""
         self._scope, self._size, self._shares = scope, size, shares
         self._groups = [(Blocks(documents), terms) for documents, terms in groups]
-        self._bits = min(int(scope.index["words"].cast(pl.Int64).sum()).bit_length(), _MOST_BITS)
+        self._bits = min(scope.words.bit_length(), _MOST_BITS)
 
     def commonest(self, floor: int, most: int | None) -> pl.DataFrame:
         """With their ties, and `term_1` and so on for their terms."""
@@ -54,10 +54,9 @@ class Ngrams:
             wanted = np.zeros(len(buckets), dtype=bool)
             wanted[share] = True
             runs = pl.concat(self._frames(wanted))
-            with self._scope.database.read() as session:
-                found.append(
-                    session.frame("wordlists/ngrams", runs=runs, shares=self._shares, floor=least)
-                )
+            found.append(
+                self._scope.query("wordlists/ngrams", runs=runs, shares=self._shares, floor=least)
+            )
         return pl.concat(found)
 
     def _frames(self, wanted: Flags) -> Iterator[pl.DataFrame]:
