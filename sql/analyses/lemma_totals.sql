@@ -1,4 +1,4 @@
--- One row a lemma of the documents in `offsets`, with its first position in their concatenation.
+-- One row for each lemma of the documents in `offsets`, with its first position in their concatenation.
 SELECT
     any_value(w.lemma) AS lemma,
     CAST(sum(f.frequency) AS BIGINT) AS total,

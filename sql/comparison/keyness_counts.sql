@@ -1,5 +1,5 @@
--- One row a lemma in those documents of a group where it has about the same score.
--- A score is the square root of the relative frequency, in billionths: whole numbers add up
+-- One row for each lemma, group of documents and bin of similar scores, with its counts there.
+-- A score is the square root of the relative frequency in a document, in billionths: whole numbers add up
 -- alike in any order. With $exact, a bin holds one score; otherwise bins widen away from the mean.
 WITH cells AS MATERIALIZED (
     SELECT "group", term_id, frequency, CAST(1e9 * sqrt(frequency / words) AS BIGINT) AS score

@@ -1,4 +1,4 @@
--- One row a lemma in a part, in order of evidence: established, then under $level by p, then the rest.
+-- One row for each lemma in a part, in order of evidence: q under $level, then p under $level, then the rest by p.
 -- A rare word reaches a small p as easily as a common one, so G2 ranks within the first two tiers.
 SELECT part, term, frequency, reference_frequency, log_ratio, log_likelihood, specificity, p_value, q_value, documents
 FROM tested

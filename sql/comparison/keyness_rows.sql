@@ -1,4 +1,4 @@
--- One row a lemma in a part, with its measures. A lemma that the part lacks needs its `floor` elsewhere.
+-- One row for each lemma in a part, with its measures. One that the part lacks is listed if it occurs `floor` times elsewhere.
 WITH counts AS (
     SELECT "group", term_id, sum(frequency)::BIGINT AS frequency, sum(documents)::BIGINT AS documents, sum(score)::BIGINT AS score
     FROM (

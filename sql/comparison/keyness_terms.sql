@@ -1,4 +1,4 @@
--- One row a lemma of `bins`, with its sums over all documents. `word` numbers them alphabetically.
+-- One row for each lemma of `bins`, with its sums over all documents. `word` numbers them alphabetically.
 SELECT CAST(row_number() OVER (ORDER BY term) - 1 AS UINTEGER) AS word, *
 FROM (
     SELECT term_id, sum(frequency)::BIGINT AS all_frequency, sum(documents)::BIGINT AS all_documents, sum(score)::BIGINT AS all_score

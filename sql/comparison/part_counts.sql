@@ -1,4 +1,4 @@
--- One row a lemma in a group of documents. The groups' own lemmas are numbered alphabetically from 0,
+-- One row for each lemma in a group of documents. The groups' own lemmas are numbered alphabetically from 0,
 -- so that nothing depends on other documents or on the order of ingest.
 WITH cells AS MATERIALIZED (
     SELECT g."group", w.lemma_id, CAST(sum(f.frequency) AS BIGINT) AS frequency

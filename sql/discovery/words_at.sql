@@ -1,4 +1,4 @@
--- One row a phrase in `places`, in their order, with its words.
+-- One row for each phrase in `places`, in their order, with its words.
 SELECT
     list(w.id ORDER BY o.position) AS word_id,
     list(w.form ORDER BY o.position) AS form,

@@ -1,5 +1,5 @@
--- One row a document of `words`: its label, in quotes unless the hits are all the occurrences of that lemma.
--- So they are not taken for the bursts that `keywords` stores.
+-- One row for each document of `words`, with the label of its bursts. The label is in quotes unless the hits are
+-- exactly the occurrences of that lemma, so that they are not mistaken for the bursts that `keywords` stores.
 WITH totals AS (
     SELECT q.document_id, sum(f.frequency) AS total
     FROM words AS q

@@ -1,4 +1,4 @@
--- One row a lemma that may be a keyword of a document: frequent enough, without the `ignored` words.
+-- One row for each lemma that may be a keyword of a document: frequent enough, without the `ignored` words.
 SELECT f.document_id, w.lemma, d.sentences AS length, list(w.id) AS word_ids,
     CAST(sum(f.frequency) AS BIGINT) AS total
 FROM _store.frequencies AS f

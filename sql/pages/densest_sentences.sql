@@ -1,4 +1,4 @@
--- One row one of the $most sentences with a lemma in `wanted` that lie closest together. Of equally
+-- One row for each of the $most sentences where a lemma of `wanted` is densest in its document. Of equally
 -- short stretches, the one with the most occurrences wins, and then the earliest.
 WITH held AS (
     SELECT k.document_id, k.lemma, o.sentence, list(o.position ORDER BY o.position) AS positions

@@ -1,4 +1,4 @@
--- Deletes the runs across documents that rest on any of $documents. One row a deleted run.
+-- One row for each run deleted: the cross-document runs that used any of $documents.
 DELETE FROM _store.runs
 WHERE is_cross_document AND id IN (
     SELECT run_id FROM _store.run_documents

@@ -1,5 +1,4 @@
--- Deletes the analysis's unpublished runs, but for the $kept results that were stored last.
--- One row a deleted run.
+-- One row for each run deleted: the analysis's unpublished runs, except its $kept latest results.
 DELETE FROM _store.runs
 WHERE analysis = $analysis
     AND id NOT IN (SELECT run_id FROM _store.run_documents WHERE is_published)

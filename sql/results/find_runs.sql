@@ -1,4 +1,4 @@
--- One row a document of `wanted` that has a stored result with this key, and the latest such run.
+-- One row for each document of `wanted` that has a stored result with this key, and the latest such run.
 SELECT c.document_id, max(r.id) AS run_id, arg_max(c.is_published, r.id) AS is_published
 FROM _store.run_documents AS c
 JOIN _store.runs AS r ON r.id = c.run_id

@@ -1,2 +1,2 @@
--- One row a notice that one of $runs gave, as JSON.
+-- One row for each notice that one of $runs gave, as JSON.
 SELECT unnest(notices) FROM _store.runs WHERE id IN (SELECT unnest($runs)) ORDER BY id;

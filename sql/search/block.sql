@@ -1,4 +1,5 @@
--- One row a word of a run of documents. A plain scan keeps the text's order, unless that is turned off.
+-- One row for each word in a range of documents and sentences. They come in text order,
+-- unless DuckDB's preserve_insertion_order is off.
 SELECT document_id, word_id, sentence, position, start
 FROM _store.occurrences
 WHERE document_id BETWEEN $first_document AND $last_document

@@ -1,4 +1,4 @@
--- One row a sentence of a document, from $first on.
+-- One row for each sentence of a document, from $first on.
 SELECT sentence, paragraph, text
 FROM _store.sentences
 WHERE document_id = $document AND sentence >= $first AND sentence < $first + $count

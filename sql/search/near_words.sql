@@ -1,4 +1,4 @@
--- One row a word of the given documents that is spelled like $word, the likeliest first.
+-- One row for each word of the given documents that is spelled like $word, the likeliest first.
 -- Accents and joined letters make no difference.
 WITH words AS (
     SELECT lower(w.form) AS word, sum(f.frequency) AS frequency

@@ -1,4 +1,4 @@
--- One row a titled section of the given documents, with its first sentence and word.
+-- One row for each titled section of the given documents, with its first sentence and word.
 SELECT s.document_id, c.title, s.sentence, min(o.position) AS position
 FROM (
     SELECT document_id, section, min(sentence) AS sentence

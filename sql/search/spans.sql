@@ -1,4 +1,4 @@
--- One row a word in `wanted`: where it stands in its sentence's text.
+-- One row for each word in `wanted`, with its offset and length in its sentence's text.
 SELECT p.index, o.sentence, o.start, length(w.form) AS size
 FROM wanted AS p
 JOIN _store.occurrences AS o USING (document_id, position)

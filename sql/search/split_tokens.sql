@@ -1,4 +1,4 @@
--- One row a token that a CoNLL-U document cuts into several words, such as du or cannot.
+-- One row for each token that a CoNLL-U document cuts into several words, such as du or cannot.
 -- Words that cannot be told apart in the text share one start.
 WITH words AS (
     SELECT o.document_id, o.sentence, o.position, o.start, w.form,

@@ -1,4 +1,4 @@
--- One row a word of the given documents.
+-- One row for each distinct word of the given documents, with its total frequency.
 SELECT word_id, CAST(sum(frequency) AS BIGINT) AS frequency
 FROM _store.frequencies
 WHERE document_id IN (SELECT unnest($documents))

@@ -1,4 +1,4 @@
--- One row a word in `places`, in their order: its sentence and its section's title.
+-- One row for each word in `places`, in their order: its sentence and its section's title.
 SELECT o.sentence, c.title AS section
 FROM places AS p
 JOIN _store.occurrences AS o USING (document_id, position)

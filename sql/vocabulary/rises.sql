@@ -1,4 +1,4 @@
--- One row a rise, with the number of lemmas that first occur in it, and the ten that it uses most.
+-- One row for each rise, with the number of lemmas that first occur in it, and the ten that it uses most.
 WITH new AS MATERIALIZED (
     SELECT r.first_position, r.last_position, l.*
     FROM rises AS r

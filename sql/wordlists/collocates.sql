@@ -1,4 +1,4 @@
--- One row a lemma of `counts`, ranked. The windows around $hits hits hold $span of the $size other words.
+-- One row for each lemma of `counts`, ranked. The windows around $hits hits hold $span of the $size other words.
 SELECT
     term,
     CAST(near AS BIGINT) AS frequency,

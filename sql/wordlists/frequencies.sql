@@ -1,4 +1,4 @@
--- One row a term of `terms` in the documents of `shares`. Gries's DP, ½ Σ|a − b|, equals 1 − Σ min(a, b),
+-- One row for each term of `terms` in the documents of `shares`. Gries's DP, ½ Σ|a − b|, equals 1 − Σ min(a, b),
 -- to which the documents without the term add nothing.
 WITH counts AS (
     SELECT t.term_1, s.share, sum(f.frequency) AS frequency

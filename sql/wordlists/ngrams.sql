@@ -1,4 +1,4 @@
--- One row an n-gram that `runs` holds at least $floor times. Each of a, b and c holds two terms.
+-- One row for each n-gram that occurs at least $floor times in `runs`. Each of a, b and c packs two term numbers.
 WITH counts AS (SELECT a, b, c, document_id, count(*) AS n FROM runs GROUP BY ALL),
 totals AS (SELECT a, b, c, sum(n) AS total FROM counts GROUP BY ALL HAVING total >= $floor)
 SELECT
