@@ -10,7 +10,7 @@ from helpers import column
 from corpusdb import Corpus
 from corpusdb.demo import demo
 from corpusdb.feedback import collecting
-from corpusdb.stats.reassignment import Scores, chance_of_sum
+from corpusdb.stats.reassignment import Scores, tail_probability
 
 FOUND = pl.col("q_value") < 0.05
 
@@ -86,7 +86,7 @@ def test_the_approximate_tail_against_a_simulation(holders, size):
     high = np.argsort(-sums)[[79, 399]]
     scores = Scores(120, np.array([holders]), values, np.ones(holders))
     held = (groups[high] > 0).sum(axis=1)
-    found = chance_of_sum(scores, np.zeros(2, int), np.full(2, size), held, sums[high])
+    found = tail_probability(scores, np.zeros(2, int), np.full(2, size), held, sums[high])
     ratio = found / (sums[:, None] >= sums[high] - 1).mean(axis=0)
     assert 0.75 < ratio.min() <= ratio.max() < 2.5
 

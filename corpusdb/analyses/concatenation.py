@@ -1,4 +1,4 @@
-"""The selected documents as one text, whose words are numbered from 1 to the end of the last."""
+"""Reads the selected documents as one long text, for analyses that follow the order of words."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -13,6 +13,8 @@ BATCH_WORDS = 1_500_000
 
 
 class Concatenation:
+    """The documents end to end. A position counts words from 1, through all of them."""
+
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
         self._sizes = scope.documents["words"].to_numpy().astype(np.int64)
@@ -27,7 +29,7 @@ class Concatenation:
         return self.scope.index["document"].gather(self.document_at(positions))
 
     def locate(self, positions: Ints) -> pl.DataFrame:
-        """The `document`, `word`, `sentence` and section `title` at each position."""
+        """The `document`, its `word` and `sentence` numbers, and the `section` at each position."""
         places = self._places(positions)
         found = self.scope.query("vocabulary/locate", places=places.with_row_index())
         return places.select("document", word="position").hstack(found)
@@ -51,7 +53,7 @@ class Concatenation:
         return rows.sort("total", "first_position", descending=[True, False])
 
     def lemma_stream(self) -> Iterator[Ints]:
-        """The text in stretches, each word as its row in `lemmas`."""
+        """Yield the text in batches, with each word as its row number in `lemmas`."""
         words = self.lemmas.select(pl.int_range(pl.len()), word="word_ids").explode("word")
         row_of = np.zeros(words["word"].to_numpy().max() + 1, dtype=np.int32)
         row_of[words["word"].to_numpy()] = words.to_series().to_numpy()
@@ -59,7 +61,7 @@ class Concatenation:
             yield row_of[batch["word_id"]]
 
     def stream(self, *columns: str) -> Iterator[dict[str, Ints]]:
-        """Columns of the stored occurrences in the text's order, a bounded stretch at a time."""
+        """Yield these columns of the occurrences in text order, in batches that bound memory."""
         done = 0
         for inputs in self._batches():
             self.scope.progress("Reading words", done, self.size)
@@ -74,7 +76,7 @@ class Concatenation:
         self.scope.progress("Reading words", self.size, self.size)
 
     def whole_sentences(self, *columns: str) -> Iterator[tuple[int, dict[str, Ints]]]:
-        """As `stream`, with `sentence`, cut between sentences, and with each stretch's first position."""
+        """Like `stream`, but yield batches of whole sentences, each after its first position."""
         first, held = 1, None
         for batch in self.stream("sentence", *columns):
             if held:

@@ -1,4 +1,4 @@
-"""The lemmas that an analysis ignores."""
+"""Stop lists, and the filter that leaves stop words and numbers out of an analysis."""
 
 import hashlib
 import re
@@ -22,7 +22,7 @@ from corpusdb.text.spelling import lower_case, plain_spelling
 
 @dataclass(frozen=True)
 class Stopwords:
-    """The user's own list, or else each language's function words."""
+    """A stop list: the user's own, or else each language's function words."""
 
     own: frozenset[str] | None = None
 
@@ -39,7 +39,7 @@ class Stopwords:
 
     @property
     def label(self) -> str:
-        """Identifies the list among a run's options."""
+        """A short name for the list, under which results are stored."""
         if self.own is None:
             return "default"
         digest = hashlib.sha256("\n".join(sorted(self.own)).encode()).hexdigest()
@@ -57,7 +57,7 @@ class Stopwords:
 
 @dataclass(frozen=True)
 class WordFilter:
-    """What a word list leaves out. The file is read once, since it may be a pipe."""
+    """The words that a word list leaves out. Load it once, since its file may be a pipe."""
 
     content_words: bool
     stopwords: Stopwords
@@ -67,7 +67,7 @@ class WordFilter:
         return cls(options["content_words"], Stopwords.load(options["stopwords"]))
 
     def ignored(self, scope: Scope) -> pl.DataFrame:
-        """One row a `language` of the scope and a `word_id` that is left out in its documents."""
+        """The words to leave out, as rows of `language` and `word_id`."""
         if not self.content_words and not self.stopwords.own:
             return pl.DataFrame(schema={"language": pl.String, "word_id": pl.Int32})
         lexicon, languages = Lexicon.of(scope), scope.documents["language"].unique()
@@ -78,7 +78,7 @@ class WordFilter:
         return pl.concat([rows["language", "word_id"], *numbers])
 
     def by_language(self, scope: Scope) -> list[tuple[Scope, Flags]]:
-        """Groups of documents that share stop words and case rules, each with the ids that it keeps."""
+        """Split the scope by language where that matters, each with a mask of the word ids kept."""
         ignored, languages = self.ignored(scope), scope.documents["language"]
         size = len(Lexicon.of(scope).sizes)
         if ignored.is_empty() and not any(language(code).dotless_i for code in languages.unique()):

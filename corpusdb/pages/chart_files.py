@@ -1,4 +1,4 @@
-"""A command's charts as one picture."""
+"""Writes a command's charts to one picture file, for --chart."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -16,7 +16,7 @@ MOST_PARTS = 12
 
 
 def split(scope: Scope, tables: Tables) -> list[tuple[object, Scope, Tables]]:
-    """Each part that has a result, with its own rows."""
+    """Split a result by part, as (value, scope, tables). Parts without rows are left out."""
     if not scope.by:
         return [(None, scope, tables)]
     found: list[tuple[object, Scope, Tables]] = []

@@ -1,4 +1,4 @@
-"""A part for each document: its keywords, its graph and its segments."""
+"""The report's section on each document: its keywords, its graph and its segments."""
 
 from collections.abc import Callable
 from typing import Any
@@ -23,14 +23,14 @@ NODES = 44
 
 
 def graph_options(stopwords: FilePath | None) -> DiscoveryOptions:
-    """A picture draws on fewer links than the command keeps."""
+    """The discovery options for a report's graphs, which need fewer links than the command."""
     return completed(DiscoveryOptions, {"stopwords": stopwords, "links": 1500})
 
 
 def detail_sections(
     scope: Scope, keywords: Result, stopwords: FilePath | None, anchors: dict[str, str]
 ) -> list[Section]:
-    """`scope` has no --by."""
+    """Build one section for each document of a scope without --by."""
     each = scope.regrouped(scope.documents["name"])
     settings = completed(SegmentOptions, {})
     graphs = _by_document(each, lambda: discover(each, graph_options(stopwords)))
@@ -55,7 +55,7 @@ def detail_sections(
 
 
 def _by_document(scope: Scope, analyse: Callable[[], Tables]) -> dict[Any, tuple[Scope, Tables]]:
-    with collecting():  # Each document's own part says if it is too short.
+    with collecting():  # Each document's own section says if it is too short.
         try:
             return {name: (part, tables) for name, part, tables in split(scope, analyse())}
         except NotApplicable:

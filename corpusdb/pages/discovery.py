@@ -39,7 +39,7 @@ _KINDS = {
 def write_graphs(
     scope: Scope, options: DiscoveryOptions, nodes: int, output: FilePath
 ) -> pl.DataFrame:
-    """HTML holds all parts; the other formats take a file for each."""
+    """Draw each part's graph: all in one HTML file, or in other formats one file for each."""
     path = check_output(output, scope.database.path)
     tables = discover(scope, options)
     require_links(tables)
@@ -65,6 +65,7 @@ def write_graphs(
 def graph_blocks(
     scope: Scope, tables: Tables, anchors: str, nodes: int, passages: int = 3
 ) -> list[Content]:
+    """The graph, then its links, bridges, whispers and terms, each with its passages."""
     if tables["links"].is_empty():
         return [Text("There is no graph: no two terms occur near each other.")]
     drawn = prune(tables, nodes)

@@ -3,7 +3,7 @@
 import polars as pl
 
 from corpusdb.errors import counted
-from corpusdb.pages.layout import in_words, spaced_marks
+from corpusdb.pages.layout import in_words, sampled, spaced_marks
 from corpusdb.pages.quotes import quotes
 from corpusdb.render.blocks import Chart, Content, Evidence, Finding, Passage, Table, Text
 from corpusdb.results.result import Result
@@ -37,10 +37,10 @@ def keyword_blocks(
             frame.filter(document=name) for frame in (found, top, bursts, curves, sections)
         )
         own_passages = {word: passages[name, word] for word in own["lemma"]}
-        blocks[name] = _listed(own, every, anchors[name], own_passages)
+        blocks[name] = _keyword_list(own, every, anchors[name], own_passages)
         if own_bursts.height:
             blocks[name].append(burst_chart(own_bursts, own_sections, sentences))
-        blocks[name] += _dynamics(every, own_curves)
+        blocks[name] += _model_charts(every, own_curves)
     return blocks
 
 
@@ -52,7 +52,7 @@ def _passages(scope: Scope, words: pl.DataFrame) -> dict[tuple[str, str], list[P
     return quotes(scope, rows, "document", "lemma")
 
 
-def _listed(
+def _keyword_list(
     top: pl.DataFrame, every: pl.DataFrame, anchor: str, passages: dict[str, list[Passage]]
 ) -> list[Content]:
     if top.is_empty():
@@ -106,7 +106,7 @@ def burst_chart(bursts: pl.DataFrame, sections: pl.DataFrame, sentences: int) ->
     return Chart("Where the words burst", caption, "bursts", {"rows": rows, "marks": marks})
 
 
-def _dynamics(every: pl.DataFrame, curves: pl.DataFrame) -> list[Content]:
+def _model_charts(every: pl.DataFrame, curves: pl.DataFrame) -> list[Content]:
     blocks: list[Content] = []
     if curves.height:
         rows = curves.head(_CURVES).select(
@@ -124,28 +124,24 @@ def _dynamics(every: pl.DataFrame, curves: pl.DataFrame) -> list[Content]:
     bursty, even = (every.filter(word_type=type_) for type_ in ("I", "II"))
     if bursty.height >= 5:
         r = bursty.select(pl.corr("delta_bic", "transitions").fill_nan(None)).item()
+        data, which = _points(bursty["lemma", "delta_bic", "transitions"])
         caption = (
-            f"Each point is a Type I word{_some(bursty)}. Two measures of clustering should rise together; "
+            f"Each point is a Type I word{which}. Two measures of clustering should rise together; "
             + ("here one of them does not vary." if r is None else f"their correlation is {r:.2f}.")
         )
-        rows = _sample(bursty)["lemma", "delta_bic", "transitions"]
-        blocks.append(
-            Chart("ΔBIC against bursts", caption, "transitions", {"rows": rows}, half=True)
-        )
+        blocks.append(Chart("ΔBIC against bursts", caption, "transitions", data, half=True))
     if even.height >= 5:
         ratio = even.select(pl.col("gamma").mean() / pl.col("rate").mean()).item()
+        data, which = _points(even["lemma", "rate", "gamma"])
         caption = (
-            f"Each point is a Type II word{_some(even)}. On the line, meeting it once says nothing "
+            f"Each point is a Type II word{which}. On the line, meeting it once says nothing "
             f"about meeting it again; on average that is {ratio:.1f} times as likely here."
         )
-        rows = _sample(even)["lemma", "rate", "gamma"]
-        blocks.append(Chart("γ against rate", caption, "rates", {"rows": rows}, half=True))
+        blocks.append(Chart("γ against rate", caption, "rates", data, half=True))
     return blocks
 
 
-def _sample(words: pl.DataFrame) -> pl.DataFrame:
-    return words.gather_every(-(-words.height // _MOST_POINTS))
-
-
-def _some(words: pl.DataFrame) -> str:
-    return f", from a sample of the {words.height:,}" if words.height > _MOST_POINTS else ""
+def _points(words: pl.DataFrame) -> tuple[dict[str, pl.DataFrame], str]:
+    """A scatter plot's data, and words for its caption if that is only a sample."""
+    rows, step = sampled(words, _MOST_POINTS)
+    return {"rows": rows}, f", from a sample of the {words.height:,}" if step > 1 else ""

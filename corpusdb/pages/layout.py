@@ -1,4 +1,4 @@
-"""What the parts of a page have in common."""
+"""Helpers that pages share: notices, colours, wording and axis marks."""
 
 from collections.abc import Callable
 
@@ -15,7 +15,7 @@ MOST_MARKS = 60
 
 
 def explained(build: Callable[[], list[Content]]) -> list[Content]:
-    """An analysis's blocks with its notices, or why it does not apply."""
+    """Build an analysis's blocks and append its notices, or say why it does not apply."""
     with collecting() as notices:
         try:
             blocks = build()
@@ -25,7 +25,7 @@ def explained(build: Callable[[], list[Content]]) -> list[Content]:
 
 
 def colours(scope: Scope) -> pl.Series:
-    """Each document's part as text. Beyond what colours can tell apart, small parts are pooled."""
+    """Each document's part, as text to colour it by. Of too many, the smallest are pooled."""
     if not scope.by:
         return pl.repeat("", len(scope.ids), eager=True).alias("part")
     parts = scope.documents["part"].cast(pl.String).fill_null(NO_VALUE)
@@ -42,6 +42,12 @@ def palette(scope: Scope) -> dict[str, pl.DataFrame]:
     return {"parts": counts.select("part")}
 
 
+def sampled(rows: pl.DataFrame, most: int) -> tuple[pl.DataFrame, int]:
+    """At most so many rows, evenly spaced, and the step between them."""
+    step = -(-rows.height // most)
+    return rows.gather_every(step), step
+
+
 def year_label(year: int) -> str:
     return str(year) if year > 0 else f"{-year} BCE"
 
@@ -51,7 +57,7 @@ def in_words(items: list[str]) -> str:
 
 
 def spaced_marks(marks: pl.DataFrame, size: int) -> pl.DataFrame:
-    """Of many `position`s along an axis only some are kept, and `label`led if there is room."""
+    """Thin out the marks along an axis of this size, and blank the labels that would overlap."""
     if marks.height > MOST_MARKS:
         marks = marks.filter((pl.col("position") * 24 // size).is_first_distinct())
     room, last = [], -size

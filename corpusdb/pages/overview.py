@@ -1,8 +1,8 @@
-"""What is in the corpus."""
+"""The report's opening section: totals, trends and the table of documents."""
 
 import polars as pl
 
-from corpusdb.pages.layout import colours, in_words, palette, year_label
+from corpusdb.pages.layout import colours, in_words, palette, sampled, year_label
 from corpusdb.render.blocks import Chart, Content, Figures, Section, Table, Text
 from corpusdb.results.scope import Scope
 
@@ -16,7 +16,7 @@ _TREND_Z = 2.4  # Two-sided 5%, shared among the three measures.
 def overview(
     scope: Scope, profiles: pl.DataFrame, keywords: pl.DataFrame, links: dict[str, str]
 ) -> Section:
-    """`keywords` holds the significant ones; `links` leads to the documents' own parts."""
+    """Build the section from the significant `keywords` and the `links` to documents' details."""
     documents = scope.documents
     types = scope.query("pages/types", documents=scope.ids).item()
     figures = {
@@ -31,11 +31,9 @@ def overview(
     lemma = "Words are counted by lemma, their dictionary form: “runs” and “ran” are both “run”."
     blocks: list[Content] = [Figures(figures), Text(lemma)]
     if 1 < documents.height <= _MOST_BARS:
-        rows = documents.select("name", "words", colours(scope))
+        data = {"rows": documents.select("name", "words", colours(scope))} | palette(scope)
         caption = "Longer texts weigh more in the totals, and give keywords more room to show."
-        blocks.append(
-            Chart("Length of each document", caption, "lengths", {"rows": rows} | palette(scope))
-        )
+        blocks.append(Chart("Length of each document", caption, "lengths", data))
     if len(set(years)) >= 10:
         blocks.append(_over_time(scope, profiles))
     blocks.append(_documents(documents, profiles, keywords, links))
@@ -67,8 +65,7 @@ def _over_time(scope: Scope, profiles: pl.DataFrame) -> Chart:
     finding = (
         f"Over the years, {in_words(trends)}." if trends else "No strong trend is established."
     )
-    step = -(-rows.height // _MOST_POINTS)
-    rows = rows.gather_every(step)
+    rows, step = sampled(rows, _MOST_POINTS)
     caption = (
         "Each point is a dated document: its words, its words a sentence, and its diversity, which is "
         "the share of distinct lemmas in 100 running words. "

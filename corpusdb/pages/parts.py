@@ -1,4 +1,4 @@
-"""The parts of a corpus side by side."""
+"""The section that compares the parts of a corpus: their sizes, styles and key words."""
 
 import polars as pl
 
@@ -7,7 +7,7 @@ from corpusdb.analyses.comparison.keyness import FEWEST_DOCUMENTS, keyness
 from corpusdb.errors import NotApplicable, counted, listing
 from corpusdb.feedback import collecting
 from corpusdb.options import FilePath, completed
-from corpusdb.pages.layout import MOST_COLOURS, NO_VALUE, explained, in_words
+from corpusdb.pages.layout import MOST_COLOURS, NO_VALUE, explained, in_words, sampled
 from corpusdb.render.blocks import Chart, Content, Section, Table, Text
 from corpusdb.results.scope import Scope
 from corpusdb.stats.significance import IS_SIGNIFICANT
@@ -48,11 +48,9 @@ def parts_section(
         blocks.append(Text(note))
     points = rows["document", "part", "mattr"].filter(pl.col("part").is_in(largest)).drop_nulls()
     if points.height > len(largest):
-        step = -(-points.height // _MOST_POINTS)
-        caption = "Each point is a document of at least 100 words" + (
-            "." if step == 1 else f"; one in {step} is drawn."
-        )
-        points = points.gather_every(step)
+        points, step = sampled(points, _MOST_POINTS)
+        ending = "." if step == 1 else f"; one in {step} is drawn."
+        caption = f"Each point is a document of at least 100 words{ending}"
         blocks.append(Chart("Diversity within each part", caption, "spread", {"rows": points}))
     blocks += explained(lambda: _key_words(scope, largest, stopwords))
     return Section(anchor, f"Compared by {scope.by}", blocks)
@@ -96,7 +94,7 @@ def _key_words(scope: Scope, largest: list[str], stopwords: FilePath | None) -> 
     with collecting():  # The finding says what is not established.
         found = keyness(scope, completed(KeynessOptions, options))
     found = found.with_columns(pl.col("part").cast(pl.String).fill_null(NO_VALUE))
-    # A sure but slight difference would tell a reader little.
+    # A significant but small difference would tell a reader little.
     top = found.filter(pl.col("log_ratio") >= 1, pl.col("specificity") >= 2)
     top = top.filter(pl.int_range(pl.len()).over("part") < _WORDS)
     finding = Text(_favoured(found, top, largest))
@@ -135,7 +133,7 @@ def _key_words(scope: Scope, largest: list[str], stopwords: FilePath | None) -> 
 
 
 def _favoured(found: pl.DataFrame, top: pl.DataFrame, largest: list[str]) -> str:
-    """Name only the words that hold across documents, and say where there is none."""
+    """Say in words which lemmas each part significantly favours, and which parts have none."""
     if found.is_empty():
         return "No difference is established: no word is frequent enough to compare."
     untested = f"the test needs {FEWEST_DOCUMENTS} documents on each side"

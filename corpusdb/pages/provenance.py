@@ -1,4 +1,4 @@
-"""How a page was made."""
+"""Records how a page was made: when, from which database, and with which options and runs."""
 
 from collections.abc import Mapping
 from datetime import UTC, datetime
@@ -9,7 +9,7 @@ from corpusdb.results.scope import Scope
 
 
 def provenance(scope: Scope, options: Mapping[str, object]) -> dict[str, str]:
-    """Files are given by name alone, since the page is for handing on."""
+    """The facts by label. Files appear without their folders, since pages get shared."""
     found = {
         "Made": f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC",
         "Database": scope.database.path.name,
@@ -20,8 +20,7 @@ def provenance(scope: Scope, options: Mapping[str, object]) -> dict[str, str]:
             text = ", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
             is_file = name in ("stopwords", "focus_file")
             found[f"--{name.replace('_', '-')}"] = Path(text).name if is_file else text
-    runs = {table: runs for table, runs in scope.runs.items() if runs}
-    if runs:
-        listed = (f"{table} {listing(sorted(ids), 12)}" for table, ids in runs.items())
+    if scope.runs:
+        listed = (f"{table} {listing(sorted(ids), 12)}" for table, ids in scope.runs.items())
         found["Runs, in the schema by_run"] = "; ".join(listed)
     return found

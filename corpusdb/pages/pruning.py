@@ -10,7 +10,7 @@ def prune(tables: Tables, nodes: int) -> Network:
     """The part of a graph that is drawn, with about so many terms."""
     terms = tables["terms"]
     focus = terms.filter("is_focus")["term"].to_list()
-    links = _episodes(tables["links"], terms, nodes)
+    links = _best_links(tables["links"], terms, nodes)
     drawn = Network()
 
     def attach(term: str, among: list[Edge], count: int) -> None:
@@ -18,7 +18,7 @@ def prune(tables: Tables, nodes: int) -> Network:
         _grow(drawn, own, min(nodes, len(drawn.degree) + drawn.new_terms(term) + count), nodes)
 
     if focus:
-        # The significant words are hubs, and their phrases each bring their best companion.
+        # Each focus word gets several links, and each phrase that holds one gets its best link.
         words = [term for term in focus if " " not in term]
         for word in words:
             attach(word, links, max(1, min(8, nodes // 3 // len(words))))
@@ -38,7 +38,7 @@ def prune(tables: Tables, nodes: int) -> Network:
             attach(name, links, 1)
         _grow(drawn, links, nodes * 4 // 5, 4)
     _add_bridges(drawn, tables["bridges"], links, nodes)
-    # What is left goes to the episodes already there, rather than to more lone pairs.
+    # The remaining room goes to clusters that are already drawn, rather than to more lone pairs.
     attached = [link for link in links if drawn.new_terms(link.a, link.b) < 2]
     _grow(drawn, attached[: 2 * nodes], nodes, 4)
     _grow(drawn, links, nodes, 4)
@@ -46,9 +46,11 @@ def prune(tables: Tables, nodes: int) -> Network:
     return drawn
 
 
-def _episodes(links: pl.DataFrame, terms: pl.DataFrame, nodes: int) -> list[Edge]:
-    """Links that recur, if the text is long enough to have them. Those of terms that stay a while
-    come first: association alone also rewards idioms, such as `open the door`."""
+def _best_links(links: pl.DataFrame, terms: pl.DataFrame, nodes: int) -> list[Edge]:
+    """Rank the links for drawing, keeping only those that recur if there are enough of them.
+
+    Terms with a high echo come first, since association alone rewards idioms like `open the door`.
+    """
     weight = terms["echo"].clip(0) + 0.02
     echo_a, echo_b = (
         pl.col(end).replace_strict(terms["term"], weight) for end in ("term_a", "term_b")
@@ -83,6 +85,7 @@ def _grow(drawn: Network, links: list[Edge], nodes: int, most_links: int) -> Non
 
 
 def _add_bridges(drawn: Network, bridges: pl.DataFrame, links: list[Edge], nodes: int) -> None:
+    """Draw up to four bridges, where they fit and are the only path between their sides."""
     rows = bridges.select("rank", "term", "term_a", "term_b", "association").rows()
     for rank, term, a, b, association in sorted(rows, key=lambda row: drawn.new_terms(*row[2:4])):
         room = len(drawn.degree) + drawn.new_terms(term) + 2 * drawn.new_terms(a, b) <= nodes
@@ -106,7 +109,7 @@ def _add_bridges(drawn: Network, bridges: pl.DataFrame, links: list[Edge], nodes
 
 
 def _add_whispers(drawn: Network, passages: pl.DataFrame) -> None:
-    """Each is drawn between the two terms of its best passage."""
+    """Draw up to three whispers, each between the two terms of its best passage."""
     best = passages.filter(kind="whisper").unique("rank", keep="first", maintain_order=True)
     added = 0
     for rank, a, b in best.select("rank", "first_term", "second_term").iter_rows():

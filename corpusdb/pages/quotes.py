@@ -25,6 +25,8 @@ def quotes(scope: Scope, rows: pl.DataFrame, *key: str) -> dict[tuple[Any, ...],
 
 
 def _shortened(pieces: list[str]) -> list[str]:
+    """Shorten the text between the highlighted words to a little context for each."""
+
     def head(text: str) -> str:
         return text[:_CONTEXT].rpartition(" ")[0] or text[:_CONTEXT]
 

@@ -11,7 +11,7 @@ from corpusdb.pages.layout import colours, explained, in_words, palette
 from corpusdb.render.blocks import Chart, Content, Section, Table, Text
 from corpusdb.results.scope import Scope
 
-_TOP = 40  # Keywords of each document that count as its own.
+_TOP = 40  # How many of a document's keywords count as leading.
 _MOST_COLUMNS = 24
 _MOST_LEAVES = 40
 _MOST_POINTS = 300
@@ -40,9 +40,8 @@ def _shared(scope: Scope, keywords: pl.DataFrame) -> list[Content]:
     )
     blocks: list[Content] = [Text("No two documents share a leading keyword.")]
     if shared.height:
-        cells = top.join(shared.select("lemma").with_row_index("row"), on="lemma").join(
-            _columns(scope), on="document"
-        )
+        lemmas = shared.select("lemma").with_row_index("row")
+        cells = top.join(lemmas, on="lemma").join(_columns(scope), on="document")
         cells = cells.group_by("row", "lemma", "order", "column").agg(
             share=pl.len() / pl.col("size").first(), rank=pl.col("rank").min()
         )
@@ -72,28 +71,20 @@ def _shared(scope: Scope, keywords: pl.DataFrame) -> list[Content]:
 
 
 def _columns(scope: Scope) -> pl.DataFrame:
-    """Each document's column: itself, or else a stretch of the order."""
+    """Assign each document a column of the chart: its own, or one shared with its neighbours."""
     documents = scope.documents
-    label = (
-        pl.col("name")
-        if documents.height <= _MOST_COLUMNS
-        else pl.col(scope.order_field).cast(pl.String).fill_null(pl.col("name"))
-    )
+    label = pl.col("name")
+    if documents.height > _MOST_COLUMNS:
+        label = pl.col(scope.order_field).cast(pl.String).fill_null(label)
     rows = documents.select(
         document="name",
         label=label,
         order=pl.int_range(pl.len()) * min(documents.height, _MOST_COLUMNS) // pl.len(),
     )
     first, last = pl.col("label").first().over("order"), pl.col("label").last().over("order")
-    rows = rows.with_columns(
-        column=pl.when(first == last).then(first).otherwise(first + " – " + last)
-    )
-    return rows.select(
-        "document",
-        "column",
-        order=pl.col("order").min().over("column"),
-        size=pl.len().over("column"),
-    )
+    column = pl.when(first == last).then(first).otherwise(first + " – " + last)
+    order, size = pl.col("order").min().over("column"), pl.len().over("column")
+    return rows.with_columns(column=column).select("document", "column", order=order, size=size)
 
 
 def _sample(scope: Scope, most: int) -> Scope:
@@ -120,7 +111,7 @@ def _distances(scope: Scope) -> list[Content]:
     nodes = mapped["distance_tree"]
     if (placed := nodes["label"].drop_nulls()).len() > _MOST_LEAVES:
         measured = on_map.only(on_map.documents["name"].is_in(placed.implode()))
-        with collecting():  # Its notes would be taken for the map's.
+        with collecting():  # The tree's notices would be mistaken for the map's.
             nodes = distances(_sample(measured, _MOST_LEAVES).whole(), cosine)["distance_tree"]
     points = mapped["distance_tree"].join(parts, on="label", maintain_order="left")
     points = points["label", "part", "x", "y"]
@@ -140,7 +131,7 @@ def _distances(scope: Scope) -> list[Content]:
             "reflects genre, period and author. A flat map can only approximate the distances, and its "
             f"directions mean nothing.{of(points.height)}",
             "map",
-            {"rows": points, "names": _with_room(points)} | palette(scope),
+            {"rows": points, "names": _labelled_points(points)} | palette(scope),
         ),
         Chart(
             "Tree of distances",
@@ -156,7 +147,7 @@ def _distances(scope: Scope) -> list[Content]:
 
 
 def _nearest(scope: Scope, pairs: pl.DataFrame) -> str:
-    """`pairs` are in order of distance, and may cover only some of the documents."""
+    """Say which documents are closest. `pairs` is sorted by distance, and may be a sample."""
     if pairs.is_empty():
         return "The documents use the commonest words exactly alike, so none is closest."
     both = pl.concat([pairs, pairs.select(part_a="part_b", part_b="part_a", distance="distance")])
@@ -166,17 +157,16 @@ def _nearest(scope: Scope, pairs: pl.DataFrame) -> str:
     finding = f"{opening} closest documents are {a} and {b}"
     if ties := pairs.filter(distance=least).height - 1:
         finding += f", tied with {counted(ties, 'other pair')}"
-    return f"{finding}. {_own_part(scope, both)}".strip()
+    return f"{finding}. {_neighbours_by_part(scope, both)}".strip()
 
 
-def _own_part(scope: Scope, both: pl.DataFrame) -> str:
-    """How many have all their nearest neighbours in their own part. A missing value is no part."""
+def _neighbours_by_part(scope: Scope, both: pl.DataFrame) -> str:
+    """Say how many documents are nearest to one of their own part. A missing value is no part."""
     if not scope.by:
         return ""
     parts = scope.documents.select(part_a="name", own="part")
-    rows = both.join(parts.drop_nulls(), on="part_a").join(
-        parts.select(part_b="part_a", other="own"), on="part_b"
-    )
+    others = parts.select(part_b="part_a", other="own")
+    rows = both.join(parts.drop_nulls(), on="part_a").join(others, on="part_b")
     is_alike = pl.col("own").eq_missing(pl.col("other"))
     each = rows.group_by("part_a").agg(
         alike=is_alike.filter(pl.col("distance") == pl.col("distance").min()).all(),
@@ -191,8 +181,8 @@ def _own_part(scope: Scope, both: pl.DataFrame) -> str:
     )
 
 
-def _with_room(points: pl.DataFrame) -> pl.DataFrame:
-    """The points whose names would not run into each other. In a crowd, tooltips have to do."""
+def _labelled_points(points: pl.DataFrame) -> pl.DataFrame:
+    """Choose the points whose labels would not overlap. A crowded map has only tooltips."""
     if points.height > _MOST_LEAVES:
         return points.clear()
     width, height = (

@@ -21,7 +21,7 @@ _MOST_POINTS = 600
 
 
 def vocabulary_section(scope: Scope) -> Section:
-    """For a scope without --by."""
+    """Build the section on growth, diversity and segments, for a scope without --by."""
 
     def grown() -> list[Content]:
         tables = growth(scope, 500)
@@ -141,7 +141,7 @@ def diversity_charts(scope: Scope, tables: Tables) -> list[Chart]:
 
 
 def segment_charts(scope: Scope | None, tables: Tables) -> list[Chart]:
-    """Without a scope, the series came from a file."""
+    """Chart the series with its segments' means. `scope` is None for a series from a file."""
     data = {
         "rows": _thinned(tables["segment_series"]["position", "value"], average="value"),
         "steps": tables["segments"]["segment", "first_position", "last_position", "mean"],
@@ -162,7 +162,7 @@ def _band(windows: pl.DataFrame) -> pl.DataFrame:
 
 
 def _thinned(rows: pl.DataFrame, average: str | None = None) -> pl.DataFrame:
-    """No more points than a chart has pixels."""
+    """Reduce rows to as many as a chart can show, each the last or `average` of its neighbours."""
     pool = -(-rows.height // _MOST_POINTS)
     if pool <= 1:
         return rows

@@ -19,7 +19,7 @@ _TOP = 25
 
 
 def word_blocks(scope: Scope, query: str, link: Callable[..., str]) -> list[Content]:
-    """The page of any query. `link` makes the address of another page on the same selection."""
+    """Build the page of a word or query. `link` gives another page's URL on the same selection."""
     whole = scope.whole()
     total = count_hits(whole, query).row(0, named=True)
     if not total["hits"]:

@@ -82,6 +82,6 @@ class Section:
 class Page:
     title: str
     sections: list[Section]
-    details: list[Section]  # One a document.
+    details: list[Section]  # One for each document.
     provenance: dict[str, str]
-    home: str = ""  # In a folder of pages, the way back.
+    home: str = ""  # In a folder of pages, the link to the index.

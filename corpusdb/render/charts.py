@@ -16,7 +16,7 @@ from corpusdb.render.blocks import Chart
 
 
 def spec(name: str) -> Any:
-    """A layer that is a string stands for the spec of that name."""
+    """Load a Vega-Lite spec by name. A layer that is a string is replaced by the spec so named."""
     found = json.loads(resources.text(f"reports/charts/{name}.json"))
     if "layer" in found:
         found["layer"] = [spec(each) if isinstance(each, str) else each for each in found["layer"]]
@@ -24,7 +24,7 @@ def spec(name: str) -> Any:
 
 
 def columns(frame: pl.DataFrame) -> dict[str, list[Any]]:
-    """A frame for a page: by column and rounded, which is a fifth of the size of plain rows."""
+    """A frame as rounded columns for a page's JSON, which is a fifth of the size of plain rows."""
     return frame.with_columns(selectors.float().round_sig_figs(4)).to_dict(as_series=False)
 
 
@@ -50,7 +50,7 @@ def export(charts: list[Chart], file: FilePath) -> None:
 
 
 def _with_data(view: dict[str, Any], data: dict[str, pl.DataFrame]) -> dict[str, Any]:
-    """Several charts share one picture, so each gets its rows inline instead of by name."""
+    """Put a chart's rows into its spec, since data names would clash among a picture's charts."""
     if "data" in view:
         rows = data.get(view["data"]["name"], pl.DataFrame()).to_dicts()
         view = view | {"data": {"values": rows}}

@@ -21,12 +21,12 @@ def write_rows(rows: pl.DataFrame, format_: str, file: BinaryIO) -> None:
 
 
 def to_json(rows: pl.DataFrame) -> str:
-    """An array of objects. Polars would write decimals as strings."""
+    """Rows as a JSON array of objects. Decimals become floats, or Polars would write strings."""
     return rows.with_columns(selectors.decimal().cast(pl.Float64)).write_json()
 
 
 def to_csv(rows: pl.DataFrame) -> str:
-    """Text that would be a formula gets a leading apostrophe."""
+    """Rows as CSV. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     flat = rows.with_columns(
         pl.Series(name, [_json(value) for value in rows[name].to_list()], dtype=pl.String)
         for name, type_ in rows.schema.items()

@@ -22,13 +22,13 @@ _BUSY = threading.Lock()  # Graphviz keeps global state.
 
 
 def quote(text: str) -> str:
-    """Graphviz reads backslash escapes and HTML entities inside quoted strings."""
+    """Quote text for DOT. Graphviz reads backslash escapes and HTML entities even inside quotes."""
     text = re.sub(r"[\x00-\x1f]", " ", text).replace("&", "&amp;")
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
 def to_dot(network: Network, terms: pl.DataFrame, anchors: str | None = None) -> str:
-    """With `anchors`, an edge links to #{anchors}-{kind}-{rank}, and a term to #{anchors}-term-{rank}."""
+    """Write the graph as DOT. With `anchors`, terms and edges link to #{anchors}-{kind}-{rank}."""
     drawn = terms.filter(pl.col("term").is_in(list(network.degree)))
     shade = (pl.col("outreach").fill_null(0).rank("min") - 1) * len(_FILLS) // pl.len()
     ids = dict(drawn["term", "rank"].iter_rows())
@@ -83,7 +83,7 @@ def draw(dot: str, format_: str) -> bytes:
 
 
 def inline_svg(dot: str) -> str:
-    """Without the prologue, and without ids, which would repeat on a page."""
+    """Draw DOT as SVG to embed in HTML: no prologue, and no ids, which would repeat on a page."""
     svg = draw(dot, "svg").decode()
     svg = re.sub(r"<!--.*?-->\n?|<title>.*?</title>\n?", "", svg[svg.index("<svg") :], flags=re.S)
     return re.sub(r'<g id="[^"]*"', "<g", svg)
@@ -91,7 +91,7 @@ def inline_svg(dot: str) -> str:
 
 @contextmanager
 def _without_stderr() -> Iterator[None]:
-    """The fontconfig inside the wheel complains of newer systems' settings, to no effect."""
+    """Silence stderr, where the wheel's fontconfig warns harmlessly of newer systems' settings."""
     saved = os.dup(2)
     try:
         with open(os.devnull, "wb") as nowhere:

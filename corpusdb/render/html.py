@@ -14,7 +14,7 @@ from corpusdb.version import __version__
 
 
 def render(page: Page, shared_script: str = "") -> str:
-    """With `shared_script`, the page loads Vega from that file beside it."""
+    """Render a page as HTML. It loads Vega from `shared_script` if given, and else embeds it."""
     specs = chart_specs(page.sections + page.details)
     script = charts.vega_script() if specs["charts"] and not shared_script else ""
     inline = script.replace("</script", "<\\/script")

@@ -1,10 +1,10 @@
-"""Numbers as a reader wants them."""
+"""Formats numbers for reading."""
 
 import math
 
 
 def readable(number: float) -> str:
-    """Three or four significant digits."""
+    """Format a number with three or four significant digits."""
     size = abs(number)
     if number == 0 or not math.isfinite(number):
         return f"{number:g}"

@@ -20,7 +20,7 @@ def printable(text: str) -> str:
 def table(
     values: dict[str, list[Any]], numeric: set[str], width: int | None
 ) -> tuple[str, list[str]]:
-    """The table, and the columns that did not fit. Text may be shortened; a number never is."""
+    """Lay out a table, and name the columns that did not fit. Text may be cut; a number never is."""
     columns = {name: [printable(name), *map(_cell, cells)] for name, cells in values.items()}
     widths = {name: max(map(cell_len, cells)) for name, cells in columns.items()}
     dropped = _fit(widths, numeric, width) if width else []
@@ -34,6 +34,8 @@ def table(
 
 
 def _fit(widths: dict[str, int], numeric: set[str], width: int) -> list[str]:
+    """Narrow `widths` in place to fit the terminal. Returns the columns that had to be dropped."""
+
     def least(name: str) -> int:
         return widths[name] if name in numeric else min(widths[name], _NARROWEST)
 

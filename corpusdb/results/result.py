@@ -23,7 +23,7 @@ _TYPES |= {f"{name}[]": pl.List(type_) for name, type_ in _TYPES.items()}
 
 
 def conformed(analysis: Analysis, table: ResultTable, rows: pl.DataFrame | None) -> pl.DataFrame:
-    """The rows with the declared columns, in their order and types. A missing value is NULL."""
+    """Give rows the table's declared columns, order and types. A missing value becomes NULL."""
     schema = pl.Schema({name: _TYPES[type_] for name, type_ in columns_of(analysis, table).items()})
     if rows is None:
         return schema.to_frame()
@@ -32,7 +32,7 @@ def conformed(analysis: Analysis, table: ResultTable, rows: pl.DataFrame | None)
 
 
 class Result(Tables):
-    """Its tables by name, with their documents' names and typed parts. Each is read when first used."""
+    """A result's tables by name, labelled with documents and parts. Each is read on first use."""
 
     def __init__(
         self, analysis: Analysis, scope: Scope, runs: pl.DataFrame | None, computed: Tables
@@ -42,7 +42,7 @@ class Result(Tables):
         self._tables: dict[str, pl.DataFrame] = {}
 
     def only(self, scope: Scope) -> "Result":
-        """A result by document, for some of its documents."""
+        """Narrow a result by document to some of its documents."""
         runs = self._runs
         if runs is not None:
             runs = runs.filter(pl.col("document_id").is_in(scope.ids))

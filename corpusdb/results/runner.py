@@ -26,7 +26,7 @@ def run(
     compute: Compute,
     subject: str = "",
 ) -> Result:
-    """The result of an analysis, which calls `compute` only for what is not stored.
+    """Return an analysis's result, calling `compute` only for what is not stored.
 
     `settings` holds all that decides the result besides the scope, as JSON can hold it. `compute`
     gets a part, the whole selection, or the documents that lack a result, as `analysis.each` says.
@@ -39,8 +39,8 @@ def run(
     key = _key(analysis, scope, settings, subject)
     with scope.database.read() as session:
         runs = results.find(session, key, scope.ids)
-        said = results.notices(session, runs["run_id"].unique().to_list()) if runs.height else []
-    for message in said:
+        notices = results.notices(session, runs["run_id"].unique().to_list()) if runs.height else []
+    for message in notices:
         notice(message)
     missing = scope.only(~scope.index["document_id"].is_in(runs["document_id"].implode()))
     is_writable = scope.database.is_writable
@@ -54,18 +54,18 @@ def run(
     # Results by document may be too large to hold, so they are read back when they are wanted.
     keeps_in_memory = analysis.each != "document" or not is_writable
     with closing(_batches(compute, missing)) as batches:
-        for ids, tables, said in _with_notices(batches) if missing.ids else ():
+        for ids, tables, notices in _with_notices(batches) if missing.ids else ():
             tables = {t.name: conformed(analysis, t, tables.get(t.name)) for t in analysis.tables}
             if keeps_in_memory:
                 held.append(tables)
             if is_writable:
                 with scope.database.write() as session:
-                    run_id = results.save(session, key, ids, tables, said)
+                    run_id = results.save(session, key, ids, tables, notices)
                     new = pl.DataFrame({"document_id": ids, "run_id": run_id}).cast(pl.Int32)
                     if publishes:
                         results.publish(session, key, new)
                 runs = pl.concat([runs, new], how="diagonal")
-    for table in analysis.tables:
+    for table in analysis.tables if runs.height else ():
         scope.runs.setdefault(table.name, set()).update(runs["run_id"].unique())
     computed = {t.name: pl.concat(each[t.name] for each in held) for t in analysis.tables if held}
     is_complete = held and len(missing.ids) == len(scope.ids)
@@ -92,13 +92,13 @@ def _with_notices(
 ) -> Iterator[tuple[list[int], Tables, list[str]]]:
     """Add the notices that each batch gave, so that a stored result can give them again."""
     while True:
-        with collecting() as said:
+        with collecting() as notices:
             batch = next(batches, None)
-        for message in said:
+        for message in notices:
             notice(message)
         if batch is None:
             return
-        yield *batch, said
+        yield *batch, notices
 
 
 def _each_part(compute: Compute, scope: Scope) -> Tables:

@@ -26,7 +26,7 @@ class Scope:
     documents: pl.DataFrame  # Rows of the `documents` view, in order, with `part` under --by.
     ids: list[int]  # Their private ids.
     publishes: bool = True  # Whether results go into the public views.
-    runs: dict[str, set[int]] = field(default_factory=dict)  # Those used so far, by result table.
+    runs: dict[str, set[int]] = field(default_factory=dict)  # Run ids used, by result table.
 
     @classmethod
     def select(
@@ -68,7 +68,7 @@ class Scope:
 
     @property
     def digest(self) -> str:
-        """Identifies the documents, their order and their parts."""
+        """A hash of the documents, their order and their parts."""
         identity = self.index.select("document_id", "^part$").write_csv()
         return hashlib.sha256(identity.encode()).hexdigest()
 
@@ -95,7 +95,6 @@ class Scope:
         return {
             table: f"FROM by_run.{table} WHERE run IN ({', '.join(map(str, sorted(runs)))})"
             for table, runs in self.runs.items()
-            if runs
         }
 
     def whole(self) -> "Scope":
@@ -104,7 +103,7 @@ class Scope:
         return replace(self, selection=self.selection | {"by": None}, documents=documents)
 
     def regrouped(self, parts: pl.Series) -> "Scope":
-        """The same documents in other parts."""
+        """The same documents, grouped by these labels instead of --by."""
         documents = self.documents.select(parts.alias("part"), pl.exclude("part"))
         return replace(self, selection=self.selection | {"by": "part"}, documents=documents)
 
@@ -124,12 +123,12 @@ class Scope:
         ]
 
     def named(self, rows: pl.DataFrame) -> pl.DataFrame:
-        """Rows by `document_id` under their documents' names, parts and order."""
+        """Replace `document_id` with `document` and any `part`, and sort rows in the scope's order."""
         labels = self.index.drop("language", "words", "sentences")
         return labels.join(rows, on="document_id", maintain_order="left_right").drop("document_id")
 
     def query(self, statement: str, /, **inputs: object) -> pl.DataFrame:
-        """The rows of an SQL file. Each input is a parameter or, if it is a frame, a table."""
+        """Run an SQL file. Each input is a parameter or, if it is a frame, a table."""
         with self.database.read() as session:
             return session.frame(statement, **inputs)
 

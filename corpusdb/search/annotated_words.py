@@ -15,11 +15,11 @@ from corpusdb.search.syntax import Analyzer, Attached, Join, Pattern, Word, limi
 from corpusdb.store.session import Session
 from corpusdb.text.spelling import lower_cases
 
-_MOST_RUNS = 12  # Of letters, in one word.
+_MOST_RUNS = 12  # The most runs of letters that one stored word may have.
 
 
 def _letters(forms: pl.Series) -> pl.Series:
-    """Each form's runs of letters and digits, with a space between them."""
+    """Reduce each form to its runs of letters and digits, in lower case, with spaces between."""
     return lower_cases(forms).str.replace_all(r"[^\p{L}\p{M}\p{N}]+", " ").str.strip_chars()
 
 
@@ -59,7 +59,7 @@ class AnnotatedWords:
         return ending_at[len(runs)] if runs else []
 
     def _steps(self, phrase: str, wanted: list[str]) -> dict[str, list[Pattern]]:
-        """For some runs of letters, the words or rows of words that they can be."""
+        """Map each wanted run of letters to the patterns of stored words that can spell it."""
         steps: dict[str, list[Pattern]] = defaultdict(list)
         forms = self._forms.filter(pl.col("letters").is_in(wanted))
         typed = lower_cases(pl.Series([phrase]))[0]

@@ -1,4 +1,4 @@
-"""The stored words as arrays, in blocks that stay in memory while the corpus stands.
+"""The stored words as arrays, in blocks that stay in memory until the corpus changes.
 
 A word's neighbour is then the next element, where SQL would need a join.
 """
@@ -19,7 +19,7 @@ BLOCK_WORDS = 250_000
 HELD_WORDS = 40_000_000  # At 7 to 12 bytes each. Further blocks are read each time.
 _LONG = 4  # A document of more blocks than this is cut between sentences.
 _MARGIN = 100  # Sentences on each side of such a cut, which cover the widest window.
-UNWANTED = 2**31 - 1
+UNSELECTED = 2**31 - 1
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Block:
     documents: Ints  # Their ids.
     edges: Ints  # Where each document begins, and the last ends.
     first_position: int
-    own: tuple[int, int]  # The indexes that are no margin.
+    own: tuple[int, int]  # The range of indexes without the margins that overlap other blocks.
 
     def document_at(self, at: Ints) -> Ints:
         return self.edges[1:].searchsorted(at, "right")
@@ -43,7 +43,7 @@ class Block:
         return self.sentence_edges[1:].searchsorted(at, "right")
 
     def word_near(self, at: Ints, distance: Ints | int) -> Ints:
-        """The word so far on in the same document, or 0."""
+        """The id of the word at this distance from each index, or 0 outside the document."""
         document, place = self.document_at(at), at + distance
         inside = (place >= self.edges.take(document)) & (place < self.edges[1:].take(document))
         return self.word.take(place, mode="clip") * inside
@@ -102,13 +102,13 @@ class _BlockCache:
 
 
 class Blocks:
-    """The blocks of a scope. A document's rank is its place in the scope, or else UNWANTED."""
+    """The blocks of a scope. A document's rank is its index in the scope, or else UNSELECTED."""
 
     def __init__(self, scope: Scope) -> None:
         self._database, self._workers = scope.database, scope.workers
         self._cache = scope.database.cached("blocks", _BlockCache)
         self._rows = self._cache.ids.searchsorted(scope.index["document_id"].to_numpy())
-        self._ranks = np.full(len(self._cache.ids), UNWANTED)
+        self._ranks = np.full(len(self._cache.ids), UNSELECTED)
         self._ranks[self._rows] = np.arange(len(self._rows))
 
     def __getitem__(self, number: int) -> Block:
@@ -122,18 +122,18 @@ class Blocks:
         return block
 
     def ranks(self, number: int) -> Ints:
-        """Of a block's documents."""
+        """The ranks of a block's documents."""
         return self._ranks[self._cache.spans[number][1]]
 
-    def holding(self, wanted: Flags | None = None) -> list[tuple[int, int]]:
-        """The blocks with any of the scope's wanted documents, each led by the lowest such rank."""
+    def containing(self, wanted: Flags | None = None) -> list[tuple[int, int]]:
+        """The blocks that hold any wanted document, as sorted (lowest such rank, block number)."""
         ranks = self._ranks.copy()
         if wanted is not None:
-            ranks[self._rows[~wanted]] = UNWANTED
+            ranks[self._rows[~wanted]] = UNSELECTED
         lowest = np.minimum.reduceat(ranks, self._cache.groups).tolist()
         found = ((lowest[span[0]], number) for number, span in enumerate(self._cache.spans))
-        return sorted(each for each in found if each[0] != UNWANTED)
+        return sorted(each for each in found if each[0] != UNSELECTED)
 
     def each(self, work: Callable[[int], R], numbers: list[int]) -> Iterator[R]:
-        """The results of work on these blocks, in order. A few are not worth threads."""
+        """Map `work` over these block numbers, in order; on threads if there are enough blocks."""
         return self._workers.map_locally(work, numbers) if len(numbers) > 12 else map(work, numbers)

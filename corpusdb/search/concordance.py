@@ -1,4 +1,4 @@
-"""Concordances."""
+"""Builds a concordance: finds, samples, sorts and pages the hits, then adds their context."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -13,7 +13,7 @@ from corpusdb.search import SearchOptions
 from corpusdb.search.context import context_lines
 from corpusdb.search.hints import explain_no_hits
 from corpusdb.search.lexicon import Lexicon
-from corpusdb.search.matcher import Finder, Hits
+from corpusdb.search.matcher import Hits, Matcher
 from corpusdb.text.unspaced import EXTRAS
 
 _SORT_WORDS = 3
@@ -25,24 +25,24 @@ def search(scope: Scope, query: str, options: SearchOptions) -> pl.DataFrame:
     """One row a hit, with its context."""
     offset, limit = options["offset"], options["limit"]
     end = None if limit is None else offset + limit
-    finder, lexicon = Finder(scope, query), Lexicon.of(scope)
+    matcher, lexicon = Matcher(scope, query), Lexicon.of(scope)
     sample, side = options["sample"], options["sort"]
     needs_all = sample or side != "position"
-    found: Iterable[Hits] = (each.own for each in finder.found(None if needs_all else end))
+    found: Iterable[Hits] = (each.own for each in matcher.found(None if needs_all else end))
     if side != "position" and end is not None and not sample:
-        found = _contenders(found, partial(_letters, lexicon, side, 0), end)
-    hits = _in_order(finder, found)
+        found = _with_lowest_keys(found, partial(_alphabetical_rank, lexicon, side, 0), end)
+    hits = _in_order(matcher, found)
     if not len(hits) and end != 0:
-        explain_no_hits(scope, finder.meanings)
+        explain_no_hits(scope, matcher.meanings)
     if sample and sample < len(hits):
         rng = np.random.default_rng(options["seed"])
         hits = hits[np.sort(rng.choice(len(hits), sample, replace=False))]
     if side != "position":
-        keys = _of_each(finder, hits, partial(_sort_keys, lexicon, side), _SORT_WORDS)
+        keys = _measure_hits(matcher, hits, partial(_sort_keys, lexicon, side), _SORT_WORDS)
         hits = hits[np.lexsort(keys[::-1])]
     hits = hits[offset:end]
     documents = scope.index[hits[:, 0]]
-    columns = _of_each(finder, hits, partial(_places, lexicon), len(_PLACE)).astype(np.int32)
+    columns = _measure_hits(matcher, hits, partial(_places, lexicon), len(_PLACE)).astype(np.int32)
     places = documents.hstack(pl.DataFrame(dict(zip(_PLACE, columns, strict=True))))
     words, sentences = options["context"], options["sentences"]
     # Where spaces do not part the words, the stored words measure the context.
@@ -50,7 +50,7 @@ def search(scope: Scope, query: str, options: SearchOptions) -> pl.DataFrame:
     lines = context_lines(scope, places.filter(~is_unspaced), words, sentences)
     if is_unspaced.any():
         measure = partial(_context_bounds, lexicon, words)
-        bounds = _of_each(finder, hits[is_unspaced.to_numpy()], measure, len(_BOUNDS))
+        bounds = _measure_hits(matcher, hits[is_unspaced.to_numpy()], measure, len(_BOUNDS))
         bounded = places.filter(is_unspaced).with_columns(**dict(zip(_BOUNDS, bounds, strict=True)))
         order = np.argsort(np.argsort(is_unspaced.to_numpy(), kind="stable"))
         lines = pl.concat([lines, context_lines(scope, bounded, words, None)])[order]
@@ -58,40 +58,42 @@ def search(scope: Scope, query: str, options: SearchOptions) -> pl.DataFrame:
     return places[[*labels, "sentence", "position"]].hstack(lines)
 
 
-def _in_order(finder: Finder, found: Iterable[Hits]) -> Ints:
-    """One row a hit: its document's rank, its block, its index there and its length."""
+def _in_order(matcher: Matcher, found: Iterable[Hits]) -> Ints:
+    """Gather hits in the scope's order, as rows of document rank, block, index and length."""
     rows = [
-        np.array([finder.ranks(each), np.full(len(each.at), each.number), each.at, each.length]).T
+        np.array([matcher.ranks(each), np.full(len(each.at), each.number), each.at, each.length]).T
         for each in found
     ]
     hits = np.concatenate([np.empty((0, 4), np.int32), *rows], dtype=np.int32)
     return hits[np.argsort(hits[:, 0], kind="stable")]
 
 
-def _of_each(finder: Finder, hits: Ints, measure: Callable[[Hits], list[Ints]], rows: int) -> Ints:
-    """One row a measure and one column a hit. Each block is fetched once."""
+def _measure_hits(
+    matcher: Matcher, hits: Ints, measure: Callable[[Hits], list[Ints]], rows: int
+) -> Ints:
+    """Apply `measure` to the hits block by block. Returns an array of (rows, hits)."""
     order = np.argsort(hits[:, 1], kind="stable")
     _, number, at, length = hits[order].T
     bounds = [*np.flatnonzero(changes(number)).tolist(), len(hits)]
     found = np.empty((rows, len(hits)), dtype=np.int64)
     for a, b in pairwise(bounds):
-        block = finder.blocks[number[a]]
+        block = matcher.blocks[number[a]]
         found[:, order[a:b]] = measure(Hits(number[a], block, at[a:b], length[a:b]))
     return found
 
 
 def _sort_keys(lexicon: Lexicon, side: str, found: Hits) -> list[Ints]:
-    return [_letters(lexicon, side, step, found) for step in range(_SORT_WORDS)]
+    return [_alphabetical_rank(lexicon, side, step, found) for step in range(_SORT_WORDS)]
 
 
-def _letters(lexicon: Lexicon, side: str, step: int, found: Hits) -> Ints:
-    """The place in the alphabet of a word beside each hit."""
+def _alphabetical_rank(lexicon: Lexicon, side: str, step: int, found: Hits) -> Ints:
+    """The alphabetical rank of a word on this `side` of each hit; `step` 0 is the nearest."""
     distance = found.length + step if side == "right" else -1 - step
     return lexicon.alphabet.take(found.block.word_near(found.at, distance))
 
 
-def _contenders(found: Iterable[Hits], key: Callable[[Hits], Ints], most: int) -> list[Hits]:
-    """The hits that have one of the lowest keys, so that a page need not sort them all."""
+def _with_lowest_keys(found: Iterable[Hits], key: Callable[[Hits], Ints], most: int) -> list[Hits]:
+    """Keep the hits with the `most` lowest keys and their ties, so that a page sorts only those."""
     lowest: Ints = np.empty(0, dtype=np.uint32)
     ceiling, kept = 2**32 - 1, []
     for each in found:

@@ -21,7 +21,7 @@ _MARKS = (
 def context_lines(
     scope: Scope, hits: pl.DataFrame, words: int, sentences: int | None
 ) -> pl.DataFrame:
-    """With `sentences`, the hit's own and that many more on each side; else so many words.
+    """The text `before`, of and `after` each hit: so many `words`, or else whole `sentences`.
 
     A hit has a `sentence` among the `sentences` of its `document_id`, and a `start` and `stop` in it.
     It may also bring the bounds of its context, as `_cut_lines` takes them.
@@ -43,7 +43,7 @@ def context_lines(
 
 
 def _in_words(scope: Scope, hits: pl.DataFrame, words: int, reach: int) -> pl.DataFrame:
-    """Hits without enough words within `reach` sentences look further.
+    """Cut a context of so many words. Hits with too few within `reach` sentences look further.
 
     Loose punctuation is no word, and a hit keeps the marks that touch it.
     """
@@ -109,6 +109,6 @@ def _cut_lines(scope: Scope, hits: pl.DataFrame, characters: int = 2**31) -> pl.
 
 
 def _in_bytes(text: bytes, characters: Ints) -> Ints:
-    """Cutting by characters would scan the text once for each cut."""
+    """Convert character offsets to byte offsets, which cut UTF-8 without scanning it each time."""
     further = np.flatnonzero(np.frombuffer(text, np.int8) < -64)  # Not a character's first byte.
     return characters + (further - np.arange(len(further))).searchsorted(characters, "right")

@@ -9,7 +9,7 @@ from corpusdb.arrays import Ints
 from corpusdb.results.scope import Scope
 from corpusdb.search.hints import explain_no_hits
 from corpusdb.search.lexicon import Lexicon
-from corpusdb.search.matcher import Finder
+from corpusdb.search.matcher import Matcher
 from corpusdb.text.language import language
 
 NAMED_FORMS = 10
@@ -17,22 +17,21 @@ MOST_FORMS = 1_000_000  # More distinct matches than this are counted, but not n
 
 
 def count_hits(scope: Scope, query: str) -> pl.DataFrame:
-    """One row, or one a part."""
-    finder = Finder(scope, query)
-    rows = scope.index.with_columns(
-        group=pl.col("part").rank("dense").fill_null(0) if scope.by else pl.lit(0)
-    ).cast({"group": pl.Int32})
+    """Count a query's hits, with their rate and commonest forms: in all, or for each part."""
+    matcher = Matcher(scope, query)
+    number = pl.col("part").rank("dense").fill_null(0) if scope.by else pl.lit(0)
+    rows = scope.index.with_columns(group=number.cast(pl.Int32))
     group = rows["group"].to_numpy()
     hits = np.zeros(rows.height, dtype=np.int64)
     forms: list[pl.DataFrame] | None = []
-    for rank, frequency, matches in _matches(finder, scope):
+    for rank, frequency, matches in _matches(matcher, scope):
         np.add.at(hits, rank, frequency)
         if forms is not None:
-            forms.append(_added([matches.with_columns(group=group[rank], frequency=frequency)]))
+            forms.append(_summed([matches.with_columns(group=group[rank], frequency=frequency)]))
             if sum(map(len, forms)) > 2 * MOST_FORMS:
-                forms = [merged] if len(merged := _added(forms)) <= MOST_FORMS else None
+                forms = [merged] if len(merged := _summed(forms)) <= MOST_FORMS else None
     if not hits.any():
-        explain_no_hits(scope, finder.meanings)
+        explain_no_hits(scope, matcher.meanings)
     total, words = pl.col("hits").sum(), pl.col("words").cast(pl.Int64).sum()
     counts = (
         rows.with_columns(hits=hits)
@@ -45,14 +44,13 @@ def count_hits(scope: Scope, query: str) -> pl.DataFrame:
             (total / words * 1e6).alias("per_million"),
         )
     )
-    named = _named(_added(forms)) if forms else {}
-    counts = counts.with_columns(
-        forms=pl.Series([named.get(each) for each in counts["group"]], dtype=pl.String)
-    )
+    named = _summaries(_summed(forms)) if forms else {}
+    summaries = pl.Series([named.get(each) for each in counts["group"]], dtype=pl.String)
+    counts = counts.with_columns(forms=summaries)
     return counts.sort(pl.col("group") == 0, "group").drop("group")
 
 
-def _matches(finder: Finder, scope: Scope) -> Iterator[tuple[Ints, Ints, pl.DataFrame]]:
+def _matches(matcher: Matcher, scope: Scope) -> Iterator[tuple[Ints, Ints, pl.DataFrame]]:
     """Batches of document ranks, frequencies, and the `form` that was matched."""
     lexicon, languages = Lexicon.of(scope), scope.index["language"]
     turkish = [code for code in languages.unique() if language(code).dotless_i]
@@ -63,23 +61,23 @@ def _matches(finder: Finder, scope: Scope) -> Iterator[tuple[Ints, Ints, pl.Data
         columns = [pl.lit(names.gather(lexicon.rows[each] + shift[rank])) for each in words]
         return pl.select(form=pl.concat_str(columns, separator=" "))
 
-    if known := finder.word_counts():
+    if known := matcher.word_counts():
         rank, word, frequency = known
         yield rank, frequency.astype(np.int64), forms(rank, [word])
         return
-    for each in finder.found():
+    for each in matcher.found():
         for length in np.unique(each.own.length).tolist():
             found = each.own.only(each.own.length == length)
-            rank = finder.ranks(found)
+            rank = matcher.ranks(found)
             words = [found.block.word[found.at + n] for n in range(length)]
             yield rank, np.ones(len(rank), np.int64), forms(rank, words)
 
 
-def _added(frames: list[pl.DataFrame]) -> pl.DataFrame:
+def _summed(frames: list[pl.DataFrame]) -> pl.DataFrame:
     return pl.concat(frames).group_by("group", "form").agg(pl.col("frequency").sum())
 
 
-def _named(forms: pl.DataFrame) -> dict[int, str]:
+def _summaries(forms: pl.DataFrame) -> dict[int, str]:
     """For each group, its commonest forms: `wolf 3 (60%), wolves 2 (40%)`."""
     if forms.height > MOST_FORMS:
         return {}
@@ -102,6 +100,6 @@ def _named(forms: pl.DataFrame) -> dict[int, str]:
 
 
 def _percent(part: int, whole: int) -> str:
-    """Rounded, but never to none or all."""
+    """Format a share as a percentage, never rounded to 0% or 100%."""
     text = f"{part / whole:.0%}"
     return {"0%": "<1%", "100%": ">99%"}.get(text, text) if part < whole else text

@@ -77,6 +77,7 @@ class _Refused(Exception):
 
 
 def parse_cql(query: str) -> list[Pattern]:
+    """Parse CQL into patterns, or raise an error that points at the mistake."""
     try:
         if len(re.findall(r"[(!]", re.sub(r'"(?:\\.|[^"\\])*"|!=', "", query))) > _DEEPEST:
             raise _Refused(0, f"it may have {_DEEPEST} brackets and negations")
@@ -112,7 +113,7 @@ def _explain(error: UnexpectedInput, query: str) -> tuple[int, str]:
 
 @cache
 def _parser() -> Lark:
-    return Lark(_GRAMMAR, parser="lalr", transformer=_Meaning())
+    return Lark(_GRAMMAR, parser="lalr", transformer=_ToPatterns())
 
 
 def _match(attribute: str, string: Token, flags: Token | None = None) -> Match:
@@ -135,7 +136,7 @@ def _match(attribute: str, string: Token, flags: Token | None = None) -> Match:
     return Match(_ATTRIBUTES[attribute], f"(?i){pattern}" if ignore_case else pattern)
 
 
-class _Meaning(Transformer[Token, list[Pattern]]):
+class _ToPatterns(Transformer[Token, list[Pattern]]):
     def choice(self, items: list[list[Pattern]]) -> list[Pattern]:
         return limited([pattern for item in items for pattern in item])
 

@@ -22,8 +22,8 @@ def explain_no_hits(scope: Scope, meanings: list[Meaning]) -> None:
 
 
 def hints(scope: Scope, meanings: list[Meaning]) -> list[str]:
-    """A sentence for each of the first parts of the query that no selected word fits."""
-    if meanings[0].spellings:  # Its words are not known.
+    """Explain the first few words or tests of a query that match nothing in the selection."""
+    if meanings[0].spellings:  # A phrase without spaces has no known words to check.
         return []
     lexicon = Lexicon.of(scope)
     is_present = lexicon.totals(scope) > 0
@@ -51,9 +51,8 @@ def hints(scope: Scope, meanings: list[Meaning]) -> list[str]:
                 "add %c after the quotes, or search without them."
             )
         else:
-            found.append(
-                f"“{typed}” does not occur in the selected documents.{_near(scope, typed)}"
-            )
+            advice = _suggestion(scope, typed)
+            found.append(f"“{typed}” does not occur in the selected documents.{advice}")
     return found
 
 
@@ -61,7 +60,7 @@ def _typed(test: Match | Word) -> str:
     return test.form if isinstance(test, Word) else test.pattern.removeprefix("(?i)")
 
 
-def _near(scope: Scope, typed: str) -> str:
+def _suggestion(scope: Scope, typed: str) -> str:
     if len(typed) > _LONGEST_WORD or pl.escape_regex(typed).replace("\\-", "-") != typed:
         return ""
     near = scope.query("search/near_words", word=typed.lower(), documents=scope.ids)

@@ -28,7 +28,7 @@ class Lexicon:
         return scope.database.cached("lexicon", Lexicon)
 
     def lower(self, dotless_i: bool) -> pl.Series:
-        """The column `lower`, or its like for languages with Turkish capitals."""
+        """Each form in lower case; with `dotless_i`, by the rules of Turkish."""
         return self._turkish_lower if dotless_i else self.words["lower"]
 
     @cached_property
@@ -36,7 +36,7 @@ class Lexicon:
         return lower_cases(self.words["form"], dotless_i=True)
 
     def matching(self, test: Test) -> Ints:
-        """The ids of the words that pass."""
+        """The ids of the words that pass a test."""
         return self.words["word_id"].filter(self._passes(test)).to_numpy()
 
     def _passes(self, test: Test) -> pl.Series:
@@ -72,14 +72,14 @@ class Lexicon:
 
     @cached_property
     def alphabet(self) -> Ints:
-        """Each word's place in it. Accents count only between words that are otherwise alike."""
+        """Each word id's alphabetical rank. Accents only break ties."""
         lower = self.words["lower"]
         accented = (lower.str.len_bytes() > lower.str.len_chars()).arg_true()
         bare = lower.gather(accented).str.normalize("NFD").str.replace_all(r"\p{M}", "")
         return self.by_id((lower.clone().scatter(accented, bare) + " " + lower).rank("dense"))
 
     def names(self, unit: str) -> pl.Series:
-        """The terms of a unit, by row. Forms have a second row each, for their Turkish lower case."""
+        """The lemmas or lower-case forms by row. Forms are listed again in Turkish lower case."""
         if unit == "lemma":
             return self.words["lemma"]
         return pl.concat([self.lower(False), self.lower(True)])
@@ -105,7 +105,7 @@ class Lexicon:
         return totals
 
     def by_lemma(self, counts: Ints) -> Floats:
-        """Counts by word id, added up at the row of each word's lemma."""
+        """Sum counts by word id into counts by lemma, at the rows that `term_rows` gives."""
         return np.bincount(self.term_rows("lemma"), counts, self.words.height).astype(float)
 
     @cached_property

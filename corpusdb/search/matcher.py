@@ -8,14 +8,14 @@ import numpy as np
 
 from corpusdb.arrays import Flags, Ints, changes
 from corpusdb.results.scope import Scope
-from corpusdb.search.blocks import UNWANTED, Block, Blocks
+from corpusdb.search.blocks import UNSELECTED, Block, Blocks
 from corpusdb.search.lexicon import Lexicon
 from corpusdb.search.meaning import meanings
 from corpusdb.search.spelled_out import SpelledOut
 from corpusdb.search.syntax import Attached
 
-_WIDE = 2000  # A test that more words pass is not worth looking up by document.
-_FEW = 6  # Comparing with so many ids is quicker than looking each word up.
+_WIDE = 2000  # Tests that match more word ids than this are not counted by document first.
+_FEW = 6  # Up to this many ids, comparing is quicker than a lookup table.
 
 
 class Hits(NamedTuple):
@@ -28,7 +28,7 @@ class Hits(NamedTuple):
 
     @property
     def own(self) -> "Hits":
-        """Without those in the margins."""
+        """The hits outside the block's margins, which belong to its neighbours."""
         return self.only(slice(*self.at.searchsorted(self.block.own)))
 
     def only(self, keep: Flags | slice) -> "Hits":
@@ -65,7 +65,9 @@ class _Test:
 _Steps = tuple[int, list[tuple[int, _Test]]]
 
 
-class Finder:
+class Matcher:
+    """Finds a query's hits in a scope, reading only the blocks where they can be."""
+
     def __init__(self, scope: Scope, query: str) -> None:
         self.meanings = meanings(scope, query)
         self._lexicon = lexicon = Lexicon.of(scope)
@@ -89,7 +91,7 @@ class Finder:
         self.blocks = Blocks(scope)
 
     def word_counts(self) -> tuple[Ints, Ints, Ints] | None:
-        """The hits as document ranks, word ids and frequencies, if no text need be read for that."""
+        """The hits as document ranks, word ids and frequencies; None if the text must be read."""
         if self._spelled:
             return None
         rank, word, frequency = self._frequencies
@@ -105,8 +107,8 @@ class Finder:
         return self.blocks.ranks(found.number).take(found.block.document_at(found.at))
 
     def found(self, enough: int | None = None) -> Iterator[Hits]:
-        """Block by block, until the first `enough` hits in the scope's order are among them."""
-        blocks = self.blocks.holding(self._possible)
+        """Yield each block's hits, stopping once the first `enough` in the scope's order are found."""
+        blocks = self.blocks.containing(self._possible)
         if enough is None:
             yield from self.blocks.each(self._search, [number for _, number in blocks])
             return
@@ -122,7 +124,7 @@ class Finder:
 
     def _search(self, number: int) -> Hits:
         block, ranks = self.blocks[number], self.blocks.ranks(number)
-        meaning = np.where(ranks == UNWANTED, -1, self._meaning.take(ranks, mode="clip"))
+        meaning = np.where(ranks == UNSELECTED, -1, self._meaning.take(ranks, mode="clip"))
         pieces = []
         for each in np.unique(meaning[meaning >= 0]).tolist():
             found = Hits(number, block, *self._matches(block, self._patterns[each]))
@@ -150,7 +152,7 @@ class Finder:
 
 
 def _places(block: Block, length: int, steps: list[tuple[int, _Test]], lexicon: Lexicon) -> Ints:
-    """Where a pattern begins. Only the places of its rarest word are checked in full."""
+    """Find where a pattern begins in a block. Only the places of its rarest word are checked."""
     room = max(len(block.word) - length + 1, 0)
     at: Ints = np.arange(0 if steps else room)
     if steps:

@@ -1,4 +1,4 @@
-"""What a query means in each selected document. Every command that takes a word asks here."""
+"""Resolves a query into patterns for each selected document. All commands that take a word use it."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -24,9 +24,9 @@ class Meaning:
 
 
 def meanings(scope: Scope, typed: str) -> list[Meaning]:
-    """One for each group of documents that read the query alike.
+    """Resolve a query, once for each group of documents in which it means the same.
 
-    It depends on a document's language and lemmatiser, never on the other documents.
+    The meaning depends on a document's language and lemmatiser, never on the other documents.
     """
     query = parse_query(typed)
     for remark in query.remarks:

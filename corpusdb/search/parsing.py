@@ -24,7 +24,7 @@ _REGULAR = re.compile(r"\w\.[*+]|^\.[*+]|\\[wdb]|^\^\w|\w\$$|\w\[\w+\]\w")
 
 @dataclass(frozen=True)
 class Query:
-    """Either `patterns`, which hold for every document, or `phrases`, any of which may match."""
+    """A parsed query: CQL `patterns`, or plain `phrases` of which any may match."""
 
     patterns: tuple[Pattern, ...] = ()
     phrases: tuple[str, ...] = ()
@@ -32,7 +32,7 @@ class Query:
     remarks: tuple[str, ...] = ()  # On how an ambiguous query was read.
 
     def meaning(self, analyzer: Analyzer) -> list[Pattern]:
-        """What it matches in documents whose words were made so."""
+        """The query's patterns for documents of this language and lemmatiser."""
         found = [plain.pattern(phrase, analyzer, self.is_exact) for phrase in self.phrases]
         own = self.patterns
         if language(analyzer.language).dotless_i:
@@ -41,7 +41,7 @@ class Query:
 
 
 def _with_dotless_i(test: Test) -> Test:
-    """A CQL test that ignores case as Turkish does."""
+    """Rewrite a CQL test that ignores case, so that it follows Turkish case rules."""
     if isinstance(test, Join):
         return Join(test.every, tuple(map(_with_dotless_i, test.tests)))
     if isinstance(test, Not):
@@ -79,7 +79,7 @@ def parse_query(typed: str) -> Query:
 
 
 def _is_wording(quoted: str) -> bool:
-    """Whether it is text to look for, rather than a regular expression for one word."""
+    """Whether quoted text is a literal phrase, rather than a regular expression for one word."""
     if re.search(r"\s", quoted) or "://" in quoted:
         return True
     if re.search(r"\\|\.[*+]|[][{}^]|\(\?", quoted):

@@ -22,7 +22,7 @@ _APOSTROPHES = "'’ʼ"
 
 
 def alternatives(query: str) -> tuple[str, ...]:
-    """The phrases that bars set apart: `old (man|woman)|crone` has three."""
+    """Expand a query's bars into phrases: `old (man|woman)|crone` has three."""
     pieces = [
         piece.split("|") if index % 2 else [piece.replace("|", "\n")]
         for index, piece in enumerate(_GROUP.split(query))
@@ -48,7 +48,7 @@ def remarks(query: str) -> tuple[str, ...]:
 
 
 def is_unspaced(phrase: str) -> bool:
-    """Whether it is in a script whose words a query cannot cut as the text was cut."""
+    """Whether the phrase is in a script without spaces between words, such as Chinese."""
     return not phrase.isascii() and bool(re.search(f"[{UNSPACED}]", phrase))
 
 
@@ -58,7 +58,7 @@ def has_wildcards(phrase: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def pattern(phrase: str, analyzer: Analyzer, is_exact: bool) -> list[Pattern]:
-    """The phrase as a row of tests, or nothing if it has no word."""
+    """Turn a phrase into a list of one pattern, or of none if it has no word."""
     words = cut(phrase, analyzer.language)
     tests = [_test(word, analyzer, is_exact or is_piece) for word, is_piece in words]
     # A pasted passage may begin or end inside a contraction: 'll go, dans l'.
@@ -70,7 +70,7 @@ def pattern(phrase: str, analyzer: Analyzer, is_exact: bool) -> list[Pattern]:
 
 
 def cut(phrase: str, code: str) -> list[tuple[str, bool]]:
-    """Each word in lower case, and whether it is a piece of a contraction."""
+    """Split a phrase into lower-case words, each with whether it is part of a contraction."""
     rules = language(code)
     if re.fullmatch("[A-Za-z ]+", phrase):
         return [(word, False) for word in lower_case(phrase, rules.dotless_i).split()]
@@ -101,7 +101,7 @@ def _test(word: str, analyzer: Analyzer, is_exact: bool) -> Test | None:
 
 
 def word_test(word: str, analyzer: Analyzer, is_exact: bool) -> Word:
-    """What a typed word, in lower case, stands for."""
+    """The test for a typed word in lower case: its form and, unless exact, its lemma."""
     rules = language(analyzer.language)
     # An annotated file may file `elle` under `il`, so a pronoun is found by its form.
     if is_exact or analyzer.lemmatizer == "none" or word in rules.pronouns:

@@ -8,8 +8,8 @@ from corpusdb.results.scope import Scope
 from corpusdb.store.session import Session
 
 
-class _Rows:
-    """Where each document's sentences are stored. DuckDB may move them when it reclaims space."""
+class _RowIndex:
+    """The rowid of each document's first sentence. DuckDB may move rows when it reclaims space."""
 
     def __init__(self, session: Session) -> None:
         self.find(session)
@@ -21,7 +21,7 @@ class _Rows:
         self._first = first
 
     def fetch(self, session: Session, documents: Ints, sentences: Ints) -> pl.Series | None:
-        """None if the rows hold other sentences."""
+        """Read the sentences by rowid. Returns None if the rows have moved."""
         rows = self._first[documents] + sentences - 1
         found = session.frame("search/sentences_by_row", wanted=pl.DataFrame({"row": rows}))
         stored, document, sentence = (column.to_numpy() for column in found.drop("text"))
@@ -38,7 +38,7 @@ def sentence_texts(scope: Scope, documents: Ints, sentences: Ints) -> pl.Series:
     """The text of each of these sentences, which must exist."""
     if not len(documents):
         return pl.Series("text", dtype=pl.String)
-    rows = scope.database.cached("sentence rows", _Rows)
+    rows = scope.database.cached("sentence rows", _RowIndex)
     with scope.database.read() as session:
         if (texts := rows.fetch(session, documents, sentences)) is not None:
             return texts

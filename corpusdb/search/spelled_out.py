@@ -15,7 +15,7 @@ _LONGEST_WORD = 100
 
 
 class SpelledOut:
-    """A state is the number of letters spelled so far, and a word leads from one to another."""
+    """An automaton for one phrase. Its state counts the letters matched, and each word moves it on."""
 
     def __init__(self, letters: str, lexicon: Lexicon) -> None:
         self._size = len(letters)
@@ -32,7 +32,7 @@ class SpelledOut:
         self._first = steps.filter(start=0)["word_id"].to_numpy()
 
     def matches(self, block: Block) -> tuple[Ints, Ints]:
-        """Where it begins within a sentence, and how many words it takes there."""
+        """Where the phrase begins in a block, and its length in words. It stays in one sentence."""
         at = np.flatnonzero(np.isin(block.word, self._first))
         state, length = np.zeros(len(at), dtype=np.int64), 0
         found = [np.empty((2, 0), dtype=np.int64)]

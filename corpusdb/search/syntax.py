@@ -1,4 +1,4 @@
-"""What a query means, whichever way it was typed."""
+"""The tests and patterns that both plain and CQL queries are parsed into."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -13,7 +13,7 @@ MOST_STEPS = MOST_PATTERNS * LONGEST_REPEAT
 
 @dataclass(frozen=True)
 class Analyzer:
-    """How a document's words were made, which decides what a typed word means in it."""
+    """A document's language and lemmatiser, which decide what a typed word matches in it."""
 
     language: str
     lemmatizer: Literal["simplemma", "spacy", "none", "file"]
@@ -30,7 +30,7 @@ class Match:
 
 @dataclass(frozen=True)
 class Word:
-    """A form in any case, and with a `lemma` all the forms of that too."""
+    """Matches a form in any case and, if `lemma` is set, every form of that lemma."""
 
     form: str
     lemma: str | None = None
@@ -51,7 +51,7 @@ class Not:
 
 @dataclass(frozen=True)
 class Join:
-    every: bool  # Else any.
+    every: bool  # True if all the tests must pass, False if any one will do.
     tests: tuple["Test", ...]
 
 
@@ -60,7 +60,7 @@ Pattern = tuple[Test | None, ...]  # One test a word; None is any word.
 
 
 def in_sequence(parts: list[list[Pattern]]) -> list[Pattern]:
-    """Every way to follow one alternative of each part with one of the next."""
+    """Concatenate parts that each have alternative patterns, in every combination."""
     patterns: list[Pattern] = [()]
     for alternatives in parts:
         patterns = limited([a + b for a in patterns for b in alternatives])

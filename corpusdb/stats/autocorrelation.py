@@ -6,7 +6,7 @@ from corpusdb.arrays import Floats, Ints
 
 
 def autocorrelations(positions: Ints, counts: Ints, lengths: Ints, max_lag: int) -> Floats:
-    """Equation 7 for many words, as (words, max_lag + 1); NaN at lags as long as the text.
+    """Each word's autocorrelation (equation 7), as (words, max_lag + 1); NaN past the text's end.
 
     `positions` holds each word's rising sentence numbers, end to end; `counts` says how many each
     word has, and `lengths` how many sentences its text has.

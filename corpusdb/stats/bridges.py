@@ -24,17 +24,17 @@ def best_pairs(score: Floats, allowed: Flags, count: int) -> tuple[Ints, Ints]:
 
 
 def find_bridges(
-    score: Floats, real: Flags, recurring: Flags, outreach: Floats, frequency: Floats
+    score: Floats, strong: Flags, recurring: Flags, outreach: Floats, frequency: Floats
 ) -> list[tuple[int, int, int]]:
-    """Each (bridge, one side, other side), best first.
+    """Find the bridges, best first, each as (bridge, one side, other side).
 
-    `real` marks the links well beyond chance, and `recurring` those that are merely above it.
+    `strong` marks the links well beyond chance, and `recurring` those that are merely above it.
 
     The parts of the graph are what its strongest links hold together. A bridge is a term of low
     outreach whose own best links lead to commoner terms of higher outreach in two different parts.
     """
     size = len(score)
-    a, b = best_pairs(score, real, max(60, size // 2))
+    a, b = best_pairs(score, strong, max(60, size // 2))
     reach = np.nan_to_num(outreach)
     found = []
     for term in np.flatnonzero((reach <= np.median(reach)) & (recurring.sum(axis=1) >= 2)).tolist():
@@ -65,12 +65,12 @@ def find_whispers(
     """
     a, b = best_pairs(score, linked & (score > 0), _WHISPER_PAIRS)
     strength, sums = timeline.whispers(a, b)
-    surprise = association(strength, sums, sentences)
+    excess = association(strength, sums, sentences)
     across = [np.ix_(one, other) for one in (a, b) for other in (a, b)]
     own = score[a, b]
     # Two links that are themselves strongly linked are one episode, and no secret.
     faint = np.max([score[at] for at in across], axis=0) < np.minimum.outer(own, own)
     distinct = ~np.any([related[at] for at in across], axis=0)
-    first, second = best_pairs(surprise, (strength > 0) & faint & distinct, MOST)
+    first, second = best_pairs(excess, (strength > 0) & faint & distinct, MOST)
     terms = np.column_stack([a[first], b[first], a[second], b[second]])
-    return terms, strength[first, second], surprise[first, second]
+    return terms, strength[first, second], excess[first, second]

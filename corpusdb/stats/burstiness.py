@@ -12,13 +12,13 @@ import numpy as np
 from corpusdb.arrays import Floats, Ints, starts
 
 MIN_SENTENCES = 8
-_CONTINUOUS = 5e-5  # At a lower rate, gaps are so long that their being whole does not matter.
+_CONTINUOUS = 5e-5  # At a lower rate, gaps are so long that they can be treated as continuous.
 # For the continuity correction: how far the statistic moves when gaps of 2 and 2 become 1 and 3.
 _STEP = math.log(4 / 3)
 
 
 def burstiness(positions: Ints, counts: Ints, lengths: Ints) -> tuple[Floats, Floats]:
-    """A z-score and a one-sided p-value for each word; NaN if it is too rare, or everywhere."""
+    """A z-score and a one-sided p-value for each word; NaN if it is too rare or too common to test."""
     first = starts(counts)
     gaps = np.diff(positions, prepend=0)
     gaps[first] = positions[first]
@@ -53,9 +53,8 @@ def _null(count: int, length: int) -> tuple[float, float, float]:
     # Gaps are geometric but for their fixed sum, so only the part not linear in the gap varies.
     weight = share * (1 - share) ** (gap - 1)
     centred_gap, centred = gap - weight @ gap, weight @ log_gap - log_gap
-    residual = centred - centred_gap * (weight @ (centred * centred_gap)) / (
-        weight @ centred_gap**2
-    )
+    covariance = weight @ (centred * centred_gap)
+    residual = centred - centred_gap * covariance / (weight @ centred_gap**2)
     variance = weight @ residual**2
     skew = (weight @ residual**3) / variance**1.5 / math.sqrt(free)
     return float(mean), math.sqrt(free * variance), float(max(skew, 1e-3))

@@ -1,4 +1,4 @@
-"""Distances between the rows of a sparse (texts, lemmas) matrix of counts, and their shape."""
+"""Distances between the rows of a sparse (texts, lemmas) matrix of counts, with a tree and a map."""
 
 import numpy as np
 from scipy import sparse
@@ -84,7 +84,7 @@ def tree(distances: Floats) -> tuple[Ints, Floats, Floats]:
     return parent, np.append(np.zeros(size), merges[:, 2]), place
 
 
-def flat_map(distances: Floats) -> Floats:
+def classical_scaling(distances: Floats) -> Floats:
     """Classical scaling: the (texts, 2) points whose distances are nearest to these."""
     values, vectors = np.linalg.eigh(-_centred(distances**2) / 2)
     points = vectors[:, :-3:-1] * np.sqrt(np.maximum(values[:-3:-1], 0))

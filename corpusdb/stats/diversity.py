@@ -1,4 +1,4 @@
-"""Measures of lexical diversity that hardly depend on a text's length. NaN if they cannot be had."""
+"""Measures of lexical diversity that hardly depend on a text's length. NaN where undefined."""
 
 from collections.abc import Iterable
 

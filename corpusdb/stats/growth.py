@@ -17,12 +17,12 @@ class Growth:
 
 
 def fit_growth(totals: Ints, shares: Floats, observed: Ints) -> Growth:
-    """`totals` is each type's frequency; `shares` (u, rising) and `observed` are by milestone."""
+    """Fit p by least squares to types of frequencies `totals`, `observed` at rising `shares` (u)."""
     types = len(totals)
     unseen, spread = _unseen(totals, shares)
-    lever = (shares - 1) * types + unseen
+    slope = (shares - 1) * types + unseen
     # If no word repeats, both vocabularies grow alike, and p does not matter.
-    best = lever @ (observed - types + unseen) / (lever @ lever) if lever @ lever > 1e-9 else 0
+    best = slope @ (observed - types + unseen) / (slope @ slope) if slope @ slope > 1e-9 else 0
     p = float(np.clip(best, 0, 1))
     return Growth(p, p * shares * types + (1 - p) * (types - unseen), np.sqrt((1 - p) * spread))
 
@@ -33,7 +33,7 @@ def deviation(totals: Ints, share: float, p: float) -> float:
 
 
 def _unseen(totals: Ints, shares: Floats) -> tuple[Floats, Floats]:
-    """Σ Vᵢ·Qᵢ(u), and Σ Vᵢ·Qᵢ(u)·(1 − Qᵢ(u))."""
+    """The expected number of unseen types, Σ Vᵢ·Qᵢ(u), and its variance, Σ Vᵢ·Qᵢ(u)·(1 − Qᵢ(u))."""
     frequency, types = np.unique(totals, return_counts=True)
     unseen, spread = np.empty((2, len(shares)))
     for first in range(0, len(shares), 256):

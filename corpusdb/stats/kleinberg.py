@@ -12,7 +12,7 @@ RISE_COST = 1.0  # γ: rising a level costs γ·ln(gaps).
 
 @dataclass(frozen=True)
 class Bursts:
-    """One value a burst: a longest stretch at or above its level, ordered by word."""
+    """Arrays with one value for each burst, by word. A burst is a maximal run at or above a level."""
 
     word: Ints
     level: Ints
@@ -21,7 +21,7 @@ class Bursts:
 
 
 def find_bursts(positions: Ints, counts: Ints) -> Bursts:
-    """`positions` holds each word's rising sentence numbers, end to end, `counts` a word."""
+    """Find all words' bursts. `positions` has each word's `counts` sorted sentences, end to end."""
     level = _levels(positions, counts)
     word = np.repeat(np.arange(len(counts)), counts)
     # level[i] belongs to the gap after position i, and is 0 after a word's last.
@@ -33,9 +33,8 @@ def find_bursts(positions: Ints, counts: Ints) -> Bursts:
         found.append(np.array([np.full(len(rises), height), rises, falls]))
     heights, rises, falls = np.hstack(found)
     order = np.lexsort((heights, rises))
-    return Bursts(
-        word[rises[order]], heights[order], positions[rises[order]], positions[falls[order]]
-    )
+    rises, falls = rises[order], falls[order]
+    return Bursts(word[rises], heights[order], positions[rises], positions[falls])
 
 
 def _levels(positions: Ints, counts: Ints) -> Ints:

@@ -20,7 +20,7 @@ _BLOCK = 512  # Curves at a time, so that the arrays stay in the processor's cac
 
 @dataclass(frozen=True)
 class Fit:
-    """One value a curve."""
+    """The fitted parameters, with one value for each curve."""
 
     alpha: Floats
     beta: Floats
@@ -34,7 +34,7 @@ class Fit:
 
 
 def fit_kww(curves: Floats) -> Fit:
-    """`curves` is (words, lags) from lag 0, where data and model are both 1."""
+    """Fit each row of `curves`, which is (words, lags) from lag 0, where data and model are 1."""
     drop = 1 - curves[:, 1:]
     log_lag = np.log(np.arange(1.0, curves.shape[1]))
     blocks = np.array_split(drop, max(1, -(-len(drop) // _BLOCK)))
@@ -66,8 +66,11 @@ def _grid(lags: int) -> tuple[Floats, Floats, Floats]:
 
 
 def _best_on_grid(drop: Floats) -> Floats:
-    """Ranks points by shape alone where α can absorb the level, and allows for a small slip in
-    the level where it cannot; otherwise the grid's coarseness would decide."""
+    """Choose each curve's starting (u, β) from the grid.
+
+    Points are ranked by shape alone where α can absorb the level, and a small error in the level
+    is allowed where it cannot. Otherwise the grid's coarseness would decide.
+    """
     lags = drop.shape[1]
     points, shape, mean = _grid(lags)
     level = drop.mean(axis=1, keepdims=True)
@@ -83,7 +86,7 @@ def _dot(a: Floats, b: Floats) -> Floats:
 
 
 def _evaluate(drop: Floats, u: Floats, beta: Floats, log_lag: Floats) -> Floats:
-    """Rows: α, squared error, the gradient in u and β, and the three curvatures uu, uβ, ββ."""
+    """The fit at (u, β), as rows: α, squared error, gradient in u and β, curvatures uu, uβ, ββ."""
     rise, slope = _rise(u, beta, log_lag)
     norm = _dot(rise, rise)
     alpha = np.clip(_dot(rise, drop) / norm, 0, 1)
@@ -98,7 +101,7 @@ def _evaluate(drop: Floats, u: Floats, beta: Floats, log_lag: Floats) -> Floats:
 
 
 def _descend(drop: Floats, u: Floats, beta: Floats, log_lag: Floats) -> tuple[Floats, Floats]:
-    """Moves u and β in place, and returns α and the squared error."""
+    """Improve u and β in place by damped Gauss-Newton steps. Returns α and the squared error."""
     state = _evaluate(drop, u, beta, log_lag)
     damping = np.full(len(drop), 1e-4)
     active = np.arange(len(drop))

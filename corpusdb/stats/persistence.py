@@ -12,7 +12,7 @@ _ECHO_REACH = 10  # Sentences.
 
 
 class Timeline:
-    """Where terms occur. Callers keep documents at least a persistence function's length apart."""
+    """The sentences where terms occur. Documents must lie a persistence function's length apart."""
 
     def __init__(self, sentence: Ints, term: Ints, terms: int, persistence: Floats) -> None:
         """`sentence` (rising) and `term` have one value an occurrence."""
@@ -20,7 +20,7 @@ class Timeline:
         self.persistence = persistence
 
     def _smoothed(self) -> Iterator[sparse.csc_array]:
-        """Equation 3, padded at both ends, as blocks of (sentences, terms)."""
+        """Yield the terms' counts smoothed by persistence (equation 3), in blocks of sentences."""
         reach = len(self.persistence) - 1
         for first in range(-reach, int(self._sentence.max(initial=-1)) + 1, _BLOCK):
             low, high = np.searchsorted(self._sentence, [first, first + _BLOCK + reach])
@@ -32,14 +32,14 @@ class Timeline:
             yield sparse.csc_array(cells, shape=(height, self._terms))
 
     def strengths(self) -> Floats:
-        """Equation 2, as (terms, terms)."""
+        """The cross-correlation of each two terms (equation 2), as (terms, terms)."""
         total = np.zeros((self._terms, self._terms))
         for block in self._smoothed():
             total += (block.T @ block).toarray()
         return total
 
     def whispers(self, a: Ints, b: Ints) -> tuple[Floats, Floats]:
-        """Equation 5 for every two of the pairs (a[i], b[i]), and each pair's sum after the ⊕."""
+        """The whisper strength of every two links (equation 5), and each link's sum after the ⊕."""
         total, sums = np.zeros((len(a), len(a))), np.zeros(len(a))
         for block in self._smoothed():
             one, other = block[:, a], block[:, b]
@@ -57,7 +57,7 @@ def association(strength: Floats, sums: Floats, sentences: int) -> Floats:
 
 
 def outreach(strength: Floats) -> Floats:
-    """The inverse varimax of each row, whose own term must be 0. NaN for a term with no link."""
+    """Each term's outreach: the inverse varimax of its row, whose diagonal is 0. NaN if unlinked."""
     squares = strength**2
     fourths = (squares**2).sum(axis=1)
     result: Floats = squares.sum(axis=1) ** 2 / np.where(fourths > 0, fourths, np.nan)
@@ -65,7 +65,7 @@ def outreach(strength: Floats) -> Floats:
 
 
 def echo(sentence: Ints, term: Ints, terms: int, sentences: int) -> Floats:
-    """Each term's share of sentences that it follows up within `reach`, less the share by chance.
+    """How often each term recurs within ten sentences, as a share, less the share by chance.
 
     Both arrays are ordered by term, then sentence, without repeats.
     """

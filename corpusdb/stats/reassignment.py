@@ -16,7 +16,7 @@ from corpusdb.stats.saddlepoint import log_choose, upper_tail
 
 MOST_GROUPS = 2000  # Up to this many possible groups, all are tried.
 _NORMAL = 1.5  # Below this z-score the tail is far from significant, and a normal one will do.
-_CELLS = 100_000  # Of the arrays that are worked on at a time.
+_CELLS = 100_000  # Array elements at a time, which bounds memory.
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,7 @@ class Scores:
 
     @cached_property
     def holders(self) -> Floats:
+        """How many documents have each word."""
         return np.rint(self._by_word(self.weights))
 
     @cached_property
@@ -64,19 +65,21 @@ def can_enumerate(documents: int, size: int) -> bool:
     return min(size, documents - size) < 20 and comb(documents, size) <= MOST_GROUPS
 
 
-def chance_of_sum(scores: Scores, word: Ints, size: Ints, held: Ints, observed: Floats) -> Floats:
+def tail_probability(
+    scores: Scores, word: Ints, size: Ints, held: Ints, observed: Floats
+) -> Floats:
     """For each test, the chance that `size` random documents score at least `observed` for `word`.
 
     `held` of the observed documents have the word. Where the groups can be enumerated, each weight
     must be a whole number.
     """
-    everyone, holders = scores.documents, scores.holders[word]
+    population, holders = scores.documents, scores.holders[word]
     # No group outscores one that has the word's best documents, so the tail is at least its chance.
     best = np.minimum(holders, size)
-    least = np.exp(log_choose(size, best) - log_choose(everyone, best))
+    least = np.exp(log_choose(size, best) - log_choose(population, best))
     tail = np.where(held == 0, 1, least)  # Exact if the group has none of the word, or all of it.
     is_open = (held > 0) & (held < holders)
-    for few in filter(lambda each: can_enumerate(everyone, each), np.unique(size).tolist()):
+    for few in filter(lambda each: can_enumerate(population, each), np.unique(size).tolist()):
         at = np.flatnonzero(is_open & (size == few))
         tail[at], is_open[at] = _enumerated(scores, word[at], few, observed[at]), False
     at = np.flatnonzero(is_open)
@@ -85,6 +88,7 @@ def chance_of_sum(scores: Scores, word: Ints, size: Ints, held: Ints, observed: 
 
 
 def _enumerated(scores: Scores, word: Ints, size: int, observed: Floats) -> Floats:
+    """The exact tail probabilities, from all possible groups of this size."""
     members = np.array(list(combinations(range(scores.documents), size)))
     groups = np.zeros((scores.documents, len(members)))
     groups[members, np.arange(len(members))[:, None]] = 1
@@ -101,18 +105,19 @@ def _enumerated(scores: Scores, word: Ints, size: int, observed: Floats) -> Floa
 
 
 def _approximated(scores: Scores, word: Ints, size: Ints, observed: Floats) -> Floats:
+    """Approximate tail probabilities: normal near the mean, by saddlepoint further out."""
     from scipy.special import ndtr
 
-    everyone = scores.documents
-    mean, deviation = scores.total[word] / everyone, np.sqrt(scores.variance[word])
+    population = scores.documents
+    mean, deviation = scores.total[word] / population, np.sqrt(scores.variance[word])
     # A continuity correction: the sum moves in steps as documents with the word come and go.
-    step = np.where(scores.holders < everyone, scores.values[scores.first], 0)[word]
+    step = np.where(scores.holders < population, scores.values[scores.first], 0)[word]
     is_even = deviation < 1  # The same score everywhere, but for rounding.
     excess = (observed - step / 2 - size * mean) / np.where(is_even, np.inf, deviation)
-    z = excess / np.sqrt(size * (1 - size / everyone) * everyone / (everyone - 1))
+    z = excess / np.sqrt(size * (1 - size / population) * population / (population - 1))
     tail: Floats = np.where(is_even, 1, ndtr(-z))
     far = np.flatnonzero(z > _NORMAL)
-    far = far[np.argsort(-scores.points[word[far]], kind="stable")]  # Alike ones need less padding.
+    far = far[np.argsort(-scores.points[word[far]], kind="stable")]  # Sorted, for less padding.
     while len(far):
         at, far = np.split(far, [_CELLS // (scores.points[word[far[0]]] + 1)])
         values, weights = scores.padded(word[at])

@@ -1,4 +1,4 @@
-"""What random samples of equal size from two texts have in common, on average.
+"""The expected overlap in words of two texts' random samples of equal size.
 
 The mean over all possible samples is computed, not simulated, so it needs no seed. For counts X and Y
 of a lemma in two samples, the mean of min(X, Y) is Σ P(X ≥ k)·P(Y ≥ k) over k = 1, 2, ...
@@ -10,17 +10,17 @@ from scipy.special import gammaln
 
 from corpusdb.arrays import Floats, Ints, ranges, starts
 
-_CELLS = 4_000_000  # Of a dense block.
+_CELLS = 4_000_000  # The most elements of a dense block.
 _SPREAD = 6  # Standard deviations above its mean, beyond which a count is as good as impossible.
 
 
 def shared_words(counts: sparse.csr_array, lengths: Floats, size: int, weights: Floats) -> Floats:
     """For each two texts, the mean of Σ weight·min(X, Y) over the lemmas, in samples of `size` words."""
-    owners = np.repeat(lengths, np.diff(counts.indptr))
+    text_lengths = np.repeat(lengths, np.diff(counts.indptr))
     widths = np.zeros(counts.shape[1], dtype=np.int64)
-    np.maximum.at(widths, counts.indices, _highest(counts.data, owners, size))
+    np.maximum.at(widths, counts.indices, _highest(counts.data, text_lengths, size))
     first_column = starts(widths)
-    chances, columns = [], []
+    probabilities, columns = [], []
     for text, length in enumerate(lengths):
         own = slice(*counts.indptr[text : text + 2])
         lemmas = counts.indices[own]
@@ -28,11 +28,13 @@ def shared_words(counts: sparse.csr_array, lengths: Floats, size: int, weights: 
         steps = _highest(frequencies, length, size)
         at_least = _at_least(frequencies, length, size, steps)
         scale = np.repeat(np.sqrt(weights[lemmas]), steps[which])
-        chances.append(at_least[ranges(starts(steps)[which], steps[which])] * scale)
+        probabilities.append(at_least[ranges(starts(steps)[which], steps[which])] * scale)
         columns.append(ranges(first_column[lemmas], steps[which]).astype(np.int32))
     rows = np.cumsum([0, *map(len, columns)], dtype=np.int32)
-    matrix = sparse.csr_array((np.concatenate(chances), np.concatenate(columns), rows)).tocsc()
-    del chances, columns
+    matrix = sparse.csr_array(
+        (np.concatenate(probabilities), np.concatenate(columns), rows)
+    ).tocsc()
+    del probabilities, columns
     return _gram(matrix)
 
 

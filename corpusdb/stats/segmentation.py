@@ -59,7 +59,7 @@ def optimal_bounds(series: Floats, most: int, min_size: int) -> list[Ints]:
 
 
 def assess(series: Floats, bounds: Ints, variance: Variance) -> Order:
-    """Formulas 5 and 6, solved for α."""
+    """Test each cut of a segmentation by Scheffé's test: formulas 5 and 6, solved for α."""
     from scipy.special import fdtrc
 
     sizes = np.diff(bounds)
@@ -71,7 +71,7 @@ def assess(series: Floats, bounds: Ints, variance: Variance) -> Order:
     else:
         error, freedom = errors[:-1] + errors[1:], sizes[:-1] + sizes[1:] - 2
     contrast = np.diff(means)
-    contrast[np.abs(contrast) <= 1e-12 * np.abs(series).max()] = 0  # Rounding is no difference.
+    contrast[np.abs(contrast) <= 1e-12 * np.abs(series).max()] = 0  # Ignore rounding error.
     with np.errstate(divide="ignore", invalid="ignore"):
         f = contrast**2 / (error / freedom * (1 / sizes[:-1] + 1 / sizes[1:]) * cuts)
     return Order(bounds, means, float(errors.sum()), np.nan_to_num(fdtrc(cuts, freedom, f), nan=1))
@@ -80,7 +80,10 @@ def assess(series: Floats, bounds: Ints, variance: Variance) -> Order:
 def search(
     series: Floats, *, alpha: float, min_size: int, variance: Variance, look_ahead: int, most: int
 ) -> tuple[list[Order], Order]:
-    """The orders tried, and the highest accepted. The search passes `look_ahead` rejections in a row."""
+    """Try 1, 2, ... segments until more than `look_ahead` in a row are rejected.
+
+    Returns the orders tried, and the highest that was accepted.
+    """
     tried: list[Order] = []
     chosen = 0
     for bounds in _rising_orders(series, most, min_size):
@@ -93,7 +96,7 @@ def search(
 
 
 def _rising_orders(series: Floats, most: int, min_size: int) -> Iterator[Ints]:
-    """Most searches stop early, so the high orders are computed only if they are reached."""
+    """Yield the best bounds for 1, 2, ... segments. Most searches stop early, so the rest wait."""
     few = optimal_bounds(series, min(most, 8), min_size)
     yield from few
     if len(few) == 8 < most:
@@ -139,7 +142,7 @@ def _best_cut(min_size: int, sums: Floats) -> Floats:
 
 
 def _best_stretch(min_size: int, sums: Floats) -> Floats:
-    """As `_best_cut`, or between the rest and a stretch of 1, 2, 4, ... times `min_size` values."""
+    """The largest contrast at a cut, or of a stretch of 1, 2, 4, ... × `min_size` with the rest."""
     size, width = sums.shape[1], min_size
     best = _best_cut(min_size, sums)
     while width <= size - min_size:

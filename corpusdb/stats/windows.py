@@ -11,7 +11,7 @@ _CELLS = 250_000  # Sorted at a time, to stay in the processor's cache.
 
 
 def window_types(stretches: Iterable[Ints], window: int, step: int) -> Ints:
-    """For the windows that start every `step` words of a text that arrives in stretches."""
+    """Count the types in windows that start every `step` words, of a text given in batches."""
     counts: list[Ints] = [np.empty(0, dtype=np.int64)]
     held: Ints = np.empty(0, dtype=np.int32)
     skip = 0

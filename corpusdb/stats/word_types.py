@@ -19,13 +19,13 @@ class Models:
 
 
 def bic(squared_error: Floats, points: int, parameters: int) -> Floats:
-    """Equation 17. The floor makes two perfect fits equal."""
+    """The Bayesian information criterion (equation 17). The floor makes two perfect fits equal."""
     log_variance: Floats = np.log(np.maximum(squared_error / points, 1e-18))
     return points * log_variance + parameters * math.log(points)
 
 
 def compare_models(curves: Floats) -> Models:
-    """`curves` is (words, lags) from lag 0."""
+    """Fit both models to `curves`, which is (words, lags) from lag 0, and choose by BIC."""
     points = curves.shape[1]
     fit = fit_kww(curves)
     gamma = curves[:, 1:].mean(axis=1)

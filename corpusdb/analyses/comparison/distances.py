@@ -18,7 +18,7 @@ _MOST_SAMPLED = 20_000_000  # Words in all samples together, which bounds time a
 
 
 def distances(scope: Scope, settings: DistanceOptions) -> Tables:
-    """The tables `distances` and `distance_tree`."""
+    """Measure the distance of each pair. Returns the tables `distances` and `distance_tree`."""
     measure = settings["measure"]
     labels = scope.index["part" if scope.by else "document"]
     order = labels.unique().sort(nulls_last=True) if scope.by else labels
@@ -27,9 +27,8 @@ def distances(scope: Scope, settings: DistanceOptions) -> Tables:
         cause = f"This distance needs {fewest} to {MOST_PARTS:,} documents or parts, not {len(order):,}."
         raise NotApplicable(Message(cause, "Change the selection, or group with --by."))
     names = order.cast(pl.String).fill_null("(none)")
-    groups = scope.index.select(
-        "document_id", group=labels.replace_strict(order, range(len(order)))
-    )
+    numbers = labels.replace_strict(order, range(len(order)))
+    groups = scope.index.select("document_id", group=numbers)
     lengths = np.bincount(groups["group"], scope.index["words"]).astype(np.int64)
     size = _sample_size(lengths, fewest, settings)
     is_long = lengths >= (size or 0)
@@ -62,7 +61,7 @@ def distances(scope: Scope, settings: DistanceOptions) -> Tables:
 
 
 def _sample_size(lengths: Ints, fewest: int, settings: DistanceOptions) -> int | None:
-    """The words that stand for each text, or None for all of them."""
+    """Choose how many words to sample from each text; None to compare whole texts."""
     size, most = settings["sample"], _MOST_SAMPLED // len(lengths)
     longest = int(np.sort(lengths)[-fewest])  # The largest sample that enough texts can fill.
     if size:
@@ -91,21 +90,19 @@ def _measure(
     counts = sparse.csr_array(
         (cells["frequency"].to_numpy().astype(float), (np.cumsum(kept)[rows] - 1, columns))
     )
-    if settings["measure"] == "labbe":
+    if (measure := settings["measure"]) == "labbe":
         matrix = stats.labbe_of_samples(counts, size) if size else stats.labbe(counts)
     else:
-        matrix = stats.delta(
-            counts, settings["words"], size, cosine=settings["measure"] == "cosine"
-        )
+        matrix = stats.delta(counts, settings["words"], size, cosine=measure == "cosine")
     return matrix.round(12)  # So that equal distances tie.
 
 
 def _tree(matrix: Floats, names: pl.Series) -> pl.DataFrame:
-    from corpusdb.stats.distances import flat_map, tree
+    from corpusdb.stats.distances import classical_scaling, tree
 
     matrix = np.nan_to_num(matrix, nan=1)
     parent, height, place = tree(matrix)
-    x, y = flat_map(matrix).T
+    x, y = classical_scaling(matrix).T
     nodes = pl.DataFrame({"parent": parent + 1, "height": height, "place": place})
     leaves = pl.DataFrame({"label": names, "x": x, "y": y}).with_row_index("node", 1)
     return (

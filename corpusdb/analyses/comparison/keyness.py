@@ -1,4 +1,4 @@
-"""The lemmas that set a part of the corpus apart."""
+"""Keyness: the lemmas that are more or less frequent in one part of the corpus than in the rest."""
 
 import numpy as np
 import polars as pl
@@ -11,13 +11,13 @@ from corpusdb.feedback import Message, notice
 from corpusdb.results.result import Tables
 from corpusdb.results.runner import run
 from corpusdb.results.scope import Scope
-from corpusdb.stats.reassignment import Scores, can_enumerate, chance_of_sum
+from corpusdb.stats.reassignment import Scores, can_enumerate, tail_probability
 from corpusdb.stats.significance import SIGNIFICANT, q_values
 from corpusdb.stats.specificity import specificity
 from corpusdb.store.selection import satisfying
 
 FEWEST_DOCUMENTS = 3  # On each side, for the test across documents.
-_MISSED = 5  # Among many parts, an absent lemma is listed if this many were to be expected.
+_MIN_EXPECTED = 5  # With over two parts, an absent lemma is listed if expected this often.
 
 
 def keyness(scope: Scope, options: KeynessOptions) -> pl.DataFrame:
@@ -27,13 +27,13 @@ def keyness(scope: Scope, options: KeynessOptions) -> pl.DataFrame:
         raise UsageError("Give either --by FIELD, or --target with or without --reference.")
     if target:
         scope = _two_sides(scope, target, reference)
-    unwanted = WordFilter.load(options)
-    key = {**options, "stopwords": unwanted.stopwords.label}
+    word_filter = WordFilter.load(options)
+    key = {**options, "stopwords": word_filter.stopwords.label}
     sort = key.pop("sort")
 
     def compute(whole: Scope) -> Tables:
-        rows = _compare(whole, unwanted, options["min_frequency"], "target" if target else None)
-        _say_what_is_not_established(rows, bool(target))
+        rows = _compare(whole, word_filter, options["min_frequency"], "target" if target else None)
+        _notice_insignificant(rows, bool(target))
         return {"keyness": rows}
 
     rows = run(KEYNESS, scope, key, compute)["keyness"]
@@ -47,7 +47,7 @@ def keyness(scope: Scope, options: KeynessOptions) -> pl.DataFrame:
     )
 
 
-def _say_what_is_not_established(rows: pl.DataFrame, has_target: bool) -> None:
+def _notice_insignificant(rows: pl.DataFrame, has_target: bool) -> None:
     parts = rows.group_by("part", maintain_order=True).agg(pl.col("q_value").min())
     q = pl.col("q_value")
     for lacking, reason in (
@@ -64,6 +64,7 @@ def _say_what_is_not_established(rows: pl.DataFrame, has_target: bool) -> None:
 
 
 def _two_sides(scope: Scope, target: str, reference: str | None) -> Scope:
+    """Regroup the scope into the parts `target` and `reference`, and drop other documents."""
     names = scope.documents["name"]
     is_target = names.is_in(satisfying(scope.database, target, "--target").implode())
     is_other = ~is_target
@@ -79,9 +80,9 @@ def _two_sides(scope: Scope, target: str, reference: str | None) -> Scope:
 
 
 def _compare(
-    scope: Scope, unwanted: WordFilter, min_frequency: int, only: str | None
+    scope: Scope, word_filter: WordFilter, min_frequency: int, only: str | None
 ) -> pl.DataFrame:
-    """Each part against the rest, or `only` one."""
+    """Count and test the lemmas of each part against the rest, or `only` those of one part."""
     group = pl.col("part").rank("dense").fill_null(2**31 - 1).cast(pl.Int32)
     documents = scope.index.with_columns(group=group)
     parts = documents.group_by("group").agg(
@@ -91,35 +92,35 @@ def _compare(
     )
     if parts.height < 2:
         raise NotApplicable(f"There is nothing to compare: all documents have one {scope.by}.")
-    everyone, whole = documents.height, scope.words
-    floor = pl.lit(0.0) if parts.height == 2 else _MISSED * whole / pl.col("size")
+    population, whole = documents.height, scope.words
+    floor = pl.lit(0.0) if parts.height == 2 else _MIN_EXPECTED * whole / pl.col("size")
     parts = parts.filter(part=only) if only else parts
     parts = parts.with_columns(
-        is_tested=pl.col("count").is_between(FEWEST_DOCUMENTS, everyone - FEWEST_DOCUMENTS)
+        is_tested=pl.col("count").is_between(FEWEST_DOCUMENTS, population - FEWEST_DOCUMENTS)
     )
     tested = parts.filter("is_tested")["count"]
     bins = scope.query(
         "comparison/keyness_counts",
         grouped=documents["document_id", "language", "group", "words"],
-        ignored=unwanted.ignored(scope),
-        documents=everyone,
+        ignored=word_filter.ignored(scope),
+        documents=population,
         min_frequency=min_frequency,
-        exact=any(can_enumerate(everyone, count) for count in tested.unique()),
+        exact=any(can_enumerate(population, count) for count in tested.unique()),
     )
     terms = scope.query("comparison/keyness_terms", bins=bins)
-    scores = _scores(bins.join(terms["term_id", "word"], on="term_id"), everyone)
+    scores = _scores(bins.join(terms["term_id", "word"], on="term_id"), population)
     listed = parts.with_columns(floor=floor.ceil().cast(pl.Int64))
     rows = scope.query("comparison/keyness_rows", bins=bins, terms=terms, parts=listed, whole=whole)
     del bins
-    rows = _tested(rows, whole, scores).sort("p_value", nulls_last=True)
+    rows = _with_tests(rows, whole, scores).sort("p_value", nulls_last=True)
     # A lemma that is not listed for a part still counts as a test.
     in_part, overall = q_values(terms.height).over("group"), q_values(terms.height * len(tested))
     rows = rows.with_columns(q_value=pl.max_horizontal(in_part, overall))
     return scope.query("comparison/keyness_ranking", tested=rows, level=SIGNIFICANT)
 
 
-def _scores(bins: pl.DataFrame, everyone: int) -> Scores:
-    """Each lemma's distribution of scores over the documents.
+def _scores(bins: pl.DataFrame, population: int) -> Scores:
+    """Summarise each lemma's scores over the documents, for the permutation test.
 
     A bin's documents are moved to its two ends, keeping their sum, which can only raise p.
     """
@@ -137,10 +138,10 @@ def _scores(bins: pl.DataFrame, everyone: int) -> Scores:
         ]
     ).sort("word", "value")
     word, value, weight = (column.to_numpy() for column in points)
-    return Scores(everyone, np.bincount(word), value.astype(float), weight)
+    return Scores(population, np.bincount(word), value.astype(float), weight)
 
 
-def _tested(rows: pl.DataFrame, whole: int, scores: Scores) -> pl.DataFrame:
+def _with_tests(rows: pl.DataFrame, whole: int, scores: Scores) -> pl.DataFrame:
     """Add `specificity` and `p_value`."""
     a, total, size = rows["frequency", "all_frequency", "size"].cast(pl.Float64).to_numpy().T
     # Many rare words have the same counts, so each distinct set of counts is computed once.
@@ -156,23 +157,24 @@ def _tested(rows: pl.DataFrame, whole: int, scores: Scores) -> pl.DataFrame:
 
 
 def _p_values(rows: pl.DataFrame, scores: Scores) -> Floats:
-    """Twice the tail on the side that uses the word more, by documents or by words if that is larger.
+    """Two-sided p-values: twice the larger of the tails by documents and by words.
 
-    Short documents lack most words, so by documents alone a part of short ones would seem to avoid them.
+    The tail is that of the side which uses the word more. Short documents lack most words, so by
+    documents alone a part of short ones would seem to avoid them.
     """
     if rows.is_empty():
         return np.empty(0)
 
-    def heavier(column: str, everything: pl.Expr) -> pl.Expr:
+    def on_higher_side(column: str, everything: pl.Expr) -> pl.Expr:
         return pl.when("is_over").then(column).otherwise(everything - pl.col(column)).alias(column)
 
     sides = rows.select(
         "word",
-        heavier("count", pl.lit(scores.documents)),
-        heavier("documents", pl.col("all_documents")),
-        heavier("score", pl.col("all_score")).cast(pl.Float64),
+        on_higher_side("count", pl.lit(scores.documents)),
+        on_higher_side("documents", pl.col("all_documents")),
+        on_higher_side("score", pl.col("all_score")).cast(pl.Float64),
     )
-    by_documents = chance_of_sum(scores, *(column.to_numpy() for column in sides))
+    by_documents = tail_probability(scores, *(column.to_numpy() for column in sides))
     by_words = 10 ** -np.abs(rows["specificity"].to_numpy())
     p: Floats = np.clip(2 * np.maximum(by_documents, by_words), np.finfo(float).tiny, 1)
     return p

@@ -15,7 +15,7 @@ from corpusdb.stats.diversity import mattr, mtld, yule_k
 
 
 def profile(scope: Scope) -> pl.DataFrame:
-    """One row a document."""
+    """Measure each document's length, sentence length and lexical diversity."""
 
     def compute(documents: Scope) -> Tables:
         columns = ["types", "mattr", "mtld", "yule_k"]
@@ -41,7 +41,7 @@ def _texts(scope: Scope) -> Iterator[Ints]:
 
 
 def _measure(text: Ints) -> tuple[int, float, float, float]:
-    """Its types, MATTR, MTLD and Yule's K. The text is sorted in place, to spare a copy."""
+    """A text's types, MATTR, MTLD and Yule's K. Sorts it in place, to spare a copy."""
     in_order = mattr(text), mtld(text)
     text.sort()
     frequencies = np.diff(np.flatnonzero(changes(text)), append=len(text))

@@ -7,7 +7,7 @@ import polars as pl
 
 from corpusdb.analyses.concatenation import Concatenation
 from corpusdb.analyses.discovery import DISCOVERY, DiscoveryOptions
-from corpusdb.analyses.discovery.passages import PASSAGES, Meetings, best_of
+from corpusdb.analyses.discovery.passages import PASSAGES, PassageFinder, closest_per_pair
 from corpusdb.analyses.discovery.terms import Terms, find_terms
 from corpusdb.analyses.discovery.units import load_units
 from corpusdb.analyses.stopwords import Stopwords
@@ -20,11 +20,11 @@ from corpusdb.results.scope import Scope
 from corpusdb.search.passages import passage_texts
 
 MOST_WEIGHTS = 51
-_BEYOND_CHANCE = 2  # Standard deviations.
+_BEYOND_CHANCE = 2  # The standard deviations of association that make a link strong.
 
 
 def discover(scope: Scope, options: DiscoveryOptions, sort: str = "association") -> Result:
-    """The tables `terms`, `links`, `bridges`, `whispers` and `passages`."""
+    """Run chance discovery. Returns `terms`, `links`, `bridges`, `whispers` and `passages`."""
     stop = Stopwords.load(options["stopwords"])
     listed = Stopwords.load(options["focus_file"]).own or frozenset()
     focus = sorted(listed.union(as_list(options["focus"])))
@@ -77,6 +77,7 @@ def _weights(given: object) -> Floats:
 def _analyse(
     text: Concatenation, terms: Terms, weights: Floats, most_links: int, sort: str
 ) -> Tables:
+    """Compute the result tables from the occurrences of the terms."""
     from corpusdb.stats import bridges as graph
     from corpusdb.stats import persistence
 
@@ -92,7 +93,7 @@ def _analyse(
     score = persistence.association(strength, frequency * weights.sum(), sentences)
     score[related] = -np.inf
     reach = persistence.outreach(strength)
-    together, echo = _presence(terms, sentences)
+    together, echo = _cooccurrence_and_echo(terms, sentences)
 
     is_focus = terms.rows["is_focus"].to_numpy()
     focused = is_focus[:, None] | is_focus
@@ -102,16 +103,16 @@ def _analyse(
     )[:, :most_links]
     # Smoothing narrows the spread of association under independence by this much.
     spread = np.sqrt((np.correlate(weights, weights, "full") ** 2).sum()) / weights.sum()
-    real = linked & (score >= _BEYOND_CHANCE * spread) & (together >= 2)
+    strong = linked & (score >= _BEYOND_CHANCE * spread) & (together >= 2)
     recurring = linked & (together >= 2) & (together * sentences > np.outer(frequency, frequency))
-    found = graph.find_bridges(score, real, recurring, reach, frequency)
+    found = graph.find_bridges(score, strong, recurring, reach, frequency)
     bridges = np.array(found, dtype=int).reshape(-1, 3)
-    fours, whispered, surprise = graph.find_whispers(timeline, score, linked, related, sentences)
+    whispers, residue, excess = graph.find_whispers(timeline, score, linked, related, sentences)
 
     def ranked(**columns: object) -> pl.DataFrame:
         return pl.DataFrame(columns).with_row_index("rank", 1)
 
-    meetings = Meetings(text, terms, reach=len(weights) - 1)
+    finder = PassageFinder(text, terms, reach=len(weights) - 1)
     return {
         "terms": terms.rows.with_columns(outreach=reach, echo=echo).with_row_index("rank", 1),
         "links": ranked(
@@ -128,21 +129,21 @@ def _analyse(
             association=score[bridges[:, 0], bridges[:, 2]],
         ),
         "whispers": ranked(
-            **{f"term_{letter}": names[fours[:, index]] for index, letter in enumerate("abcd")},
-            strength=whispered,
-            association=surprise,
+            **{f"term_{letter}": names[whispers[:, index]] for index, letter in enumerate("abcd")},
+            strength=residue,
+            association=excess,
         ),
         "passages": pl.concat(
             [
-                meetings.passages(meetings.closest(a, b), "link"),
-                meetings.passages(_of_bridges(meetings, bridges), "bridge"),
-                meetings.passages(_of_whispers(meetings, terms, fours), "whisper"),
+                finder.passages(finder.closest(a, b), "link"),
+                finder.passages(_bridge_passages(finder, bridges), "bridge"),
+                finder.passages(_whisper_passages(finder, terms, whispers), "whisper"),
             ]
         ),
     }
 
 
-def _presence(terms: Terms, sentences: int) -> tuple[Floats, Floats]:
+def _cooccurrence_and_echo(terms: Terms, sentences: int) -> tuple[Floats, Floats]:
     """How many sentences hold each two terms, and each term's echo."""
     from corpusdb.stats.persistence import Timeline, echo
 
@@ -155,20 +156,20 @@ def _presence(terms: Terms, sentences: int) -> tuple[Floats, Floats]:
     return together, echo(sentence[by_term], term[by_term], size, sentences)
 
 
-def _of_bridges(meetings: Meetings, bridges: Ints) -> pl.DataFrame:
-    sides = meetings.closest(np.repeat(bridges[:, 0], 2), bridges[:, 1:].ravel(), keep=2)
+def _bridge_passages(finder: PassageFinder, bridges: Ints) -> pl.DataFrame:
+    sides = finder.closest(np.repeat(bridges[:, 0], 2), bridges[:, 1:].ravel(), keep=2)
     return sides.with_columns(pl.col("pair") // 2)
 
 
-def _of_whispers(meetings: Meetings, terms: Terms, fours: Ints) -> pl.DataFrame:
-    """Meetings across the two links; first those where neither link is itself present."""
-    a, b = fours[:, [0, 0, 1, 1]].ravel(), fours[:, [2, 3, 2, 3]].ravel()
-    across = meetings.closest(a, b, keep=20).with_columns(pl.col("pair") // 4)
+def _whisper_passages(finder: PassageFinder, terms: Terms, whispers: Ints) -> pl.DataFrame:
+    """Passages that join a whisper's two links, preferring those with the fewest of its terms."""
+    a, b = whispers[:, [0, 0, 1, 1]].ravel(), whispers[:, [2, 3, 2, 3]].ravel()
+    across = finder.closest(a, b, keep=20).with_columns(pl.col("pair") // 4)
     low = np.searchsorted(terms.sentence, across["from"].to_numpy())
     high = np.searchsorted(terms.sentence, across["to"].to_numpy(), side="right")
     present = [
-        len(set(fours[pair].tolist()).intersection(terms.term[first:last].tolist()))
+        len(set(whispers[pair].tolist()).intersection(terms.term[first:last].tolist()))
         for pair, first, last in zip(across["pair"], low.tolist(), high.tolist(), strict=True)
     ]
     penalty = pl.Series(present, dtype=pl.Int64) * 2**48
-    return best_of(across.with_columns(pl.col("distance") + penalty), PASSAGES)
+    return closest_per_pair(across.with_columns(pl.col("distance") + penalty), PASSAGES)

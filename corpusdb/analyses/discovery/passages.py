@@ -7,11 +7,13 @@ from corpusdb.analyses.concatenation import Concatenation
 from corpusdb.analyses.discovery.terms import Terms
 from corpusdb.arrays import Ints, changes, ranges, starts
 
-PASSAGES = 3  # For each link, bridge side and whisper.
+PASSAGES = 3  # Kept for each link and whisper.
 _PROBES = 1_000_000  # Occurrences tried at a time.
 
 
-class Meetings:
+class PassageFinder:
+    """Finds where two terms occur within `reach` sentences of each other."""
+
     def __init__(self, text: Concatenation, terms: Terms, reach: int) -> None:
         self._text, self._terms, self._reach = text, terms, reach
         order = np.argsort(terms.term, kind="stable")
@@ -21,16 +23,15 @@ class Meetings:
         self._key = terms.term[order].astype(np.int64) << 48 | self._position
 
     def closest(self, a: Ints, b: Ints, keep: int = PASSAGES, probes: int = 1500) -> pl.DataFrame:
-        """For each `pair` (a[i], b[i]), its closest meetings, in distinct sentences.
+        """Find where the terms of each `pair` (a[i], b[i]) come closest, in distinct sentences.
 
-        Only the first `probes` occurrences of the rarer term are tried, unless none of them meets.
+        Only the first `probes` occurrences of the rarer term are tried, unless none is near the other.
         """
         swap = self._counts[a] > self._counts[b]
         rare, common = np.where(swap, b, a).astype(np.int64), np.where(swap, a, b).astype(np.int64)
         tried = np.minimum(self._counts[rare], probes)
-        groups = np.split(
-            np.arange(len(a)), np.flatnonzero(changes(np.cumsum(tried) // _PROBES))[1:]
-        )
+        cuts = np.flatnonzero(changes(np.cumsum(tried) // _PROBES))[1:]
+        groups = np.split(np.arange(len(a)), cuts)
         found = pl.concat([self._probe(g, rare[g], common[g], tried[g], keep) for g in groups])
         missed = np.setdiff1d(np.flatnonzero(tried < self._counts[rare]), found["pair"].to_numpy())
         if len(missed):
@@ -60,28 +61,29 @@ class Meetings:
             "first_position": self._position[own].astype(np.int64),
             "second_position": self._position[other].astype(np.int64),
         }
-        return best_of(pl.DataFrame(columns), keep)
+        return closest_per_pair(pl.DataFrame(columns), keep)
 
-    def passages(self, meetings: pl.DataFrame, kind: str) -> pl.DataFrame:
-        """Rows of the `passages` table, for meetings whose `pair` is the rank less one."""
-        meetings = meetings.sort("pair", maintain_order=True)
-        document = self._text.document_at(meetings["first_position"].to_numpy())
+    def passages(self, matches: pl.DataFrame, kind: str) -> pl.DataFrame:
+        """Turn matches from `closest` into rows of `passages`. A row's rank is its `pair` + 1."""
+        matches = matches.sort("pair", maintain_order=True)
+        document = self._text.document_at(matches["first_position"].to_numpy())
         before = pl.Series(self._terms.sentences_before[document] - 1)
         names = self._terms.rows["term"]
-        return meetings.select(
+        return matches.select(
             pl.col("first_position", "second_position") - pl.Series(self._text.before[document]),
             kind=pl.lit(kind),
             rank=pl.col("pair") + 1,
             document=self._text.scope.index["document"].gather(document),
             sentence=pl.col("from") - before,
             last_sentence=pl.col("to") - before,
-            first_term=names.gather(meetings["first_term"]),
-            second_term=names.gather(meetings["second_term"]),
+            first_term=names.gather(matches["first_term"]),
+            second_term=names.gather(matches["second_term"]),
         )
 
 
-def best_of(meetings: pl.DataFrame, keep: int) -> pl.DataFrame:
-    ordered = meetings.sort("pair", "distance", "from", maintain_order=True)
+def closest_per_pair(matches: pl.DataFrame, keep: int) -> pl.DataFrame:
+    """Keep each pair's closest matches, no two of which begin in the same sentence."""
+    ordered = matches.sort("pair", "distance", "from", maintain_order=True)
     ordered = ordered.unique(["pair", "from"], keep="first", maintain_order=True)
     first = np.flatnonzero(changes(ordered["pair"].to_numpy()))
     return ordered[ranges(first, np.minimum(np.diff(first, append=ordered.height), keep))]

@@ -16,21 +16,21 @@ from corpusdb.arrays import MIXER, Flags, Ints, changes, starts
 
 LONGEST = 5  # Words in a phrase.
 # A word is dropped if one phrase has this share of its uses, as Sherlock Holmes has of Sherlock.
-_BOUND = 0.9
+_PHRASE_SHARE = 0.9
 
 
 @dataclass(frozen=True)
 class Terms:
     rows: pl.DataFrame  # term, frequency, is_focus; best first.
-    units: list[tuple[int, ...]]
-    # One value an occurrence, in the text's order. Documents are `padding` sentences apart.
+    units: list[tuple[int, ...]]  # The units that each term is made of.
+    # One value for each occurrence, in text order. Documents are `padding` sentences apart.
     term: Ints
     position: Ints
     sentence: Ints
     sentences_before: Ints  # For each document.
 
     def related(self) -> Flags:
-        """The pairs that share words because one holds or overlaps the other."""
+        """A (terms, terms) mask of the pairs where one term contains or overlaps the other."""
         flags = np.eye(len(self.units), dtype=bool)
         holding: dict[int, list[int]] = {}
         for index, units in enumerate(self.units):
@@ -47,22 +47,22 @@ class Terms:
         return flags
 
 
-class _Reader:
+class _CandidateReader:
     def __init__(self, text: Concatenation, units: Units, padding: int) -> None:
         self._text, self._units = text, units
         sentences = text.scope.index["sentences"].to_numpy().astype(np.int64)
         self.sentences_before = starts(sentences + padding)
-        self._only: list[pl.DataFrame] = []  # A text that fits in one batch is read only once.
+        self._single_batch: list[pl.DataFrame] = []  # So that a short text is read only once.
 
-    def grams(self) -> Iterator[pl.DataFrame]:
-        """One row a run of one to LONGEST words without a stop word or punctuation."""
-        if self._only:
-            yield from self._only
+    def candidates(self) -> Iterator[pl.DataFrame]:
+        """Yield the runs of 1 to LONGEST words without a stop word or punctuation, in batches."""
+        if self._single_batch:
+            yield from self._single_batch
             return
         for first, words in self._text.whole_sentences("word_id", "joined"):
             found = self._find(first, words)
             if len(words["word_id"]) == self._text.size:
-                self._only = [found]
+                self._single_batch = [found]
             yield found
 
     def _find(self, first: int, words: dict[str, Ints]) -> pl.DataFrame:
@@ -89,8 +89,8 @@ class _Reader:
                 "key": key,
                 "length": np.full(len(at), length, dtype=np.int8),
                 "is_focus": focus,
-                "whole": ~follows[at] & ~goes_on[last],
-                "near": near[at],
+                "is_maximal": ~follows[at] & ~goes_on[last],  # No part of a longer run.
+                "near_focus": near[at],
                 "spelled": spelled,
                 "position": position[at] + first,
                 "sentence": sentence[at],
@@ -102,13 +102,14 @@ class _Reader:
 
 
 def find_terms(text: Concatenation, units: Units, options: DiscoveryOptions, padding: int) -> Terms:
-    reader = _Reader(text, units, padding)
+    """Choose the text's best terms, and find all their occurrences."""
+    reader = _CandidateReader(text, units, padding)
     pool = _ranked(_count(reader), options).with_row_index("term")
     lookup = pool.select("key", pl.col("term").cast(pl.Int16))
     places, spellings = [], []
     narrow = pl.Int32 if text.size < 2**31 else pl.Int64  # Half the memory, where it fits.
-    for grams in reader.grams():
-        found = grams.join(lookup, on="key").sort("position", "term")
+    for candidates in reader.candidates():
+        found = candidates.join(lookup, on="key").sort("position", "term")
         places.append(found.select("term", pl.col("position", "sentence").cast(narrow)))
         spellings.append(found.group_by("term", "spelled").agg(pl.len(), pl.col("position").min()))
     commonest = (
@@ -120,11 +121,11 @@ def find_terms(text: Concatenation, units: Units, options: DiscoveryOptions, pad
     )
     words = text.words_at(commonest["position"].to_numpy(), pool["length"].to_numpy())
     documents = text.document_at(commonest["position"].to_numpy())
-    made_of = [
+    unit_ids = [
         tuple(units.at(document, ids).tolist())
         for document, ids in zip(documents, words["word_id"].to_list(), strict=True)
     ]
-    kept = _uncovered(made_of, pool)[: options["terms"]]
+    kept = _not_redundant(unit_ids, pool)[: options["terms"]]
 
     renumbered = np.full(pool.height, -1, dtype=np.int16)
     renumbered[kept] = np.arange(len(kept))
@@ -144,7 +145,7 @@ def find_terms(text: Concatenation, units: Units, options: DiscoveryOptions, pad
     labels = words[kept].select(pl.col("form", "lemma").list.join(" ")).select(term=shown)
     return Terms(
         labels.hstack(pool[kept].select("frequency", "is_focus")),
-        [made_of[index] for index in kept],
+        [unit_ids[index] for index in kept],
         term,
         position,
         sentence,
@@ -152,17 +153,18 @@ def find_terms(text: Concatenation, units: Units, options: DiscoveryOptions, pad
     )
 
 
-def _count(reader: _Reader) -> pl.DataFrame:
+def _count(reader: _CandidateReader) -> pl.DataFrame:
+    """Count each distinct candidate, merging the batches' counts as they come to bound memory."""
     totals = [
         pl.col("length", "is_focus").first(),
-        pl.col("frequency", "near").sum(),
-        pl.col("whole").any(),
+        pl.col("frequency", "near_focus").sum(),
+        pl.col("is_maximal").any(),
         pl.col("position").min(),
     ]
     counted: list[pl.DataFrame] = []
-    for grams in reader.grams():
+    for candidates in reader.candidates():
         counted.append(
-            grams.with_columns(frequency=pl.lit(1, pl.UInt32)).group_by("key").agg(totals)
+            candidates.with_columns(frequency=pl.lit(1, pl.UInt32)).group_by("key").agg(totals)
         )
         if len(counted) == 8:
             counted = [pl.concat(counted).group_by("key").agg(totals)]
@@ -170,39 +172,35 @@ def _count(reader: _Reader) -> pl.DataFrame:
 
 
 def _ranked(counts: pl.DataFrame, options: DiscoveryOptions) -> pl.DataFrame:
-    frequency, length, near = pl.col("frequency").cast(pl.Int64), pl.col("length"), pl.col("near")
-    measure = {
-        "frequency": frequency,
-        "length": (frequency > 1) * length,
-        "both": frequency * length,
-    }
+    """The best candidates, in order: focus words, those near them, then by --rank-by."""
+    frequency, length = pl.col("frequency").cast(pl.Int64), pl.col("length")
+    repeated_length, near = (frequency > 1) * length, pl.col("near_focus")
+    measure = {"frequency": frequency, "length": repeated_length, "both": frequency * length}
     # Next after the focus words come the terms that share their sentences, however rare elsewhere.
     is_companion = ~pl.col("is_focus") & (near > 1)
-    company = pl.when(is_companion).then(near.cast(pl.Float64) ** 2 / frequency).otherwise(0)
-    earliest = -pl.col("position")
-    order = [pl.col("is_focus"), company, measure[options["rank_by"]], frequency, length, earliest]
+    near_score = pl.when(is_companion).then(near.cast(pl.Float64) ** 2 / frequency).otherwise(0)
+    order = [pl.col("is_focus"), near_score, measure[options["rank_by"]]]
+    order += [frequency, length, -pl.col("position")]  # To break ties.
     allowed = counts.filter(
-        pl.col("whole") | (length == 1) | options["subphrases"],
+        pl.col("is_maximal") | (length == 1) | options["subphrases"],
         pl.col("is_focus") | (not options["only_focus"]),
     )
-    # Twice as many as are wanted, since `_uncovered` drops some, though far fewer than half.
+    # Twice as many as are wanted, since `_not_redundant` drops some, though far fewer than half.
     return allowed.top_k(2 * options["terms"] + 50, by=order).sort(order, descending=True)
 
 
-def _uncovered(made_of: list[tuple[int, ...]], pool: pl.DataFrame) -> list[int]:
-    """The candidates that occur more often than the phrases that hold them."""
-    frequencies = pool["frequency"].to_list()
+def _not_redundant(unit_ids: list[tuple[int, ...]], pool: pl.DataFrame) -> list[int]:
+    """The indexes of the candidates that occur more often than any phrase that contains them."""
+    frequencies, is_focus = pool["frequency"].to_list(), pool["is_focus"].to_list()
     held: dict[tuple[int, ...], int] = {}
-    for units, frequency in zip(made_of, frequencies, strict=True):
+    for units, frequency in zip(unit_ids, frequencies, strict=True):
         for size in range(1, len(units)):
             for first in range(len(units) - size + 1):
                 part = units[first : first + size]
                 held[part] = max(held.get(part, 0), frequency)
     return [
         index
-        for index, (units, frequency, is_focus) in enumerate(
-            zip(made_of, frequencies, pool["is_focus"], strict=True)
-        )
-        if (is_focus and len(units) == 1)
-        or held.get(units, 0) < frequency * (_BOUND if len(units) == 1 else 1)
+        for index, (units, frequency) in enumerate(zip(unit_ids, frequencies, strict=True))
+        if (is_focus[index] and len(units) == 1)
+        or held.get(units, 0) < frequency * (_PHRASE_SHARE if len(units) == 1 else 1)
     ]

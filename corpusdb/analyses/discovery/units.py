@@ -1,4 +1,4 @@
-"""What terms are made of: lemmas, forms or stems, less the stop words."""
+"""Maps words to the units that terms are made of: lemmas, forms or stems, without stop words."""
 
 from dataclasses import dataclass, replace
 
@@ -26,11 +26,12 @@ class Units:
     is_focus: Flags  # By unit.
 
     def at(self, documents: Ints, words: Ints) -> Ints:
-        """The units of these word ids, in the documents of these ranks."""
+        """The unit of each word id, given its document's index in the scope."""
         return self.of_word[self.group[documents], words]
 
 
 def load_units(scope: Scope, kind: str, stop: Stopwords, focus: list[str]) -> Units:
+    """Map the scope's words to units of this `kind`, and flag those of the focus words."""
     lexicon = Lexicon.of(scope)
     words = lexicon.words.filter(lexicon.totals(scope)[lexicon.words["word_id"].to_numpy()] > 0)
     languages = scope.documents["language"]
@@ -65,7 +66,7 @@ def load_units(scope: Scope, kind: str, stop: Stopwords, focus: list[str]) -> Un
 
 
 def _significant(scope: Scope, word: str) -> list[Meaning]:
-    """What a significant word stands for, as in `search`. It must be one word, and occur."""
+    """Resolve a --focus word as `search` would. It must be one word, and must occur."""
     word = word.strip()
     found = meanings(scope, word)
     shortest = [min(map(len, each.patterns)) for each in found]
@@ -80,7 +81,10 @@ def _significant(scope: Scope, word: str) -> list[Meaning]:
 
 
 def _focused(words: pl.DataFrame, meaning: Meaning, lexicon: Lexicon, kind: str) -> pl.DataFrame:
-    """Mark the words that it matches. As lemmas they are one unit, so `rose` leaves out `rising`."""
+    """Flag the words that match a focus word, and as lemmas give them a unit of their own.
+
+    So a focus on `rose` leaves out `rising`.
+    """
     for test in (pattern[0] for pattern in meaning.patterns if len(pattern) == 1):
         assert test
         matches = pl.col("word_id").is_in(pl.Series(lexicon.matching(test)).implode())

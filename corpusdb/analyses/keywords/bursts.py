@@ -12,7 +12,7 @@ from corpusdb.results.result import Tables
 from corpusdb.results.runner import run
 from corpusdb.results.scope import Scope
 from corpusdb.search.counts import count_hits
-from corpusdb.search.matcher import Finder
+from corpusdb.search.matcher import Matcher
 from corpusdb.search.syntax import Word
 
 
@@ -25,10 +25,10 @@ def bursts(scope: Scope, query: str) -> pl.DataFrame:
             )
 
     def compute(documents: Scope) -> Tables:
-        finder = Finder(documents, query)
-        rank, sentence = _hits(finder)
+        matcher = Matcher(documents, query)
+        rank, sentence = _hits(matcher)
         hits = np.bincount(rank, minlength=len(documents.ids))
-        words = documents.index.with_columns(lemma=_labels(finder, query), hits=hits)
+        words = documents.index.with_columns(lemma=_labels(matcher, query), hits=hits)
         words = documents.query("keywords/burst_labels", words=words.with_row_index())
         timelines = Timelines.from_hits(words, rank.astype(np.int64) << 32 | sentence)
         return {"bursts": timelines.only(hits > 0).bursts()}
@@ -37,20 +37,20 @@ def bursts(scope: Scope, query: str) -> pl.DataFrame:
     return rows.with_columns(pl.col("lemma").str.strip_prefix("“").str.strip_suffix("”"))
 
 
-def _hits(finder: Finder) -> tuple[Ints, Ints]:
-    """Each hit's document rank and sentence."""
+def _hits(matcher: Matcher) -> tuple[Ints, Ints]:
+    """Each hit's document, as its index in the scope, and its sentence."""
     pieces = [np.empty((2, 0), dtype=np.int32)]
-    for found in (each.own for each in finder.found()):
+    for found in (each.own for each in matcher.found()):
         sentences = found.block.sentences[found.block.sentence_at(found.at)]
-        pieces.append(np.array([finder.ranks(found), sentences], dtype=np.int32))
+        pieces.append(np.array([matcher.ranks(found), sentences], dtype=np.int32))
     rank, sentence = np.hstack(pieces)
     return rank, sentence
 
 
-def _labels(finder: Finder, query: str) -> pl.Series:
-    """For each document, the lemma that one word stands for there; else the query."""
-    labels = pl.repeat(query.strip(), len(finder.meanings[0].documents), eager=True)
-    for meaning in finder.meanings:
+def _labels(matcher: Matcher, query: str) -> pl.Series:
+    """Label each document's bursts: with the lemma for a query of one word, else the query."""
+    labels = pl.repeat(query.strip(), len(matcher.meanings[0].documents), eager=True)
+    for meaning in matcher.meanings:
         word = meaning.patterns[0][0]
         if isinstance(word, Word) and word.form == query.strip().lower():
             labels.scatter(np.flatnonzero(meaning.documents), word.lemma or word.form)

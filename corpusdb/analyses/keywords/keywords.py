@@ -26,7 +26,7 @@ _Task = tuple[pl.DataFrame | None, Timelines]
 
 
 def keywords(scope: Scope, settings: KeywordOptions) -> Result:
-    """The tables `keywords`, `autocorrelations` and `bursts`."""
+    """Rank each document's lemmas. Returns `keywords`, `autocorrelations` and `bursts`."""
     stop = Stopwords.load(settings["stopwords"])
     compute = partial(_batches, stop, settings["min_sentences"], settings["max_lag"])
     return run(KEYWORDS, scope, {**settings, "stopwords": stop.label}, compute)
@@ -35,7 +35,7 @@ def keywords(scope: Scope, settings: KeywordOptions) -> Result:
 def _batches(
     stop: Stopwords, min_sentences: int, max_lag: int, scope: Scope
 ) -> Iterator[tuple[list[int], Tables]]:
-    """The results of many documents at a time, so that an interrupted job keeps what is done."""
+    """Yield the results in batches of documents, so that an interrupted job keeps what is done."""
     floor = min(MIN_SENTENCES, min_sentences)
     # In the stored order, so that a batch reads one stretch of the tables.
     todo = scope.index.sort("document_id")
@@ -91,6 +91,7 @@ def _ranked(scope: Scope, shares: list[Tables]) -> Tables:
 
 
 def _analyse(timelines: Timelines, min_sentences: int, max_lag: int) -> Tables:
+    """Measure the words' bursts and burstiness, and fit the models to the frequent ones."""
     if timelines.words.is_empty():
         return {}
     word = ["document_id", "lemma"]

@@ -1,4 +1,4 @@
-"""Each lemma's sentences along its document, as arrays for the statistics."""
+"""The sentences in which each lemma of a document occurs, as arrays for the statistics."""
 
 from dataclasses import dataclass
 
@@ -40,7 +40,7 @@ class Timelines:
 
 
 def load_timelines(scope: Scope, words: pl.DataFrame) -> Timelines:
-    """`words` has a `document_id`, `lemma` and `length`, and the `word_ids` that count as it."""
+    """Read the timelines of `words`, which has `document_id`, `lemma`, `length` and `word_ids`."""
     wanted = words.with_row_index("word").select("word", "document_id", word_id="word_ids")
     hits = scope.query("keywords/word_sentences", wanted=wanted.explode("word_id").cast(pl.Int32))
     return Timelines.from_hits(words.drop("word_ids"), hits["key"].to_numpy())

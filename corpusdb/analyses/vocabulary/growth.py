@@ -58,7 +58,7 @@ def too_short(text: Concatenation, purpose: str, options: str) -> NotApplicable:
 
 
 def growth(scope: Scope, step: int) -> Result:
-    """The tables `growth` and `growth_rises`."""
+    """Fit the growth model to the vocabulary. Returns the tables `growth` and `growth_rises`."""
 
     def compute(text: Concatenation) -> Tables:
         if text.size < FEWEST_MILESTONES * step:
@@ -80,7 +80,7 @@ def growth(scope: Scope, step: int) -> Result:
 
 
 def diversity(scope: Scope, window: int, step: int) -> Result:
-    """The table `diversity`."""
+    """Count the distinct lemmas in each window. Returns the table `diversity`."""
     if 100 * step < window:
         raise UsageError(f"--step must be at least a hundredth of --window, {-(-window // 100):,}.")
 
@@ -106,8 +106,8 @@ def diversity(scope: Scope, window: int, step: int) -> Result:
 
 def _fit(text: Concatenation, step: int) -> tuple[Ints, Ints, Growth]:
     positions = np.append(np.arange(step, text.size, step), text.size)
-    debuts = np.sort(text.lemmas["first_position"].to_numpy())
-    observed = np.searchsorted(debuts, positions, side="right")
+    first_uses = np.sort(text.lemmas["first_position"].to_numpy())
+    observed = np.searchsorted(first_uses, positions, side="right")
     totals = text.lemmas["total"].to_numpy()
     return positions, observed, fit_growth(totals, positions / text.size, observed)
 

@@ -15,13 +15,13 @@ from corpusdb.stats import segmentation
 from corpusdb.stats.specificity import specificity
 from corpusdb.stats.windows import window_types
 
-MOST_SEGMENTS = 40  # That the search goes up to by itself.
+MOST_SEGMENTS = 40  # The search stops here, unless --segments asks for more.
 _CANDIDATES = 20_000  # Only the most frequent lemmas can stand out in a segment.
 _LEMMAS_KEPT = 25
 
 
 def segments(scope: Scope, settings: SegmentOptions) -> Result:
-    """The tables `segments`, `segmentations`, `segment_lemmas` and `segment_series`."""
+    """Cut the text where its diversity changes. Returns the tables that SEGMENTS declares."""
     window = settings["window"]
 
     def compute(text: Concatenation) -> Tables:

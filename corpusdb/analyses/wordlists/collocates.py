@@ -12,24 +12,24 @@ from corpusdb.results.runner import run
 from corpusdb.results.scope import Scope
 from corpusdb.search.hints import explain_no_hits
 from corpusdb.search.lexicon import Lexicon
-from corpusdb.search.matcher import Finder, Hits
+from corpusdb.search.matcher import Hits, Matcher
 from corpusdb.search.meaning import meanings
 
 MI_FLOOR = 5
 
 
 def collocates(scope: Scope, query: str, options: CollocateOptions) -> pl.DataFrame:
-    """One row a lemma that occurs near the query's hits, the most attached first."""
+    """List the lemmas that occur near the query's hits, the most strongly associated first."""
     window = None if options["sentence"] else options["window"]
     floor = options["min_frequency"] or (MI_FLOOR if options["sort"] == "mi" else 1)
-    lexicon, unwanted = Lexicon.of(scope), WordFilter.load(options)
+    lexicon, word_filter = Lexicon.of(scope), WordFilter.load(options)
 
     def count(part: Scope) -> Tables:
         hits, span, size = 0, 0, 0
         near, totals = np.zeros((2, lexicon.words.height))
-        for documents, is_kept in unwanted.by_language(part):
+        for documents, is_kept in word_filter.by_language(part):
             around, inside = np.zeros((2, len(lexicon.sizes)), dtype=np.int64)
-            for found in Finder(documents, query).found():
+            for found in Matcher(documents, query).found():
                 hits += len(found.own.at)
                 np.add.at(inside, _covered(found, found.at, found.at + found.length), 1)
                 np.add.at(around, _covered(found, *_windows(found, window)), 1)
@@ -67,7 +67,7 @@ def _windows(found: Hits, window: int | None) -> tuple[Ints, Ints]:
 
 
 def _covered(found: Hits, begin: Ints, end: Ints) -> Ints:
-    """The block's own words in any of these ranges, each once."""
+    """The ids of the words in any of these ranges, each place once, without the block's margins."""
     low, high = found.block.own
     end = np.maximum.accumulate(np.clip(end, low, high))
     begin = np.clip(begin, np.append(low, end[:-1]), end)

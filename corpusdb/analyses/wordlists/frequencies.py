@@ -18,7 +18,7 @@ def frequencies(scope: Scope, options: FrequencyOptions) -> pl.DataFrame:
     """One row a lemma, form or n-gram, the commonest first."""
     ngram, unit = options["ngram"], options["unit"]
     limit, floor = options["limit"], options["min_frequency"]
-    lexicon, unwanted = Lexicon.of(scope), WordFilter.load(options)
+    lexicon, word_filter = Lexicon.of(scope), WordFilter.load(options)
     names = lexicon.names(unit)
 
     def count(part: Scope) -> Tables:
@@ -26,7 +26,7 @@ def frequencies(scope: Scope, options: FrequencyOptions) -> pl.DataFrame:
         shares = part.index.select("document_id", share=pl.col("words") / total)
         groups = [
             (group, np.where(is_kept, _term_rows(lexicon, group, unit), -1))
-            for group, is_kept in unwanted.by_language(part)
+            for group, is_kept in word_filter.by_language(part)
         ]
         if ngram == 1:
             rows = _words(part, groups, shares, floor, limit)
@@ -57,7 +57,7 @@ def _words(
     floor: int,
     limit: int | None,
 ) -> pl.DataFrame:
-    """Each group of documents has its terms by word id, and −1 for a word that is left out."""
+    """Count single words. Each group of documents maps word ids to terms, or to −1 if left out."""
     lexicon = Lexicon.of(scope)
     totals = np.zeros(2 * lexicon.words.height + 1)  # The last is for the words left out.
     for group, terms in groups:

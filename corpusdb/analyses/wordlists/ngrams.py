@@ -1,7 +1,7 @@
-"""Counts runs of words exactly, without holding the many that are too rare to be listed.
+"""Counts n-grams exactly, without holding the many that are too rare to be listed.
 
-A first pass counts them by hash. No run is more frequent than its hash's bucket, so only the runs
-in full buckets are then counted in earnest.
+A first pass counts them by hash. No n-gram is more frequent than its hash bucket, so the second
+pass counts only those in buckets that are full enough.
 """
 
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ import polars as pl
 
 from corpusdb.arrays import MIXER, Flags, Ints, nth_largest
 from corpusdb.results.scope import Scope
-from corpusdb.search.blocks import UNWANTED, Block, Blocks
+from corpusdb.search.blocks import UNSELECTED, Block, Blocks
 
 LONGEST = 6
 RUNS_AT_ONCE = 12_000_000
@@ -23,13 +23,13 @@ class Ngrams:
     def __init__(
         self, scope: Scope, groups: list[tuple[Scope, Ints]], size: int, shares: pl.DataFrame
     ) -> None:
-        """Each group of documents has its terms by word id, and −1 for a word that is left out."""
+        """Each group of documents comes with a map from word ids to terms, or to −1 if left out."""
         self._scope, self._size, self._shares = scope, size, shares
         self._groups = [(Blocks(documents), terms) for documents, terms in groups]
         self._bits = min(scope.words.bit_length(), _MOST_BITS)
 
     def commonest(self, floor: int, most: int | None) -> pl.DataFrame:
-        """With their ties, and `term_1` and so on for their terms."""
+        """The `most` commonest n-grams and their ties, with their words as `term_1` and so on."""
         buckets = np.zeros(1 << self._bits, dtype=np.uint32)
         for _, _, _, bucket in self._runs():
             np.add.at(buckets, bucket, np.uint32(1))
@@ -46,7 +46,7 @@ class Ngrams:
         )
 
     def _counted(self, buckets: Ints, least: int) -> pl.DataFrame:
-        """Every run that occurs at least so often, and some others."""
+        """Count the n-grams that occur at least `least` times."""
         full = buckets >= least
         passes = 1 + int(buckets.sum(where=full, dtype=np.int64)) // RUNS_AT_ONCE
         found = []
@@ -70,16 +70,16 @@ class Ngrams:
 
     def _runs(self) -> Iterator[tuple[Block, Ints, Ints, Ints]]:
         for blocks, terms in self._groups:
-            numbers = [number for _, number in blocks.holding()]
+            numbers = [number for _, number in blocks.containing()]
             yield from blocks.each(partial(self._runs_in, blocks, terms), numbers)
 
     def _runs_in(self, blocks: Blocks, terms: Ints, number: int) -> tuple[Block, Ints, Ints, Ints]:
-        """A block with its terms, and the place and bucket of each run within a sentence."""
+        """A block, its words as terms, and the start and bucket of each n-gram within a sentence."""
         block = blocks[number]
         terms = terms.take(block.word, mode="clip")
         low, high = block.own
         room = max(high - low - self._size + 1, 0)
-        whole = np.repeat(blocks.ranks(number) != UNWANTED, np.diff(block.edges))
+        whole = np.repeat(blocks.ranks(number) != UNSELECTED, np.diff(block.edges))
         whole = whole[low : low + room]
         mixed = np.zeros(room, dtype=np.uint64)
         for step in range(self._size):
