@@ -1,4 +1,4 @@
--- One row a public table or view that shows no results, such as one of the user's own.
+-- One row for each public table or view that shows no results, such as one of the user's own.
 SELECT lower(table_name) FROM duckdb_tables() WHERE schema_name = 'main'
 UNION ALL
 SELECT lower(view_name) FROM duckdb_views()
