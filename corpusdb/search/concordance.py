@@ -22,7 +22,7 @@ _BOUNDS = ["first_sentence", "first_start", "last_sentence", "last_stop"]
 
 
 def search(scope: Scope, query: str, options: SearchOptions) -> pl.DataFrame:
-    """One row a hit, with its context."""
+    """Return the concordance: one row for each hit, with its context."""
     offset, limit = options["offset"], options["limit"]
     end = None if limit is None else offset + limit
     matcher, lexicon = Matcher(scope, query), Lexicon.of(scope)

@@ -21,7 +21,7 @@ _MIN_EXPECTED = 5  # With over two parts, an absent lemma is listed if expected 
 
 
 def keyness(scope: Scope, options: KeynessOptions) -> pl.DataFrame:
-    """One row a lemma in a part, the most characteristic first."""
+    """List each part's lemmas with their keyness, the most characteristic first."""
     target, reference = options["target"], options["reference"]
     if bool(target) == bool(scope.by) or (reference and not target):
         raise UsageError("Give either --by FIELD, or --target with or without --reference.")

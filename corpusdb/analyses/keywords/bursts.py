@@ -17,7 +17,7 @@ from corpusdb.search.syntax import Word
 
 
 def bursts(scope: Scope, query: str) -> pl.DataFrame:
-    """One row a burst of the query's hits, which are those of `search`."""
+    """Find the bursts of a query's hits, which are those that `search` finds."""
     with collecting() as hints:
         if not count_hits(scope, query)["hits"].sum():
             raise CorpusError(

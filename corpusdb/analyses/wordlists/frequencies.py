@@ -15,7 +15,7 @@ from corpusdb.text.language import language
 
 
 def frequencies(scope: Scope, options: FrequencyOptions) -> pl.DataFrame:
-    """One row a lemma, form or n-gram, the commonest first."""
+    """List the lemmas, forms or n-grams with their frequencies, the commonest first."""
     ngram, unit = options["ngram"], options["unit"]
     limit, floor = options["limit"], options["min_frequency"]
     lexicon, word_filter = Lexicon.of(scope), WordFilter.load(options)
