@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 from functools import partial
 
+import simplemma  # noqa: F401  Loaded while the first files are being read, not after.
+
 from corpusdb.errors import CorpusError, counted
 from corpusdb.feedback import collecting
 from corpusdb.ingest.changes import ParseTask

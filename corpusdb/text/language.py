@@ -13,13 +13,19 @@ from corpusdb.text.dictionary import simplemma_code
 _DATA = Path(__file__).parent / "data"
 
 
-class Rewrites(list[tuple[re.Pattern[str], str]]):
+class Rewrites(list[tuple[re.Pattern[str], Callable[[re.Match[str]], str]]]):
     """Regular expressions with their replacements."""
 
     @cached_property
     def applies(self) -> Callable[[str], object]:
         """Tests all the rules at once, since most words fit none."""
         return re.compile("|".join(f"(?:{old.pattern})" for old, _ in self) or "(?!)").search
+
+
+def _replacement(template: str) -> Callable[[re.Match[str]], str]:
+    """Turn a template such as `\\1ed` into a function, which `re` applies twice as fast."""
+    fill = re.sub(r"\\(\d)", r"{\1}", template).format
+    return lambda match: fill("", *match.groups(""))
 
 
 class Language:
@@ -42,7 +48,7 @@ class Language:
 
         def rewrites(key: str) -> Rewrites:
             rules = data.get(key) or shared.get(key, {}).get(code, [])
-            return Rewrites((re.compile(old), new) for old, new in rules)
+            return Rewrites((re.compile(old), _replacement(new)) for old, new in rules)
 
         self.code = code
         self.pronouns = frozenset(shared["pronouns"].get(simplemma_code(code), "").split())
