@@ -31,20 +31,10 @@ def _shared(scope: Scope, keywords: pl.DataFrame) -> list[Content]:
         return [
             Text("No document has an established keyword: the texts are too short, or too even.")
         ]
-    shared = (
-        top.filter(pl.col("sharers") > 1)
-        .group_by("lemma")
-        .agg(pl.col("sharers").first(), pl.col("rank").mean())
-        .sort("sharers", "rank", "lemma", descending=[True, False, False])
-        .head(20)
-    )
+    cells = scope.query("pages/shared_keywords", top=top, chart_columns=_columns(scope), most=20)
+    shared = cells["lemma", "sharers"].unique(maintain_order=True)
     blocks: list[Content] = [Text("No two documents share a leading keyword.")]
     if shared.height:
-        lemmas = shared.select("lemma").with_row_index("row")
-        cells = top.join(lemmas, on="lemma").join(_columns(scope), on="document")
-        cells = cells.group_by("row", "lemma", "order", "column").agg(
-            share=pl.len() / pl.col("size").first(), rank=pl.col("rank").min()
-        )
         finding = (
             "No leading keyword is shared by more documents than "
             f"“{shared['lemma'][0]}”, which leads in {shared['sharers'][0]:,}."
@@ -57,7 +47,7 @@ def _shared(scope: Scope, keywords: pl.DataFrame) -> list[Content]:
         )
         blocks = [
             Text(finding),
-            Chart("Shared keywords", caption, "shared", {"rows": cells.sort("row", "order")}),
+            Chart("Shared keywords", caption, "shared", {"rows": cells.drop("sharers")}),
         ]
     own = (
         top.filter(sharers=1)
@@ -164,19 +154,12 @@ def _neighbours_by_part(scope: Scope, both: pl.DataFrame) -> str:
     """Say how many documents are nearest to one of their own part. A missing value is no part."""
     if not scope.by:
         return ""
-    parts = scope.documents.select(part_a="name", own="part")
-    others = parts.select(part_b="part_a", other="own")
-    rows = both.join(parts.drop_nulls(), on="part_a").join(others, on="part_b")
-    is_alike = pl.col("own").eq_missing(pl.col("other"))
-    each = rows.group_by("part_a").agg(
-        alike=is_alike.filter(pl.col("distance") == pl.col("distance").min()).all(),
-        chance=is_alike.mean(),
-    )
-    alike, chance = each.select(pl.sum("alike", "chance")).row(0)
-    if chance == each.height:  # There is only one part, or none.
+    parts = scope.documents.select("name", pl.col("part").cast(pl.String))
+    compared, alike, chance = scope.query("pages/nearest_in_part", pairs=both, parts=parts).row(0)
+    if chance == compared:  # There is only one part, or none.
         return ""
     return (
-        f"{alike:,} of {each.height:,} have their nearest neighbour in their own part, where chance "
+        f"{alike:,} of {compared:,} have their nearest neighbour in their own part, where chance "
         f"would give about {chance:.0f}."
     )
 

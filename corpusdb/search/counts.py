@@ -32,22 +32,14 @@ def count_hits(scope: Scope, query: str) -> pl.DataFrame:
                 forms = [merged] if len(merged := _summed(forms)) <= MOST_FORMS else None
     if not hits.any():
         explain_no_hits(scope, matcher.meanings)
-    total, words = pl.col("hits").sum(), pl.col("words").cast(pl.Int64).sum()
-    counts = (
-        rows.with_columns(hits=hits)
-        .group_by("group")
-        .agg(
-            pl.col("^part$").first(),
-            total,
-            (pl.col("hits") > 0).sum().alias("documents"),
-            words,
-            (total / words * 1e6).alias("per_million"),
-        )
-    )
+    counted = rows.select("group", "words", hits=hits)
+    counts = scope.query("search/hit_counts", counted=counted)
+    if scope.by:
+        parts = rows["part"].unique().sort(nulls_last=True)  # The order of the groups.
+        counts.insert_column(0, parts)
     named = _summaries(_summed(forms)) if forms else {}
     summaries = pl.Series([named.get(each) for each in counts["group"]], dtype=pl.String)
-    counts = counts.with_columns(forms=summaries)
-    return counts.sort(pl.col("group") == 0, "group").drop("group")
+    return counts.with_columns(forms=summaries).drop("group")
 
 
 def _matches(matcher: Matcher, scope: Scope) -> Iterator[tuple[Ints, Ints, pl.DataFrame]]:

@@ -104,7 +104,11 @@ class _CandidateReader:
 def find_terms(text: Concatenation, units: Units, options: DiscoveryOptions, padding: int) -> Terms:
     """Choose the text's best terms, and find all their occurrences."""
     reader = _CandidateReader(text, units, padding)
-    pool = _ranked(_count(reader), options).with_row_index("term")
+    choices = {name: options[name] for name in ("rank_by", "subphrases", "only_focus")}
+    # Twice as many as are wanted, since `_not_redundant` drops some, though far fewer than half.
+    most, query = 2 * options["terms"] + 50, text.scope.query
+    pool = query("discovery/rank_candidates", counts=_count(text, reader), most=most, **choices)
+    pool = pool.with_row_index("term")
     lookup = pool.select("key", pl.col("term").cast(pl.Int16))
     places, spellings = [], []
     narrow = pl.Int32 if text.size < 2**31 else pl.Int64  # Half the memory, where it fits.
@@ -112,13 +116,7 @@ def find_terms(text: Concatenation, units: Units, options: DiscoveryOptions, pad
         found = candidates.join(lookup, on="key").sort("position", "term")
         places.append(found.select("term", pl.col("position", "sentence").cast(narrow)))
         spellings.append(found.group_by("term", "spelled").agg(pl.len(), pl.col("position").min()))
-    commonest = (
-        pl.concat(spellings)
-        .group_by("term", "spelled")
-        .agg(pl.col("len").sum(), pl.col("position").min())
-        .sort("term", "len", "position", descending=[False, True, False])
-        .unique("term", keep="first", maintain_order=True)
-    )
+    commonest = query("discovery/commonest_spellings", spellings=pl.concat(spellings))
     words = text.words_at(commonest["position"].to_numpy(), pool["length"].to_numpy())
     documents = text.document_at(commonest["position"].to_numpy())
     unit_ids = [
@@ -153,40 +151,18 @@ def find_terms(text: Concatenation, units: Units, options: DiscoveryOptions, pad
     )
 
 
-def _count(reader: _CandidateReader) -> pl.DataFrame:
+def _count(text: Concatenation, reader: _CandidateReader) -> pl.DataFrame:
     """Count each distinct candidate, merging the batches' counts as they come to bound memory."""
-    totals = [
-        pl.col("length", "is_focus").first(),
-        pl.col("frequency", "near_focus").sum(),
-        pl.col("is_maximal").any(),
-        pl.col("position").min(),
-    ]
+
+    def summed(rows: pl.DataFrame) -> pl.DataFrame:
+        return text.scope.query("discovery/count_candidates", candidates=rows)
+
     counted: list[pl.DataFrame] = []
     for candidates in reader.candidates():
-        counted.append(
-            candidates.with_columns(frequency=pl.lit(1, pl.UInt32)).group_by("key").agg(totals)
-        )
+        counted.append(summed(candidates.drop("spelled", "sentence").with_columns(frequency=1)))
         if len(counted) == 8:
-            counted = [pl.concat(counted).group_by("key").agg(totals)]
-    return counted[0] if len(counted) == 1 else pl.concat(counted).group_by("key").agg(totals)
-
-
-def _ranked(counts: pl.DataFrame, options: DiscoveryOptions) -> pl.DataFrame:
-    """The best candidates, in order: focus words, those near them, then by --rank-by."""
-    frequency, length = pl.col("frequency").cast(pl.Int64), pl.col("length")
-    repeated_length, near = (frequency > 1) * length, pl.col("near_focus")
-    measure = {"frequency": frequency, "length": repeated_length, "both": frequency * length}
-    # Next after the focus words come the terms that share their sentences, however rare elsewhere.
-    is_companion = ~pl.col("is_focus") & (near > 1)
-    near_score = pl.when(is_companion).then(near.cast(pl.Float64) ** 2 / frequency).otherwise(0)
-    order = [pl.col("is_focus"), near_score, measure[options["rank_by"]]]
-    order += [frequency, length, -pl.col("position")]  # To break ties.
-    allowed = counts.filter(
-        pl.col("is_maximal") | (length == 1) | options["subphrases"],
-        pl.col("is_focus") | (not options["only_focus"]),
-    )
-    # Twice as many as are wanted, since `_not_redundant` drops some, though far fewer than half.
-    return allowed.top_k(2 * options["terms"] + 50, by=order).sort(order, descending=True)
+            counted = [summed(pl.concat(counted))]
+    return counted[0] if len(counted) == 1 else summed(pl.concat(counted))
 
 
 def _not_redundant(unit_ids: list[tuple[int, ...]], pool: pl.DataFrame) -> list[int]:
