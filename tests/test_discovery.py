@@ -259,3 +259,15 @@ def test_the_same_picture_from_another_database(hatton, corpus, data):
     assert Path("a.svg").read_bytes() == Path("b.svg").read_bytes()
     files = hatton.graph("p.png", doc=["three*", "sher*"], by="name")["file"]
     assert [Path(file).read_bytes()[:4] for file in files] == [b"\x89PNG"] * 2
+
+
+def test_a_passage_is_short_though_a_term_recurs_far_away(corpus, write):
+    meeting = "The wolf saw the owl. "
+    corpus.ingest(write("a.txt", meeting * 2 + "It is so. " * 40_000 + "The wolf slept. " * 2))
+    corpus.links()
+    assert (
+        corpus.sql(
+            "SELECT max(last_sentence) FROM passages WHERE kind = 'link' AND 'owl' IN (first_term, second_term)"
+        ).item()
+        == 2
+    )

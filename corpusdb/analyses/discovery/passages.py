@@ -47,7 +47,7 @@ class PassageFinder:
         sides = np.clip([after - 1, after], low, low + self._counts[common] - 1)
         apart = np.abs(self._sentence[sides] - self._sentence[own])
         words = np.abs(self._position[sides].astype(np.int64) - self._position[own])
-        distance = apart.astype(np.int64) << 48 | words
+        distance = apart.astype(np.int64) << 32 | words.clip(max=2**32 - 1)
         later = distance[1] < distance[0]
         near = np.flatnonzero(np.minimum(apart[0], apart[1]) <= self._reach)
         other, own = np.where(later, sides[1], sides[0])[near], own[near]
