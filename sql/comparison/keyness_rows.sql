@@ -16,5 +16,4 @@ SELECT
     frequency::HUGEINT * $whole > all_frequency::HUGEINT * size AS is_over
 FROM counts
 JOIN terms USING (term_id)
-JOIN parts USING ("group")
-ORDER BY "group", word;
+JOIN parts USING ("group");

@@ -112,6 +112,7 @@ def _compare(
     listed = parts.with_columns(floor=floor.ceil().cast(pl.Int64))
     rows = scope.query("comparison/keyness_rows", bins=bins, terms=terms, parts=listed, whole=whole)
     del bins
+    rows = rows.sort("group", "word")  # The tests work in batches, which decide the last digits.
     rows = _with_tests(rows, whole, scores).sort("p_value", nulls_last=True)
     # A lemma that is not listed for a part still counts as a test.
     in_part, overall = q_values(terms.height).over("group"), q_values(terms.height * len(tested))
