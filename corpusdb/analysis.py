@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-ANALYSES: dict[str, "Analysis"] = {}
+ANALYSES: dict[str, Analysis] = {}
 
 
 @dataclass(frozen=True)

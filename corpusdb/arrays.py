@@ -21,7 +21,8 @@ def changes(values: NDArray[Any]) -> Flags:
 
 def starts(lengths: Ints) -> Ints:
     """Where each run begins when runs of these lengths are laid end to end."""
-    return np.cumsum(lengths) - lengths
+    first: Ints = np.cumsum(lengths) - lengths
+    return first
 
 
 def ranges(first: Ints, lengths: Ints) -> Ints:

@@ -2,9 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
 class CorpusError(Exception):
@@ -34,7 +31,7 @@ class NotApplicable(CorpusError):
     """The selection is not one that this analysis can say anything about."""
 
 
-def retried(job: Callable[[], T]) -> T:
+def retried[T](job: Callable[[], T]) -> T:
     """Run a job, and start it again up to four times if the corpus changes meanwhile."""
     for _ in range(4):
         with suppress(Changed):

@@ -22,7 +22,7 @@ class Message(str):
     cause: str
     advice: str
 
-    def __new__(cls, cause: str, advice: str = "") -> "Message":
+    def __new__(cls, cause: str, advice: str = "") -> Message:
         if isinstance(cause, Message):
             return cause
         message = super().__new__(cls, f"{cause} {advice}".rstrip())

@@ -71,7 +71,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             draft.unlink()
 
 
-def write_files(contents: dict[Path, bytes]) -> "DataFrame":
+def write_files(contents: dict[Path, bytes]) -> DataFrame:
     """Write the files, and return a row for each with its size."""
     from polars import DataFrame
 
@@ -110,7 +110,7 @@ def check_folder(path: Path) -> Path:
     return folder.resolve()
 
 
-def write_folder(folder: Path, fill: Callable[[Path], None]) -> "DataFrame":
+def write_folder(folder: Path, fill: Callable[[Path], None]) -> DataFrame:
     """Call `fill` on a temporary folder, which replaces `folder` once it is complete."""
     from polars import DataFrame
 

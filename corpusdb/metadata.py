@@ -191,7 +191,7 @@ def _dates(cells: list[str]) -> dict[str, str]:
     for cell in cells:
         try:
             moments[cell] = parser.parse(cell, dayfirst=day_first and not cell[:4].isdigit())
-        except (ValueError, OverflowError):
+        except ValueError, OverflowError:
             return {}
     timed = any(moment.time() != datetime.min.time() for moment in moments.values())
     return {

@@ -10,9 +10,7 @@ from typing import (
     Annotated,
     Any,
     Literal,
-    ParamSpec,
     TypedDict,
-    TypeVar,
     cast,
     get_args,
     get_origin,
@@ -20,10 +18,6 @@ from typing import (
 
 from corpusdb.analysis import Analysis
 from corpusdb.errors import UsageError, retried, suggestion
-
-P = ParamSpec("P")
-R = TypeVar("R")
-G = TypeVar("G")
 
 FilePath = str | os.PathLike[str]
 Strings = str | Sequence[str]
@@ -139,7 +133,7 @@ def _members(group: type) -> dict[str, Parameter]:
     return dict(sorted(found.items(), key=lambda item: item[0] in Selection.__annotations__))
 
 
-def completed(group: type[G], given: Mapping[str, Any]) -> G:
+def completed[G](group: type[G], given: Mapping[str, Any]) -> G:
     """Fill in the defaults of a TypedDict of options, and drop the selection's options."""
     members = _members(group).values()
     own = (each for each in members if each.name not in Selection.__annotations__)
@@ -150,7 +144,7 @@ COMMANDS: dict[str, Callable[..., Any]] = {}
 HTTP_COMMANDS: list[str] = []
 
 
-def command(
+def command[**P, R](
     analysis: Analysis | None = None, *, http: bool = False
 ) -> Callable[[Callable[P, R]], Callable[P, R]]:
     """Make a method of `Corpus` a command, whose options are checked against their declarations.

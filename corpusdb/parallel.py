@@ -12,13 +12,10 @@ from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain, islice
-from typing import Any, TypeVar
+from typing import Any
 
 from corpusdb.errors import CorpusError
 from corpusdb.version import __version__
-
-A = TypeVar("A")
-R = TypeVar("R")
 
 _CLUSTER_TIMEOUT = 20  # Seconds to wait for a scheduler, and for its first worker.
 _DEFAULT_THREADS = 8  # At most. More would only take memory, since Python's own share is serial.
@@ -37,7 +34,7 @@ class Workers:
         return self.threads or min(os.cpu_count() or 1, _DEFAULT_THREADS)
 
     @contextmanager
-    def map(self, work: Callable[[A], R], tasks: Iterable[A]) -> Iterator[Iterator[R]]:
+    def map[A, R](self, work: Callable[[A], R], tasks: Iterable[A]) -> Iterator[Iterator[R]]:
         """Start `work` on the tasks, and give an iterator of the results.
 
         Leaving the `with` block cancels the rest. For a cluster, `work` and tasks must pickle.
@@ -63,7 +60,7 @@ class Workers:
                 for future in running:
                     future.cancel()
 
-    def map_locally(self, work: Callable[[A], R], tasks: Sequence[A]) -> Iterator[R]:
+    def map_locally[A, R](self, work: Callable[[A], R], tasks: Sequence[A]) -> Iterator[R]:
         """Yield the results from local threads, even if there is a cluster. For NumPy and SQL."""
         if min(self.cores, len(tasks)) < 2:
             yield from map(work, tasks)
@@ -82,7 +79,7 @@ class Workers:
                 yield executor, self.cores
 
 
-def _run(version: str, work: Callable[[A], R], task: A) -> R:
+def _run[A, R](version: str, work: Callable[[A], R], task: A) -> R:
     """Do one task, unless this worker has another version of corpusdb than the caller."""
     if version != __version__:
         raise CorpusError(f"A worker has corpusdb {__version__}, not {version}. Upgrade it.")

@@ -17,11 +17,9 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from queue import Empty, LifoQueue, SimpleQueue
-from typing import IO, Any, TypeVar, cast
+from typing import IO, Any, cast
 
 from corpusdb.errors import Busy, CorpusError
-
-R = TypeVar("R")
 
 _PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; import {0}, {1}; {0}._answer_calls()"
 _READY = b"corpusdb is ready\n"  # Ends whatever was printed while Python started.
@@ -52,7 +50,7 @@ class Child:
         self._answers = cast(IO[bytes], self.process.stdout)
         self._is_ready = False
 
-    def call(self, work: Callable[[], R]) -> R:
+    def call[R](self, work: Callable[[], R]) -> R:
         """Return what `work` returns in the child, or raise the CorpusError that it raises there."""
         try:
             if not (self._is_ready or any(line.endswith(_READY) for line in self._answers)):
@@ -61,14 +59,14 @@ class Child:
             pickle.dump(work, self._calls)
             self._calls.flush()
             answer: R | CorpusError = pickle.load(self._answers)
-        except (OSError, EOFError, ValueError, pickle.UnpicklingError):
+        except OSError, EOFError, ValueError, pickle.UnpicklingError:
             self.close()
             raise Crashed from None
         if isinstance(answer, CorpusError):
             raise answer
         return answer
 
-    def call_checked(self, work: Callable[[], R], check: Callable[[], None]) -> R:
+    def call_checked[R](self, work: Callable[[], R], check: Callable[[], None]) -> R:
         """Like `call`, but run `check` often meanwhile, and kill the child if that raises."""
         with ThreadPoolExecutor(1) as thread:
             answer = thread.submit(self.call, work)

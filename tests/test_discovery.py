@@ -265,9 +265,5 @@ def test_a_passage_is_short_though_a_term_recurs_far_away(corpus, write):
     meeting = "The wolf saw the owl. "
     corpus.ingest(write("a.txt", meeting * 2 + "It is so. " * 40_000 + "The wolf slept. " * 2))
     corpus.links()
-    assert (
-        corpus.sql(
-            "SELECT max(last_sentence) FROM passages WHERE kind = 'link' AND 'owl' IN (first_term, second_term)"
-        ).item()
-        == 2
-    )
+    owls = "kind = 'link' AND 'owl' IN (first_term, second_term)"
+    assert corpus.sql(f"SELECT max(last_sentence) FROM passages WHERE {owls}").item() == 2

@@ -39,7 +39,7 @@ class RowWriter:
             self._fetch_limit = TOP + 1
         return self._fetch_limit or self.limit
 
-    def is_cut(self, rows: "DataFrame") -> bool:
+    def is_cut(self, rows: DataFrame) -> bool:
         """Whether the command stopped early, at the limit of `rows_to_fetch`."""
         return rows.height == self._fetch_limit
 
@@ -54,7 +54,7 @@ class RowWriter:
         elif self._format == "parquet" and sys.stdout.isatty():
             raise UsageError("Parquet is not text. Add --output FILE.")
 
-    def write(self, rows: "DataFrame") -> None:
+    def write(self, rows: DataFrame) -> None:
         from corpusdb.render.formats import write_rows
 
         shown = rows if self.limit is None else rows.head(self.limit)
@@ -91,7 +91,7 @@ class RowWriter:
         return replacing(self._path) if self._path else nullcontext(sys.stdout.buffer)
 
 
-def _top(rows: "DataFrame", group: str) -> "DataFrame":
+def _top(rows: DataFrame, group: str) -> DataFrame:
     """The first rows, shared among the first groups so that one does not hide the others."""
     import polars as pl
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _MOST_FILES = 5
 
 
-def _ingested(rows: "DataFrame") -> None:
+def _ingested(rows: DataFrame) -> None:
     if "passages" in rows.columns:
         _passages(rows)
     failures = defaultdict(list)
@@ -45,7 +45,7 @@ def _ingested(rows: "DataFrame") -> None:
         raise typer.Exit(1)
 
 
-def _passages(rows: "DataFrame") -> None:
+def _passages(rows: DataFrame) -> None:
     """Print what was left out, under each file and reason."""
     from corpusdb.render.terminal import printable
 
@@ -59,7 +59,7 @@ def _passages(rows: "DataFrame") -> None:
         say("Nothing was left out.")
 
 
-def _left_out(rows: "DataFrame") -> None:
+def _left_out(rows: DataFrame) -> None:
     """Name the files from which most words were left out, since a mistake would show there."""
     rows = rows.sort("words_left_out", descending=True, maintain_order=True)
     for file, what in rows["file", "left_out"].head(_MOST_FILES).rows():
@@ -68,16 +68,16 @@ def _left_out(rows: "DataFrame") -> None:
         say(f"Words left out of {counted(rest.len(), 'more file')}: {int(rest.sum())}.")
 
 
-def _removed(rows: "DataFrame") -> None:
+def _removed(rows: DataFrame) -> None:
     say(f"Removed {listing(rows['document'])}.")
 
 
-def _compacted(rows: "DataFrame") -> None:
+def _compacted(rows: DataFrame) -> None:
     file, before, after = rows.row(0)
     say(f"{_short(file)} had {before / 1e6:,.1f} MB, and has {after / 1e6:,.1f} MB.")
 
 
-def _written(rows: "DataFrame") -> None:
+def _written(rows: DataFrame) -> None:
     for file, size in rows.iter_rows():
         say(f"Wrote {_short(file)} ({size / 1e6:.1f} MB).")
 
@@ -87,7 +87,7 @@ def _short(file: str) -> str:
     return str(path.relative_to(Path.cwd())) if path.is_relative_to(Path.cwd()) else file
 
 
-SUMMARIES: dict[str, Callable[["DataFrame"], None]] = {
+SUMMARIES: dict[str, Callable[[DataFrame], None]] = {
     "ingest": _ingested,
     "remove": _removed,
     "graph": _written,

@@ -67,7 +67,7 @@ def names_in(folder: Path) -> list[str]:
     try:
         holder = _holder(folder / "_")
         return _folders(holder).get(folder, []) if holder else os.listdir(folder)
-    except (OSError, CorpusError):
+    except OSError, CorpusError:
         return []
 
 

@@ -31,7 +31,7 @@ Batch = list[tuple[ParseTask, bytes | CorpusError]]
 
 
 @contextmanager
-def parsing(jobs: list[ParseTask], workers: Workers) -> Iterator[Iterator["Parsed"]]:
+def parsing(jobs: list[ParseTask], workers: Workers) -> Iterator[Iterator[Parsed]]:
     """Give the parsed batches. Reading begins at once, while the second stage is being imported."""
     batches = ([_loaded(job) for job in batch] for batch in _batches(jobs))
     effort = sum(map(_effort, jobs))
@@ -49,7 +49,7 @@ def parsing(jobs: list[ParseTask], workers: Workers) -> Iterator[Iterator["Parse
         yield stack.enter_context(workers.map(parse, readings))
 
 
-def parse_batch(batch: Batch) -> "Parsed":
+def parse_batch(batch: Batch) -> Parsed:
     """Run both stages in this process."""
     from corpusdb.ingest.parse import parse
 

@@ -43,7 +43,7 @@ def ingest(
     prune: bool,
     progress: Progress,
     workers: Workers,
-) -> "DataFrame":
+) -> DataFrame:
     """One row a file, with what happened to it."""
     if not paths:
         raise UsageError("Name the files or folders to ingest.")
@@ -170,7 +170,7 @@ def _note_returns(database: Database, returned: set[int], outcomes: dict[str, Ou
         outcomes[path] = outcomes[path]._replace(note="; ".join(filter(None, notes)))
 
 
-def _outcomes(parsed: "Parsed") -> dict[str, Outcome]:
+def _outcomes(parsed: Parsed) -> dict[str, Outcome]:
     found = {path: Outcome("failed", why) for path, why in parsed.failures.items()}
     counts = Counter(entry.file.path for entry in parsed.entries)
     for job in parsed.done:
@@ -186,7 +186,7 @@ def _outcomes(parsed: "Parsed") -> dict[str, Outcome]:
     return found
 
 
-def _summary(outcomes: dict[str, Outcome], originals: dict[str, str]) -> "DataFrame":
+def _summary(outcomes: dict[str, Outcome], originals: dict[str, str]) -> DataFrame:
     import polars as pl
 
     schema = {"file": str, "status": str, "note": str, "documents": int}

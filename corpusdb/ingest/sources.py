@@ -42,7 +42,7 @@ class Source:
         """Whether its bytes are those of a file, with nothing to unpack."""
         return self.path.suffix.lower() != ".gz" and os.path.isfile(self.path)
 
-    def content(self) -> "Content":
+    def content(self) -> Content:
         """Its digest and size. A large file is not held in memory for that."""
         name, most, data = self.path.name, own_output.END_BYTES, None
         if not name.lower().endswith(".gz"):

@@ -101,7 +101,7 @@ def failing_as(kind: str) -> Iterator[None]:
     """Whatever a library raises on a bad file becomes that file's failure."""
     try:
         yield
-    except (CorpusError, KeyboardInterrupt, SystemExit):
+    except CorpusError, KeyboardInterrupt, SystemExit:
         raise
     except MemoryError:
         raise CorpusError("it does not fit in memory. Split it") from None

@@ -17,7 +17,7 @@ _SECONDS, _SECONDS_PER_CHARACTER = 2.0, 2e-6
 
 
 @cache
-def compiled(pattern: str) -> "regex.Pattern[str]":
+def compiled(pattern: str) -> regex.Pattern[str]:
     counts = re.findall(r"(\)?)\s*\{\s*(\d{1,12})", pattern)
     nested = prod(int(count) or 1 for group, count in counts if group)
     if nested * max([1, *(int(count) for group, count in counts if not group)]) > _MOST_REPEATS:
@@ -46,7 +46,7 @@ def matcher(pattern: str, size: int) -> Callable[[str], Fields | None]:
             found = search(line, timeout=max(left, 0))
             if not found and (bare := line.strip()) != line:
                 found = search(bare, timeout=max(left, 0))
-        except (TimeoutError, MemoryError):  # Endless recursion ends in the second.
+        except TimeoutError, MemoryError:  # Endless recursion ends in the second.
             raise CorpusError(
                 f"the pattern {pattern} takes too long. Avoid a repeat inside a repeat, as in (a+)+"
             ) from None

@@ -162,7 +162,7 @@ def _to_text(source: str) -> str:
         source = re.sub(r"(?<!\\)(?=\\(?:deff\d|plain))", rf"\\f{default[1]}", source)
     try:
         # A line break keeps one font of the table from taking the next one's character set.
-        text: str = rtf_to_text(source.replace(";}", ";}\n"), encoding)  # type: ignore[no-untyped-call]
+        text: str = rtf_to_text(source.replace(";}", ";}\n"), encoding)
     except (UnicodeDecodeError, LookupError) as error:
         raise CorpusError(f"its code page does not fit ({error}). Give --encoding") from None
     # A character beyond U+FFFF is written as a surrogate pair.

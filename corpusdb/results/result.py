@@ -41,7 +41,7 @@ class Result(Tables):
         self._analysis, self._scope, self._runs, self._computed = analysis, scope, runs, computed
         self._tables: dict[str, pl.DataFrame] = {}
 
-    def only(self, scope: Scope) -> "Result":
+    def only(self, scope: Scope) -> Result:
         """Narrow a result by document to some of its documents."""
         runs = self._runs
         if runs is not None:

@@ -82,7 +82,7 @@ def _key(
     return results.Key(analysis, json.dumps(settings, sort_keys=True, ensure_ascii=False), subject)
 
 
-def _batches(compute: Compute, scope: Scope) -> Generator[tuple[list[int], Tables], None, None]:
+def _batches(compute: Compute, scope: Scope) -> Generator[tuple[list[int], Tables]]:
     found = compute(scope)
     yield from [(scope.ids, found)] if isinstance(found, Mapping) else found
 

@@ -84,7 +84,7 @@ class Scope:
             )
             raise NotApplicable(Message(cause, "Choose one with --where, or give --by language."))
 
-    def grouped_by(self, field: str) -> "Scope":
+    def grouped_by(self, field: str) -> Scope:
         """The same selection under another --by."""
         selection = self.selection | {"by": field}
         other = Scope.select(self.database, selection, self.progress, self.workers)
@@ -97,21 +97,21 @@ class Scope:
             for table, runs in self.runs.items()
         }
 
-    def whole(self) -> "Scope":
+    def whole(self) -> Scope:
         """The same documents without --by."""
         documents = self.documents.drop("part", strict=False)
         return replace(self, selection=self.selection | {"by": None}, documents=documents)
 
-    def regrouped(self, parts: pl.Series) -> "Scope":
+    def regrouped(self, parts: pl.Series) -> Scope:
         """The same documents, grouped by these labels instead of --by."""
         documents = self.documents.select(parts.alias("part"), pl.exclude("part"))
         return replace(self, selection=self.selection | {"by": "part"}, documents=documents)
 
-    def only(self, keep: pl.Series) -> "Scope":
+    def only(self, keep: pl.Series) -> Scope:
         ids = pl.Series(self.ids).filter(keep).to_list()
         return replace(self, documents=self.documents.filter(keep), ids=ids)
 
-    def parts(self) -> list[tuple[Any, "Scope"]]:
+    def parts(self) -> list[tuple[Any, Scope]]:
         """The scope of each value of --by, in the values' order; without --by, this one."""
         if not self.by:
             return [(None, self)]

@@ -5,15 +5,12 @@ A word's neighbour is then the next element, where SQL would need a join.
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 
 from corpusdb.arrays import Flags, Ints, changes, starts
 from corpusdb.results.scope import Scope
 from corpusdb.store.session import Session
-
-R = TypeVar("R")
 
 BLOCK_WORDS = 250_000
 HELD_WORDS = 40_000_000  # At 7 to 12 bytes each. Further blocks are read each time.
@@ -134,6 +131,6 @@ class Blocks:
         found = ((lowest[span[0]], number) for number, span in enumerate(self._cache.spans))
         return sorted(each for each in found if each[0] != UNSELECTED)
 
-    def each(self, work: Callable[[int], R], numbers: list[int]) -> Iterator[R]:
+    def each[R](self, work: Callable[[int], R], numbers: list[int]) -> Iterator[R]:
         """Map `work` over these block numbers, in order; on threads if there are enough blocks."""
         return self._workers.map_locally(work, numbers) if len(numbers) > 12 else map(work, numbers)

@@ -24,7 +24,7 @@ class Lexicon:
         self._totals: tuple[list[int], Ints] = [], np.empty(0, int)  # Of the last scope asked for.
 
     @staticmethod
-    def of(scope: Scope) -> "Lexicon":
+    def of(scope: Scope) -> Lexicon:
         return scope.database.cached("lexicon", Lexicon)
 
     def lower(self, dotless_i: bool) -> pl.Series:

@@ -27,11 +27,11 @@ class Hits(NamedTuple):
     length: Ints
 
     @property
-    def own(self) -> "Hits":
+    def own(self) -> Hits:
         """The hits outside the block's margins, which belong to its neighbours."""
         return self.only(slice(*self.at.searchsorted(self.block.own)))
 
-    def only(self, keep: Flags | slice) -> "Hits":
+    def only(self, keep: Flags | slice) -> Hits:
         return Hits(self.number, self.block, self.at[keep], self.length[keep])
 
 

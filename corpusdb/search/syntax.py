@@ -41,18 +41,18 @@ class Word:
 class Attached:
     """A word that an annotated file cut from the same token as the word before, as `le` of `du`."""
 
-    test: "Test"
+    test: Test
 
 
 @dataclass(frozen=True)
 class Not:
-    test: "Test"
+    test: Test
 
 
 @dataclass(frozen=True)
 class Join:
     every: bool  # True if all the tests must pass, False if any one will do.
-    tests: tuple["Test", ...]
+    tests: tuple[Test, ...]
 
 
 Test = Match | Word | Attached | Not | Join

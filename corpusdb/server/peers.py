@@ -35,7 +35,7 @@ def peer_user(client: Address, server: Address) -> int | None:
         if _HEADER.unpack_from(answer)[1] != _SOCK_DIAG_BY_FAMILY:
             return None
         ports, user, inode = _ANSWER.unpack_from(answer, _HEADER.size)
-    except (OSError, ValueError, struct.error):
+    except OSError, ValueError, struct.error:
         return None
     # A closed socket has no inode and reads as root's; and a listener may answer in its stead.
     return int(user) if inode and ports == ends[:4] else None

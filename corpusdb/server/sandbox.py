@@ -84,7 +84,7 @@ class Sandbox:
                 raise CorpusError(
                     f"The query was stopped at the memory limit of {limits.megabytes:,} MB."
                 ) from None
-            except (Crashed, psutil.NoSuchProcess):
+            except Crashed, psutil.NoSuchProcess:
                 raise CorpusError("The query ended its process. Try a simpler one.") from None
             except Busy:
                 raise

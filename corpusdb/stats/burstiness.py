@@ -24,7 +24,9 @@ def burstiness(positions: Ints, counts: Ints, lengths: Ints) -> tuple[Floats, Fl
     gaps[first] = positions[first]
     tail = lengths + 1 - positions[first + counts - 1]
     statistic = -np.add.reduceat(np.log(gaps), first) - np.log(tail)
-    mean, deviation, skew = np.array(list(map(_null, counts.tolist(), lengths.tolist()))).T
+    mean, deviation, skew = np.array(
+        list(map(_null, counts.tolist(), lengths.tolist(), strict=True))
+    ).T
     z = (statistic - mean) / deviation
     corrected = z - _STEP / 2 / deviation
     # Wilson and Hilferty's cube root makes a gamma variable with this skewness normal.

@@ -53,7 +53,8 @@ class Timeline:
 def association(strength: Floats, sums: Floats, sentences: int) -> Floats:
     """(X − E) / √E, where E is the strength of terms with these sums if they were independent."""
     expected = np.outer(sums, sums) / sentences
-    return (strength - expected) / np.sqrt(np.where(expected > 0, expected, 1))
+    score: Floats = (strength - expected) / np.sqrt(np.where(expected > 0, expected, 1))
+    return score
 
 
 def outreach(strength: Floats) -> Floats:

@@ -7,7 +7,7 @@ from copy import copy
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol
 
 import duckdb
 
@@ -34,8 +34,6 @@ SET GLOBAL dynamic_or_filter_threshold = 600;
 SET GLOBAL checkpoint_threshold = '1MB'
 """
 
-T = TypeVar("T")
-
 
 @dataclass
 class _State:
@@ -56,7 +54,7 @@ def _state(lock: FileLock) -> _State:
 class Guard(Protocol):
     """Runs the SQL conditions of untrusted callers, such as the server's visitors."""
 
-    def satisfying(self, condition: str, flag: str) -> "Series": ...
+    def satisfying(self, condition: str, flag: str) -> Series: ...
 
 
 class _NoCorpus(CorpusError):
@@ -83,13 +81,13 @@ class Database:
         self._state: _State = _state(self.lock)
         self._is_snapshot, self._epoch = False, ""
 
-    def snapshot(self) -> "Database":
+    def snapshot(self) -> Database:
         """A copy that raises Changed if documents are removed, renamed or get other metadata."""
         handle = copy(self)
         handle._is_snapshot = True
         return handle
 
-    def low_memory(self) -> "Database":
+    def low_memory(self) -> Database:
         """A copy with a lower memory limit, for a long write. A limit that the user set is kept."""
         handle = copy(self)
         handle._memory = _LOW_MEMORY if self._memory == DEFAULT_MEMORY else self._memory
@@ -172,7 +170,7 @@ class Database:
                 "that were wrong are dropped: CHANGELOG.md says which to compute again."
             )
 
-    def cached(self, key: str, compute: Callable[[Session], T]) -> T:
+    def cached[T](self, key: str, compute: Callable[[Session], T]) -> T:
         """Compute a value from the documents, and keep it under `key` until they change."""
         with self.read() as session:
             values = self._state.values

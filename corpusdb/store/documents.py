@@ -40,7 +40,7 @@ class Receipt:
 
 
 @contextmanager
-def changing(database: "Database") -> Iterator[Session]:
+def changing(database: Database) -> Iterator[Session]:
     """Open a transaction that changes documents. At its end, `refresh` runs."""
     with database.write() as session:
         yield session
@@ -62,9 +62,7 @@ def refresh(session: Session) -> None:
     schema.revise(session)
 
 
-def add(
-    session: Session, entries: list[Entry], pieces: Iterable["Frames"], receipt: Receipt
-) -> None:
+def add(session: Session, entries: list[Entry], pieces: Iterable[Frames], receipt: Receipt) -> None:
     """Store parsed documents, in place of any from the same path.
 
     In every piece, document i is entry i. Their `documents` frames together have a row an entry.
@@ -94,7 +92,7 @@ def add(
     )
 
 
-def _store_contents(session: Session, pieces: Iterable["Frames"], first_id: int) -> pl.DataFrame:
+def _store_contents(session: Session, pieces: Iterable[Frames], first_id: int) -> pl.DataFrame:
     """Store the documents' contents, and return their sizes."""
     sizes, frequencies = [], []
     for frames in pieces:

@@ -42,7 +42,7 @@ def read_files(session: Session) -> list[File]:
     return [File(path, digest, **json.loads(text), id=id_) for path, digest, text, id_ in rows]
 
 
-def remembered_files(database: "Database") -> list[File]:
+def remembered_files(database: Database) -> list[File]:
     """Every remembered file, or none if there is no corpus yet."""
     if not database.holds_corpus():
         return []
@@ -50,12 +50,12 @@ def remembered_files(database: "Database") -> list[File]:
         return read_files(session)
 
 
-def stored_files(database: "Database") -> list[File]:
+def stored_files(database: Database) -> list[File]:
     """The files that have documents."""
     return [file for file in remembered_files(database) if file.id]
 
 
-def source_paths(database: "Database") -> set[Path]:
+def source_paths(database: Database) -> set[Path]:
     """The absolute paths of all remembered texts, copies and metadata tables."""
     files = remembered_files(database)
     return set(map(Path, {path for file in files for path in (file.path, *file.tables)}))

@@ -27,7 +27,7 @@ _NAME_THEIR_TABLES = {"SELECT", "INSERT", "UPDATE", "DELETE", "CREATE", "ALTER",
 
 def run_query(
     database: Database, query: str | None, file: FilePath | None, write: bool
-) -> "DataFrame":
+) -> DataFrame:
     """Return the rows of a query. If it changes private tables, stored results are deleted."""
     query = _query_text(query, file)
     if not write:
@@ -70,7 +70,7 @@ def _checksums(session: Session, database: str) -> dict[object, object]:
     }
 
 
-def rows_of(session: Session, query: str, page: tuple[int, int] | None = None) -> "DataFrame":
+def rows_of(session: Session, query: str, page: tuple[int, int] | None = None) -> DataFrame:
     """Return a query's rows. `page` is a limit and an offset, and needs a one-thread session."""
     import polars as pl
 

@@ -83,7 +83,7 @@ def delete_orphans(session: Session) -> None:
         session.execute(f"DELETE FROM {table} WHERE run_id NOT IN (SELECT id FROM _store.runs)")
 
 
-def delete_documents(session: Session, gone: "DataFrame") -> None:
+def delete_documents(session: Session, gone: DataFrame) -> None:
     """Delete the results by document of each `document_id` in `gone`."""
     stored = session.rows("results/result_tables")
     tables = [f"_results.{quoted(n)}" for n, _, columns in stored if columns[2][0] == "document_id"]

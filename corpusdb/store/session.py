@@ -15,7 +15,7 @@ if TYPE_CHECKING:  # A small query from the command line does without Polars.
 class _Stream:
     """Offers a frame through the Arrow C interface alone, or DuckDB would ask for pyarrow."""
 
-    def __init__(self, frame: "DataFrame") -> None:
+    def __init__(self, frame: DataFrame) -> None:
         self.frame = frame
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
@@ -47,11 +47,11 @@ class Session:
         self.connection = connection
         self.rows_read = 0
 
-    def frame(self, name: str, columns: Sequence[str] = (), /, **inputs: Any) -> "DataFrame":
+    def frame(self, name: str, columns: Sequence[str] = (), /, **inputs: Any) -> DataFrame:
         """Return an SQL file's rows as a frame. With `columns`, the others are not read."""
         return self.query(statement(name), columns, **inputs)
 
-    def query(self, text: str, columns: Sequence[str] = (), /, **inputs: Any) -> "DataFrame":
+    def query(self, text: str, columns: Sequence[str] = (), /, **inputs: Any) -> DataFrame:
         import polars as pl
 
         with self._bound(inputs) as parameters:
@@ -67,7 +67,7 @@ class Session:
         with self._bound(inputs) as parameters:
             return self.connection.execute(text, parameters).fetchall()
 
-    def append(self, table: str, frame: "DataFrame", schema: str = "_store") -> None:
+    def append(self, table: str, frame: DataFrame, schema: str = "_store") -> None:
         """Add rows to a private table, matching columns by name."""
         if frame.height:
             self.execute(f"INSERT INTO {schema}.{quoted(table)} BY NAME FROM staged", staged=frame)

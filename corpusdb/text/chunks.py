@@ -43,7 +43,8 @@ class Chunks:
     def each(self, expression: pl.Expr) -> np.ndarray:
         """Evaluate an expression on each distinct `chunk`, and return its value for every chunk."""
         values = self.distinct.to_frame("chunk").select(expression).to_series().to_numpy()
-        return values.take(self.kind)
+        spread: np.ndarray = values.take(self.kind)
+        return spread
 
 
 def clean(paragraphs: list[str]) -> pl.Series:

@@ -36,7 +36,7 @@ class Lemmatizer:
         return self._dictionary
 
     @cached_property
-    def _guesser(self) -> "DefaultStrategy":
+    def _guesser(self) -> DefaultStrategy:
         from simplemma.strategies import DefaultStrategy
 
         return DefaultStrategy(dictionary_factory=self)

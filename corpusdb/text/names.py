@@ -38,7 +38,8 @@ def classify_capitals(
     at = np.flatnonzero(case)
 
     def flag(name: str, places: Ints) -> Flags:
-        return features[name].to_numpy()[form.take(places, mode="clip")]
+        flags: Flags = features[name].to_numpy()[form.take(places, mode="clip")]
+        return flags
 
     joins_next = np.append(joined, False)[at + 1]
     before_capital = joins_next & (case.take(at + 1, mode="clip") > _LOWER)

@@ -106,7 +106,8 @@ def _forced_capitals(chunks: Chunks, chunk: Ints) -> Flags:
     text = pl.col("chunk")
     opened = chunks.each(text.str.contains(rf"""^[{LINE_START}"'“‘«»„‚\[]|--|—"""))
     opened[1:] |= chunks.each(text.str.contains(r"[:!?…]\W*$|^\W+$|^\d+:\d+$"))[:-1]
-    return opened[chunk]
+    forced: Flags = opened[chunk]
+    return forced
 
 
 def _sentence_texts(chunks: Chunks, first: Ints) -> pl.Series:
@@ -139,7 +140,7 @@ def _lemmatize(
     spelled = forms.gather(used // readings)
     capitals, contexts = np.divmod(used % readings, len(CONTEXTS))
     lemma = shared_lemmatizer(language).lemma
-    lemmas = map(lemma, spelled.to_list(), capitals.tolist(), contexts.tolist())
+    lemmas = map(lemma, spelled.to_list(), capitals.tolist(), contexts.tolist(), strict=True)
     words, index = distinct_rows(_untagged(spelled, list(lemmas)))
     lookup = np.zeros(used[-1] + 1, dtype=np.int32)
     lookup[used] = index

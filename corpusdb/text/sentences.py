@@ -45,7 +45,8 @@ def sentence_starts(chunks: Chunks, document: Ints, language: Language) -> Flags
         how[closing & (how == MARK)] = QUOTED_MARK
 
     def flag(name: str, at: Ints) -> Flags:
-        return kinds[name].to_numpy()[chunks.kind[np.minimum(at, size - 1)]]
+        flags: Flags = kinds[name].to_numpy()[chunks.kind[np.minimum(at, size - 1)]]
+        return flags
 
     # Where most full stops are followed by lower case, the writer does not use capitals.
     owner = document[chunks.paragraph[end]]

@@ -63,7 +63,7 @@ def _weights(given: object) -> Floats:
     try:
         parts = re.split(r"[,;\s]+", given.strip("[](){} ")) if isinstance(given, str) else given
         weights = np.array(parts, dtype=float, ndmin=1)
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         weights = np.array([])
     usable = weights.ndim == 1 and ((weights == 0) | ((weights >= 1e-9) & (weights <= 1e9))).all()
     if not usable or not weights.any() or len(weights) > MOST_WEIGHTS:

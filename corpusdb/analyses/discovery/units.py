@@ -102,7 +102,7 @@ def _stems(forms: pl.Series, codes: list[str]) -> pl.Series:
     try:
         [code] = codes
         stemmer = Stemmer.Stemmer("porter" if code == "en" else code, 0)
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         cause = f"There is no one stemmer for {', '.join(sorted(codes))}."
         raise NotApplicable(Message(cause, "Use --unit lemma.")) from None
     return pl.Series(stemmer.stemWords(forms.str.strip_suffix("'s").to_list()), dtype=pl.String)

@@ -17,7 +17,7 @@ class Timelines:
     positions: Ints  # Their numbers, word after word.
 
     @classmethod
-    def from_hits(cls, words: pl.DataFrame, keys: Ints) -> "Timelines":
+    def from_hits(cls, words: pl.DataFrame, keys: Ints) -> Timelines:
         """Build them from a key for each hit: its row in `words` << 32 | its sentence."""
         keys = np.sort(keys)
         keys = keys[changes(keys)]
@@ -27,7 +27,7 @@ class Timelines:
     def lengths(self) -> Ints:
         return self.words["length"].to_numpy().astype(np.int64)
 
-    def only(self, keep: Flags) -> "Timelines":
+    def only(self, keep: Flags) -> Timelines:
         return Timelines(
             self.words.filter(keep), self.counts[keep], self.positions[np.repeat(keep, self.counts)]
         )
