@@ -15,6 +15,7 @@ NAMES = [
     "segments",
     "discovery",
     "queries",
+    "cwb",
     "report",
     "papers",
     "scale",

@@ -34,5 +34,6 @@ def serving(database: Path, *options: object) -> Iterator[httpx.Client]:
                 yield client
         finally:
             server.terminate()
-        reader.join()
-    assert "Traceback" not in "".join(log), "".join(log)
+            if reader.ident:
+                reader.join()
+            assert "Traceback" not in "".join(log), "".join(log)

@@ -41,3 +41,9 @@ def renumber(labels: Ints, group: Ints) -> Ints:
 def nth_largest(counts: Ints | Floats, place: int) -> int:
     """The value at this rank, where 1 is the largest; 0 if there are too few values."""
     return int(np.partition(counts, -place)[-place]) if 0 < place <= len(counts) else 0
+
+
+def narrowed(values: Ints) -> Ints:
+    """The same numbers in the smallest type that holds them."""
+    bounds = values.min(initial=0), values.max(initial=0)
+    return values.astype(np.result_type(*map(np.min_scalar_type, bounds)))

@@ -143,6 +143,10 @@ class Corpus:
             from corpusdb.ingest.removal import erase, finish_erasing
 
             (erase if "removed" in rows["status"] else finish_erasing)(self.database)
+        if rows["documents"].sum() or "removed" in rows["status"]:
+            from corpusdb.search.index import Index
+
+            Index.of(self.database, self._progress, self._workers)
         if not left_out:
             return rows
         from corpusdb.ingest.left_out import with_passages
@@ -196,7 +200,7 @@ class Corpus:
         query: Query,
         *,
         count: Annotated[
-            bool, Option("Count the hits instead, and name the forms among them.")
+            bool, Option("Count the hits instead; with --by match, each distinct match.")
         ] = False,
         **options: Unpack[SearchOptions],
     ) -> "DataFrame":
@@ -205,8 +209,15 @@ class Corpus:
         Example: corpusdb search '[lemma="old"] []{0,2} [word="m.n"%c]' --sort right
         """
         from corpusdb.search.concordance import search
-        from corpusdb.search.counts import count_hits
+        from corpusdb.search.counts import count_hits, list_matches
 
+        fields = as_list(options.get("by"))
+        # A metadata field of that name comes first.
+        if "match" in map(str.lower, fields) and "match" not in self.documents().columns:
+            if not count:
+                raise UsageError("--by match lists the distinct matches, and needs --count.")
+            others = [field for field in fields if field.lower() != "match"]
+            return list_matches(self.scope(options | {"by": others}), query)
         if count:
             return count_hits(self.scope(options), query)
         return search(self.scope(options), query, completed(SearchOptions, options))

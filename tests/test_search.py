@@ -1,6 +1,8 @@
+import os
 import random
 import re
 from collections import Counter
+from math import log2, prod
 
 import pytest
 from hypothesis import given, settings
@@ -8,44 +10,77 @@ from hypothesis import strategies as st
 
 from corpusdb import Corpus, CorpusError, UsageError
 from corpusdb.analyses.wordlists import ngrams
-from corpusdb.search import blocks
+from corpusdb.search import index, matches, segment, sequences
 
-FORMS = ["man", "men", "Men", "old", "older", "the", "sea"]
+EXAMPLES = int(os.environ.get("CORPUSDB_TEST_EXAMPLES", 60))
+FORMS = ["man", "men", "Men", "old", "older", "the", "séa"]
+GAPS = [" "] * 5 + [", ", ", (", " -- "]
 
 
-@pytest.fixture(scope="module", params=[10_000, 150, 15], ids=["one block", "some", "cut"])
+def prose(rng, forms, sentences):
+    def sentence():
+        words = rng.choices(forms, k=rng.randint(1, 7))
+        text = "".join(word + rng.choice(GAPS) for word in words[:-1]) + words[-1]
+        return rng.choice(["", "", "("]) + text + rng.choice([".", ".", "?", "?)"])
+
+    return "\n\n".join(sentence() for _ in range(sentences))
+
+
+def stored(corpus):
+    """Each sentence's document, and its tokens as (position, form, lemma, start).
+
+    A mark has no lemma, and the position of the word before it.
+    """
+    rows = corpus.sql(
+        "SELECT document, text, list((position, form, lemma) ORDER BY position) "
+        "FROM occurrences JOIN sentences USING (document, sentence) "
+        "GROUP BY document, sentence, text ORDER BY document, sentence"
+    )
+    for name, text, each in rows.rows():
+        words = [tuple(word.values()) for word in each]
+        tokens, position = [], words[0][0]
+        for token in re.finditer(r"\w+|--|\S", text):
+            position, form, lemma = (
+                words.pop(0) if token[0].isalpha() else (position, token[0], None)
+            )
+            tokens.append((position, form, lemma, token.start()))
+        yield name, text, tokens
+
+
+@pytest.fixture(scope="module", params=[10_000, 250, 40], ids=["one segment", "some", "cut"])
 def generated(tmp_path_factory, request):
     folder, rng = tmp_path_factory.mktemp("generated"), random.Random(0)
     for name in "abc":
-        sentences = (
-            " ".join(rng.choices(FORMS[: 5 + "abc".index(name)], k=rng.randint(1, 7)))
-            for _ in range(25)
-        )
-        (folder / f"{name}.txt").write_text(".\n\n".join(sentences))
+        (folder / f"{name}.txt").write_text(prose(rng, FORMS[: 5 + "abc".index(name)], 25))
     with Corpus(folder / "c.duckdb") as corpus, pytest.MonkeyPatch.context() as patch:
-        patch.setattr(blocks, "BLOCK_WORDS", request.param)
-        patch.setattr(blocks, "HELD_WORDS", 200)
-        patch.setattr(blocks, "_MARGIN", 3)
+        patch.setattr(index, "SEGMENT_WORDS", request.param)
+        patch.setattr(segment, "MARGIN", 3)
+        patch.setattr(sequences, "TOKENS", 60)
+        patch.setattr(matches, "_FEW", 5)
         for name in "bca":  # Stored in another order than they are searched in.
             corpus.ingest(folder / f"{name}.txt", language="en")
-        words = corpus.sql(
-            "SELECT document, list((position, form, lemma) ORDER BY position) FROM occurrences "
-            "GROUP BY document, sentence ORDER BY document, sentence"
-        )
-        yield corpus, [(name, [tuple(w.values()) for w in each]) for name, each in words.rows()]
+        yield corpus, list(stored(corpus))
+
+
+def words_of(sentences):
+    return [(name, [t[:3] for t in tokens if t[2]]) for name, _, tokens in sentences]
 
 
 def atom(attribute, negated, pattern, flag):
-    def passes(word):
-        value = word[1] if attribute == "word" else word[2]
-        return bool(re.fullmatch(pattern, value, re.I if flag else 0)) != negated
+    """A test's text, whether a word passes it, and the marks that do."""
 
-    return f'{attribute}{"!=" if negated else "="}"{pattern}"{flag}', passes
+    def passes(token):
+        value = token[1] if attribute == "word" else token[2]
+        value = value.replace("é", "e") if "d" in flag else value
+        return bool(re.fullmatch(pattern, value, re.I if "c" in flag else 0)) != negated
+
+    return f'{attribute}{"!=" if negated else "="}"{pattern}"{flag}', passes, set()
 
 
 def joined(one, operator, other):
     combine = all if operator == "&" else any
-    return f"({one[0]} {operator} {other[0]})", lambda word: combine([one[1](word), other[1](word)])
+    text = f"({one[0]} {operator} {other[0]})"
+    return text, lambda token: combine([one[1](token), other[1](token)]), one[2] | other[2]
 
 
 ATOMS = st.builds(
@@ -53,93 +88,174 @@ ATOMS = st.builds(
     st.sampled_from(["word", "lemma"]),
     st.booleans(),
     st.sampled_from(["man", "m.n", "old.*", "the|sea", "men", "none"]),
-    st.sampled_from(["", "%c"]),
+    st.sampled_from(["", "%c", "%d"]),
 )
-TESTS = (
-    st.just(("", lambda word: True))
-    | ATOMS
-    | st.builds(joined, ATOMS, st.sampled_from("&|"), ATOMS)
+MARKS = st.sampled_from(
+    [
+        (f'word="{pattern}"', lambda token: False, set(marks.split()))
+        for pattern, marks in [(",", ","), (r"\?", "?"), ("[()]|--", "( ) --"), (r"\(", "(")]
+    ]
 )
-REPEATS = st.sampled_from([(1, 1), (1, 1), (0, 1), (0, 2), (2, 2), (1, 3)])
-
-
-def ends(items, words, at):
-    if not items:
-        return {at}
-    ((_, passes), (least, most)), rest, found = items[0], items[1:], set()
-    for times in range(least, most + 1):
-        if at + times <= len(words) and all(map(passes, words[at : at + times])):
-            found |= ends(rest, words, at + times)
-    return found
-
-
-@settings(max_examples=100)
-@given(
-    st.lists(st.tuples(TESTS, REPEATS), min_size=1, max_size=3).filter(
-        lambda q: any(r[0] for _, r in q)
-    )
+TESTS = st.one_of(
+    st.just(("", lambda token: True, set())),
+    ATOMS,
+    MARKS,
+    st.builds(joined, ATOMS, st.sampled_from("&|"), ATOMS),
+    st.builds(joined, ATOMS, st.just("|"), MARKS),
 )
-def test_search_equals_a_plain_matcher(generated, items):
-    corpus, sentences = generated
-    query = " ".join(f"[{text}]{{{least},{most}}}" for (text, _), (least, most) in items)
-    expected = []
-    for name, words in sentences:
+BOUNDED = {"": (1, 1), "{1}": (1, 1), "?": (0, 1), "{0,2}": (0, 2), "{2}": (2, 2)}
+REPEATS = BOUNDED | {"*": (0, 99), "+": (1, 99), "{2,}": (2, 99)}
+TOKEN = st.tuples(TESTS.map(lambda test: [test]), st.sampled_from(list(REPEATS)))
+GROUP = st.tuples(st.lists(TESTS, min_size=2, max_size=2), st.sampled_from(list(REPEATS)))
+QUERIES = st.lists(TOKEN | TOKEN.map(tuple) | GROUP, min_size=1, max_size=3).filter(
+    lambda items: any(REPEATS[repeat][0] for _, repeat in items)
+)
+
+
+def written(items):
+    return " ".join(f"({' '.join(f'[{t[0]}]' for t in tests)}){repeat}" for tests, repeat in items)
+
+
+def ends(items, tokens, start):
+    """Where the matches from a token end. Marks may be passed over, but not before the first step."""
+
+    def step(test, places):
+        for at in places:
+            while at < len(tokens):
+                if test[1](tokens[at]) if tokens[at][2] else tokens[at][1] in test[2]:
+                    yield at + 1
+                if tokens[at][2] or at == start:
+                    break
+                at += 1
+
+    places = {start}
+    for tests, repeat in items:
+        (least, most), reached = REPEATS[repeat], set()
+        for times in range(most + 1):
+            reached |= places if times >= least else set()
+            for test in tests:
+                places = set(step(test, places))
+        places = reached
+    return places
+
+
+def plain_hits(items, sentences):
+    """Each hit's document, position and text, and its words and named marks."""
+    named = {mark for tests, _ in items for test in tests for mark in test[2]}
+    for name, text, tokens in sentences:
         taken = set()
-        for at in range(len(words)):
-            if (found := ends(items, words, at)) and min(found) not in taken:
-                taken.add(min(found))
-                expected.append(
-                    (name, words[at][0], " ".join(w[1] for w in words[at : min(found)]))
-                )
-    assert corpus.search(query)["document", "position", "match"].rows() == expected
+        for at, (position, _, _, start) in enumerate(tokens):
+            if (found := ends(items, tokens, at)) and (end := min(found)) not in taken:
+                taken.add(end)
+                stop = tokens[end - 1][3] + len(tokens[end - 1][1])
+                forms = [t[1].lower() for t in tokens[at:end] if t[2] or t[1] in named]
+                yield name, position, text[start:stop], " ".join(forms)
+
+
+def check(corpus, sentences, items):
+    query, hits = written(items), list(plain_hits(items, sentences))
+    expected, columns = [hit[:3] for hit in hits], ["document", "position", "match"]
+    assert corpus.search(query)[columns].rows() == expected
     assert corpus.search(query, count=True)["hits"][0] == len(expected)
+    assert corpus.search(query, offset=20, limit=7)[columns].rows() == expected[20:27]
+    counts, holders = Counter(h[3] for h in hits), Counter(m for _, m in {h[::3] for h in hits})
+    listed = sorted(((m, n, holders[m]) for m, n in counts.items()), key=lambda r: (-r[1], r[0]))
     assert (
-        corpus.search(query, offset=20, limit=7)["document", "position", "match"].rows()
-        == expected[20:27]
+        corpus.search(query, count=True, by="match")["match", "hits", "documents"].rows() == listed
     )
+
+
+@settings(max_examples=EXAMPLES)
+@given(QUERIES)
+def test_search_equals_a_plain_matcher(generated, items):
+    check(*generated, items)
+
+
+@settings(max_examples=EXAMPLES // 15)
+@given(
+    st.lists(
+        st.tuples(st.sampled_from("abcd"), st.integers(0, 12), QUERIES), min_size=4, max_size=7
+    )
+)
+def test_the_index_follows_any_history(tmp_path_factory, history):
+    """Documents are added, replaced and removed."""
+    folder = tmp_path_factory.mktemp("history")
+    with Corpus(folder / "c.duckdb") as corpus, pytest.MonkeyPatch.context() as patch:
+        patch.setattr(index, "SEGMENT_WORDS", 45)
+        (folder / "z.txt").write_text("The old man.")
+        corpus.ingest(folder / "z.txt", language="en")
+        for seed, (name, size, items) in enumerate(history):
+            if size % 4 == 0 and name in corpus.documents()["name"]:
+                corpus.remove(name)
+            else:
+                (folder / f"{name}.txt").write_text(
+                    prose(random.Random(seed), FORMS[seed % 3 :], size + 1)
+                )
+                corpus.ingest(folder / f"{name}.txt", language="en")
+            check(corpus, list(stored(corpus)), items)
+
+
+@pytest.mark.parametrize("distance", [1, 3])
+def test_near_equals_its_patterns(generated, distance):
+    corpus, _ = generated
+    gap, man, others = f"[]{{0,{distance - 1}}}", '[lemma="man"]', '[word="the|séa"]'
+    expected = corpus.search(f"{man} {gap} {others} | {others} {gap} {man}")
+    assert expected.height > 10
+    assert corpus.search(f"men NEAR/{distance} the|séa").equals(expected)
 
 
 @pytest.mark.parametrize("side", ["left", "right"])
 def test_sorting_and_paging(generated, side):
     corpus, _ = generated
     rows = corpus.search("man", sort=side, context=3)
-    texts = rows["before" if side == "left" else "after"]
+    texts = rows["before" if side == "left" else "after"].str.replace_all("é", "e")
     keys = [re.findall(r"\w+", text.lower())[:: -1 if side == "left" else 1] for text in texts]
     assert keys == sorted(keys)
     assert corpus.search("man", sort=side, context=3, offset=30, limit=10).equals(rows[30:40])
     assert corpus.search("man", sort=side, context=3, limit=10**12).equals(rows)
 
 
-@pytest.mark.parametrize("window", [1, 3, None])
-@pytest.mark.parametrize("query", ["sea", "old man"])
+@pytest.mark.parametrize("window", [(1, 1), (3, 3), (0, 2), (3, 1), None])
+@pytest.mark.parametrize("query", ["séa", "old man"])
 def test_collocates_equal_a_plain_count(generated, query, window):
-    corpus, sentences = generated
+    corpus, sentences = generated[0], words_of(generated[1])
     words = {(name, at): (lemma, n) for n, (name, s) in enumerate(sentences) for at, _, lemma in s}
     hits = corpus.search(query)["document", "position"].rows()
     inside = {(name, at + i) for name, at in hits for i in range(len(query.split()))}
-    near = {(name, at + i) for name, at in inside for i in range(-(window or 0), (window or 0) + 1)}
-    if window is None:
+    if window:
+        near = {(name, at + i) for name, at in inside for i in range(-window[0], window[1] + 1)}
+        found = corpus.collocates(query, left=window[0], window=window[1])
+    else:
         near = {place for place in words if words[place][1] in {words[hit][1] for hit in hits}}
+        found = corpus.collocates(query, sentence=True)
     expected = Counter(words[place][0] for place in near - inside if place in words)
-    found = corpus.collocates(query, window=window or 1, sentence=window is None)
     assert dict(found["term", "frequency"].rows()) == expected != {}
 
 
-@pytest.mark.parametrize("size", [2, 5])
+@pytest.mark.parametrize(("size", "unbroken"), [(2, False), (3, True), (5, False)])
 @pytest.mark.parametrize("bits", [2, 20])
-def test_ngrams_equal_a_plain_count(generated, monkeypatch, size, bits):
+def test_ngrams_equal_a_plain_count(generated, monkeypatch, size, unbroken, bits):
     """With few bits, many share a bucket."""
     corpus, sentences = generated
     monkeypatch.setattr(ngrams, "_MOST_BITS", bits)
     monkeypatch.setattr(ngrams, "RUNS_AT_ONCE", 50)
-    runs = (
-        s[i : i + size] for name, s in sentences for i in range(len(s) - size + 1) if name != "c"
-    )
-    counts = Counter(" ".join(word[2] for word in run) for run in runs)
+    monkeypatch.setattr(ngrams, "STRETCH", 37)
+    chosen = [[t[2] for t in s if t[2] or unbroken] for name, _, s in sentences if name != "c"]
+    runs = (s[i : i + size] for s in chosen for i in range(len(s) - size + 1))
+    counts = Counter(" ".join(run) for run in runs if all(run))
     expected = sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))
+    options = {"ngram": size, "doc": "[ab]", "stop_at_punctuation": unbroken}
     for limit, floor in [(None, 1), (None, 2), (3, 1), (1000, 1), (0, 1)]:
-        found = corpus.frequencies(ngram=size, doc="[ab]", limit=limit, min_frequency=floor)
+        found = corpus.frequencies(**options, limit=limit, min_frequency=floor)
         assert found["term", "frequency"].rows() == [e for e in expected if e[1] >= floor][:limit]
+    words = Counter(lemma for each in chosen for lemma in each if lemma)
+    scores = {
+        run: log2(n / words.total() / prod(words[each] / words.total() for each in run.split()))
+        for run, n in counts.items()
+    }
+    ranked = corpus.frequencies(**options, sort="mi", min_frequency=1)
+    assert dict(ranked["term", "mi"].rows()) == pytest.approx(scores)
+    assert ranked["mi"].is_sorted(descending=True)
 
 
 def test_search_follows_the_corpus_as_it_changes(corpus, write):
@@ -194,6 +310,19 @@ def corpus(corpus, write):
         ("l’arbre?", ["L'arbre"]),
         ('("one"%c | "two") "gull" within s;', ["One gull", "two gull"]),
         ("[!(lemma='wolf') & lc=\"W.*\"]", ["woman"]),
+        ('"howl" []* "!"', ["howl, “don’t run!"]),
+        (r'"\"" []', ["“do"]),
+        ('"--" [lemma="wolf"]', ["—wolf"]),
+        ('"Now" [pos="PUNCT"]', ["Now."]),
+        ('[word="[[:punct:]]" & word!="[.—“”]"]', [",", "!"]),
+        ('"(,|woman)"', [",", "woman"]),
+        ('".*-.*|[a-z,]+s|[^,]"', []),
+        ('"wólf"%d', ["wolf"]),
+        ("the []* wolves", ["The old—grey—wolf"]),
+        ("[] don't (run)+", ["howl, “don’t run"]),
+        ("wolf NEAR/2 old", ["old—grey—wolf"]),
+        ('"wolf" near/9 howl', []),
+        ('"wolves" near/9 run', ["Wolves howl, “don’t run"]),
         ("x'); DROP TABLE words; --", []),
     ],
 )
@@ -225,15 +354,20 @@ def test_counts_by_part(corpus):
         ('[lemma="old"', "character 13: expected.*\\]"),
         ("[lemma=old]", "character 8: expected a value in quotes"),
         ('[colour="red"]', "expected word, lemma or pos"),
-        ('"old" []* "man"', "character 9: a repeat needs an upper bound"),
+        ('"old" []{3,2} "man"', "character 9: bounds must rise"),
+        ('(("a" "b")* "c")+', "cannot hold another"),
+        ('"a"{0,9} "b"{0,9} "c"{1,2} ","', "too wide for one with"),
+        ('"old" "?"', "write this mark as"),
+        ("wolf NEAR/51 old", "1 to 50"),
+        ("wolf NEAR/2", "between two words"),
         ('<s> "old"', "not supported"),
         ('a:[] :: a.word="x"', "not supported"),
         ('"old" within text', "not supported"),
-        ('"old"%d', "only the flags"),
+        ('"old"%x', "only the flags"),
         ('"(?=old)"', "regular expression"),
         ('"a)(b"', "regular expression"),
-        ('"old" ","', "punctuation"),
         ("[]?", "no word at all"),
+        ("[]*", "no word at all"),
         ("[]{0,40} []{0,40} []", "too wide"),
         ("(" * 400 + '"a"' + ")" * 400, "brackets"),
         ("wh.*", "wildcards"),
@@ -266,3 +400,31 @@ def test_quoted_wording_may_hold_clitics_and_punctuation(corpus, write):
     for query in ['"don\'t"', '"Yes, sir"', '"old man."', '"Who is it?"', "“old man”", "$3.50"]:
         assert corpus.search(query, doc="quoted").height == 1, query
     assert corpus.search('"old men."', doc="quoted").is_empty()
+
+
+def test_a_list_of_matches_by_part(corpus):
+    rows = corpus.search("wolf|gull", count=True, by=["match", "name"])
+    expected = [("a", "wolf", 1), ("a", "wolves", 1), ("b", "gull", 2)]
+    assert rows["part", "match", "hits"].rows() == expected
+    assert rows["per_million"][2] == pytest.approx(2 / 6 * 1e6)
+    with pytest.raises(UsageError, match="needs --count"):
+        corpus.search("gull", by="match")
+
+
+def test_adjectives_before_a_word(corpus, write):
+    rows = ["old\tADJ", "woman\tNOUN", "and\tCCONJ", "wise\tADJ", "woman\tNOUN", "old\tADJ"]
+    lines = [f"{n}\t{row.split()[0]}\t{row}" + "\t_" * 6 for n, row in enumerate(rows, 1)]
+    corpus.ingest(write("c.conllu", "\n".join(lines) + "\n"), language="en")
+    listed = corpus.search('[pos="ADJ"] woman', count=True, by="match", doc="c")
+    assert listed["match"].to_list() == ["old woman", "wise woman"]
+    near = corpus.collocates("woman", pos="adj", left=0, right=2, doc="c")
+    assert sorted(near["term", "frequency"].rows()) == [("old", 1), ("wise", 1)]
+    with pytest.raises(CorpusError, match="The tags are ADJ, CCONJ"):
+        corpus.collocates("woman", pos="JJ", doc="c")
+
+
+def test_an_endless_sentence_takes_no_quadratic_time(corpus, write):
+    corpus.ingest(write("long.txt", "so it is " * 60_000 + "over"), language="en")
+    assert corpus.search('"so" []* "over"', count=True, doc="long")["hits"].item() == 1
+    with pytest.raises(UsageError, match="repeats over 1,000 times"):
+        corpus.search('([] [] [])+ "over"', count=True, doc="long")

@@ -66,7 +66,7 @@ BAD = {
     ),
     "deep.xml": (lambda: samples.tei("<div>" * 5000 + "</div>" * 5000), "depth"),
     "deep.html": (lambda: "<div>a" * 5000, "nested too deeply"),
-    "deep.json": (lambda: "[" * 100_000, "recursion"),
+    "deep.json": (lambda: "[" * 100_000, "nested too deeply"),
     "deep.zip": (lambda: nested(6), "nest more than"),
     "bomb.txt.gz": (lambda: gzip.compress(bytes(70 << 20), 1), "100 times"),
     "bomb.zip": (lambda: samples.zipped({"a.txt": bytes(70 << 20)}), "100 times"),

@@ -12,7 +12,7 @@ from corpusdb.options import COMMANDS, FilePath, parameters
 from corpusdb.store.database import Database
 from corpusdb.store.files import source_paths
 
-_SIDE_FILES = r"(\.(wal|waiting|busy|erasing|uploads|compacting|\d+\.tmp|[0-9a-f]{8}\.new))*"
+_SIDE_FILES = r"(\.(wal|waiting|busy|erasing|uploads|index|compacting|\d+\.tmp|[0-9a-f]{8}\.new))*"
 
 
 def protect(database: Database, output: FilePath, options: Mapping[str, Any]) -> None:

@@ -36,8 +36,9 @@ _TABLE_RULE = "\n─".encode()  # Under the header of a table saved as text.
 
 
 def written_in(folder: Path, names: list[str]) -> set[str]:
-    """Those of a folder's entries that are exported files, pages or a database's uploads."""
-    own = {name for name in names if name.endswith(".uploads") and name[:-8] in names}
+    """Those of a folder's entries that are exported files, pages, or a database's uploads or index."""
+    beside = (name for name in names if name.endswith((".uploads", ".index")))
+    own = {name for name in beside if name.rpartition(".")[0] in names}
     if _MARKER in names:
         with suppress(OSError):
             own |= set((folder / _MARKER).read_text(errors="replace").splitlines())

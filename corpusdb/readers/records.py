@@ -54,6 +54,8 @@ def _values(text: str) -> Iterator[Any]:
             raise CorpusError(
                 f"line {error.lineno:,} is not valid JSON ({error.msg}). Correct it"
             ) from None
+        except RecursionError:
+            raise CorpusError("its lists or objects are nested too deeply") from None
         yield value
 
 

@@ -1,19 +1,19 @@
 """Builds a concordance: finds, samples, sorts and pages the hits, then adds their context."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
 
 import numpy as np
 import polars as pl
 
-from corpusdb.arrays import Ints, changes
+from corpusdb.arrays import Ints, changes, ranges, starts
 from corpusdb.results.scope import Scope
 from corpusdb.search import SearchOptions
 from corpusdb.search.context import context_lines
 from corpusdb.search.hints import explain_no_hits
-from corpusdb.search.lexicon import Lexicon
-from corpusdb.search.matcher import Hits, Matcher
+from corpusdb.search.hits import Hits
+from corpusdb.search.matcher import Matcher
 from corpusdb.text.unspaced import EXTRAS
 
 _SORT_WORDS = 3
@@ -25,107 +25,118 @@ def search(scope: Scope, query: str, options: SearchOptions) -> pl.DataFrame:
     """Return the concordance: one row for each hit, with its context."""
     offset, limit = options["offset"], options["limit"]
     end = None if limit is None else offset + limit
-    matcher, lexicon = Matcher(scope, query), Lexicon.of(scope)
-    sample, side = options["sample"], options["sort"]
-    needs_all = sample or side != "position"
-    found: Iterable[Hits] = (each.own for each in matcher.found(None if needs_all else end))
-    if side != "position" and end is not None and not sample:
-        found = _with_lowest_keys(found, partial(_alphabetical_rank, lexicon, side, 0), end)
-    hits = _in_order(matcher, found)
-    if not len(hits) and end != 0:
+    matcher, sample, side = Matcher(scope, query), options["sample"], options["sort"]
+    if end is None or sample:
+        pieces = list(matcher.each(lambda hits: hits.own))
+    elif side == "position":
+        pieces = [_first(matcher, end, hits) for hits in matcher.first(end)]
+    else:
+        pieces = _with_lowest_keys(matcher, side, end)
+    # A hit is known by its number, counted through all the pieces.
+    ranks = np.concatenate([np.empty(0, np.int32), *map(matcher.ranks, pieces)])
+    chosen = np.argsort(ranks, kind="stable")
+    if not len(chosen) and end != 0:
         explain_no_hits(scope, matcher.meanings)
-    if sample and sample < len(hits):
+    if sample and sample < len(chosen):
         rng = np.random.default_rng(options["seed"])
-        hits = hits[np.sort(rng.choice(len(hits), sample, replace=False))]
+        chosen = chosen[np.sort(rng.choice(len(chosen), sample, replace=False))]
     if side != "position":
-        keys = _measure_hits(matcher, hits, partial(_sort_keys, lexicon, side), _SORT_WORDS)
-        hits = hits[np.lexsort(keys[::-1])]
-    hits = hits[offset:end]
-    documents = scope.index[hits[:, 0]]
-    columns = _measure_hits(matcher, hits, partial(_places, lexicon), len(_PLACE)).astype(np.int32)
+        keys = _measured(pieces, chosen, partial(_sort_keys, matcher, side), _SORT_WORDS)
+        chosen = chosen[np.lexsort(keys[::-1])]
+    chosen = chosen[offset:end]
+    documents: pl.DataFrame = scope.index[ranks[chosen]]
+    columns = _measured(pieces, chosen, partial(_places, matcher), len(_PLACE))
     places = documents.hstack(pl.DataFrame(dict(zip(_PLACE, columns, strict=True))))
     words, sentences = options["context"], options["sentences"]
     # Where spaces do not part the words, the stored words measure the context.
-    is_unspaced = documents["language"].is_in(list(EXTRAS)) & (sentences is None)
-    lines = context_lines(scope, places.filter(~is_unspaced), words, sentences)
+    is_unspaced = np.isin(documents["language"].to_numpy(), list(EXTRAS)) & (sentences is None)
     if is_unspaced.any():
-        measure = partial(_context_bounds, lexicon, words)
-        bounds = _measure_hits(matcher, hits[is_unspaced.to_numpy()], measure, len(_BOUNDS))
+        measure = partial(_context_bounds, matcher, words)
+        bounds = _measured(pieces, chosen[is_unspaced], measure, len(_BOUNDS))
         bounded = places.filter(is_unspaced).with_columns(**dict(zip(_BOUNDS, bounds, strict=True)))
-        order = np.argsort(np.argsort(is_unspaced.to_numpy(), kind="stable"))
-        lines = pl.concat([lines, context_lines(scope, bounded, words, None)])[order]
+        both = [
+            context_lines(scope, e, words, None) for e in (places.filter(~is_unspaced), bounded)
+        ]
+        lines = pl.concat(both)[np.argsort(np.argsort(is_unspaced, kind="stable"))]
+    else:
+        lines = context_lines(scope, places, words, sentences)
     labels = ["part", "document"] if "part" in places else ["document"]
     return places[[*labels, "sentence", "position"]].hstack(lines)
 
 
-def _in_order(matcher: Matcher, found: Iterable[Hits]) -> Ints:
-    """Gather hits in the scope's order, as rows of document rank, block, index and length."""
-    rows = [
-        np.array([matcher.ranks(each), np.full(len(each.at), each.number), each.at, each.length]).T
-        for each in found
-    ]
-    hits = np.concatenate([np.empty((0, 4), np.int32), *rows], dtype=np.int32)
-    return hits[np.argsort(hits[:, 0], kind="stable")]
+def _first(matcher: Matcher, most: int, hits: Hits) -> Hits:
+    """Keep the `most` hits that come first in the scope's order."""
+    if len(hits) <= most:
+        return hits
+    counts, order = hits.by_document, np.argsort(matcher.segments.ranks(hits.number))
+    kept = np.empty_like(counts)
+    kept[order] = np.clip(most - starts(counts[order]), 0, counts[order])
+    return hits.only(ranges(starts(counts), kept))
 
 
-def _measure_hits(
-    matcher: Matcher, hits: Ints, measure: Callable[[Hits], list[Ints]], rows: int
+def _with_lowest_keys(matcher: Matcher, side: str, most: int) -> list[Hits]:
+    """Keep the hits with the `most` lowest first keys and their ties, so that a page sorts few."""
+
+    def ceiling(keys: Ints) -> int:
+        return int(np.partition(keys, most)[most]) if len(keys) > most else 2**31 - 1
+
+    def lowest(found: Hits) -> tuple[Hits, Ints]:
+        [keys] = _sort_keys(matcher, side, hits := found.own, 1)
+        kept = np.flatnonzero(keys <= ceiling(keys))
+        return hits.only(kept), keys[kept]
+
+    pieces = list(matcher.each(lowest))
+    highest = ceiling(np.concatenate([np.empty(0, np.int32), *(keys for _, keys in pieces)]))
+    return [hits.only(kept) for hits, keys in pieces if (kept := keys <= highest).any()]
+
+
+def _measured(
+    pieces: list[Hits], chosen: Ints, measure: Callable[[Hits], list[Ints]], rows: int
 ) -> Ints:
-    """Apply `measure` to the hits block by block. Returns an array of (rows, hits)."""
-    order = np.argsort(hits[:, 1], kind="stable")
-    _, number, at, length = hits[order].T
-    bounds = [*np.flatnonzero(changes(number)).tolist(), len(hits)]
-    found = np.empty((rows, len(hits)), dtype=np.int64)
-    for a, b in pairwise(bounds):
-        block = matcher.blocks[number[a]]
-        found[:, order[a:b]] = measure(Hits(number[a], block, at[a:b], length[a:b]))
+    """Apply `measure` to the chosen hits, piece by piece. Returns an array of (rows, hits)."""
+    first = starts(np.array([len(each) for each in pieces], dtype=np.int64))
+    order = np.argsort(chosen)
+    wanted = chosen[order]
+    piece = first.searchsorted(wanted, "right") - 1
+    found = np.empty((rows, len(chosen)), dtype=np.int32)
+    for a, b in pairwise([*np.flatnonzero(changes(piece)).tolist(), len(chosen)]):
+        found[:, order[a:b]] = measure(pieces[piece[a]].only(wanted[a:b] - first[piece[a]]))
     return found
 
 
-def _sort_keys(lexicon: Lexicon, side: str, found: Hits) -> list[Ints]:
-    return [_alphabetical_rank(lexicon, side, step, found) for step in range(_SORT_WORDS)]
+def _sort_keys(matcher: Matcher, side: str, hits: Hits, words: int = _SORT_WORDS) -> list[Ints]:
+    """The alphabetical ranks of the words on this `side` of each hit, the nearest first."""
+    segment, document = hits.segment, hits.segment.document_at(hits.at)
+    places = (hits.end + n if side == "right" else hits.begin - 1 - n for n in range(words))
+    return [matcher.lexicon.alphabet.take(segment.word_in(document, at)) for at in places]
 
 
-def _alphabetical_rank(lexicon: Lexicon, side: str, step: int, found: Hits) -> Ints:
-    """The alphabetical rank of a word on this `side` of each hit; `step` 0 is the nearest."""
-    distance = found.length + step if side == "right" else -1 - step
-    return lexicon.alphabet.take(found.block.word_near(found.at, distance))
+def _places(matcher: Matcher, hits: Hits) -> list[Ints]:
+    """Each hit's sentence and position, and where its text starts and stops in the sentence."""
+    segment, at = hits.segment, hits.at
+    last = np.maximum(hits.end - 1, at)
+    start, stop = segment.start(np.append(np.minimum(hits.begin, last), last)).reshape(2, -1)
+    stop += matcher.lexicon.sizes[segment.word[last]]
+    if hits.marked is not None and (marked := np.flatnonzero(hits.marked[2] > hits.marked[1])).size:
+        marks, (_, first, end) = matcher.punctuation[hits.number].marks, hits.marked[:, marked]
+        has_words = (hits.end > hits.begin)[marked]
+        start[marked] = np.minimum(np.where(has_words, start[marked], 2**31), marks.start[first])
+        stop[marked] = np.maximum(stop[marked] * has_words, marks.stop(end - 1))
+    position = at - segment.edges[segment.document_at(at)] + segment.first_position
+    return [segment.sentences[segment.sentence_at(at)], position, start, stop]
 
 
-def _with_lowest_keys(found: Iterable[Hits], key: Callable[[Hits], Ints], most: int) -> list[Hits]:
-    """Keep the hits with the `most` lowest keys and their ties, so that a page sorts only those."""
-    lowest: Ints = np.empty(0, dtype=np.uint32)
-    ceiling, kept = 2**32 - 1, []
-    for each in found:
-        keys = key(each)
-        if (low := keys <= ceiling).any():
-            kept.append((each.only(low), keys[low]))
-            if len(lowest := np.concatenate([lowest, keys[low]])) > most:
-                lowest = np.partition(lowest, most)[: most + 1]
-                ceiling = lowest[most]
-    return [each.only(keys <= ceiling) for each, keys in kept]
-
-
-def _places(lexicon: Lexicon, found: Hits) -> list[Ints]:
-    block, at, last = found.block, found.at, found.at + found.length - 1
-    document = block.document_at(at)
-    return [
-        block.sentences[block.sentence_at(at)],
-        at - block.edges[document] + block.first_position,
-        block.start[at],
-        block.start[last] + lexicon.sizes[block.word[last]],
-    ]
-
-
-def _context_bounds(lexicon: Lexicon, words: int, found: Hits) -> list[Ints]:
+def _context_bounds(matcher: Matcher, words: int, hits: Hits) -> list[Ints]:
     """Where the context begins and ends, if it has so many words on each side."""
-    block, document = found.block, found.block.document_at(found.at)
-    first = np.maximum(found.at - words, block.edges[document])
-    last = np.minimum(found.at + found.length + words, block.edges[document + 1]) - 1
-    stop = block.start[last] + lexicon.sizes[block.word[last]]
+    segment, document = hits.segment, hits.segment.document_at(hits.at)
+    first = np.clip(hits.begin - words, segment.edges[document], hits.at)
+    last = np.clip(hits.end + words - 1, hits.at, segment.edges[document + 1] - 1)
+    opening, closing = segment.sentence_at(first), segment.sentence_at(last)
+    stop = segment.start(last) + matcher.lexicon.sizes[segment.word[last]]
     return [
-        block.sentences[block.sentence_at(first)],
-        np.where(block.opens[first], 0, block.start[first]),
-        block.sentences[block.sentence_at(last)],
-        np.where(block.opens[last + 1], 2**31 - 1, stop),  # A sentence keeps its closing mark.
+        segment.sentences[opening],
+        np.where(first == segment.sentence_edges[opening], 0, segment.start(first)),
+        segment.sentences[closing],
+        # A sentence keeps its closing mark.
+        np.where(last + 1 == segment.sentence_edges[closing + 1], 2**31 - 1, stop),
     ]

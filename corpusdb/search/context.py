@@ -89,7 +89,7 @@ def _cut_lines(scope: Scope, hits: pl.DataFrame, characters: int = 2**31) -> pl.
     keys = keys[changes(keys)]
     texts = sentence_texts(scope, keys >> 32, keys & 0xFFFFFFFF)
     # The sentences are laid end to end, with a space after each.
-    edges = np.append(0, np.cumsum(texts.str.len_chars().to_numpy().astype(np.int64) + 1))
+    edges = np.concatenate([[0], np.cumsum(texts.str.len_chars().to_numpy().astype(np.int64) + 1)])
 
     def offset(key: Ints, column: str) -> Ints:
         row = keys.searchsorted(key)

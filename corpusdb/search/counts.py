@@ -1,86 +1,74 @@
 """Counts a query's hits, and says which forms they are."""
 
-from collections.abc import Iterator
-
 import numpy as np
 import polars as pl
 
-from corpusdb.arrays import Ints
+from corpusdb.errors import CorpusError
 from corpusdb.results.scope import Scope
 from corpusdb.search.hints import explain_no_hits
-from corpusdb.search.lexicon import Lexicon
 from corpusdb.search.matcher import Matcher
-from corpusdb.text.language import language
+from corpusdb.search.matches import count_matches
 
 NAMED_FORMS = 10
 MOST_FORMS = 1_000_000  # More distinct matches than this are counted, but not named.
+MOST_LISTED = 10_000_000  # Pairs of a match and a document, in a list of matches.
 
 
 def count_hits(scope: Scope, query: str) -> pl.DataFrame:
     """Count a query's hits, with their rate and commonest forms: in all, or for each part."""
-    matcher = Matcher(scope, query)
-    number = pl.col("part").rank("dense").fill_null(0) if scope.by else pl.lit(0)
-    rows = scope.index.with_columns(group=number.cast(pl.Int32))
-    group = rows["group"].to_numpy()
-    hits = np.zeros(rows.height, dtype=np.int64)
-    forms: list[pl.DataFrame] | None = []
-    for rank, frequency, matches in _matches(matcher, scope):
-        np.add.at(hits, rank, frequency)
-        if forms is not None:
-            forms.append(_summed([matches.with_columns(group=group[rank], frequency=frequency)]))
-            if sum(map(len, forms)) > 2 * MOST_FORMS:
-                forms = [merged] if len(merged := _summed(forms)) <= MOST_FORMS else None
+    matcher, documents = Matcher(scope, query), _grouped(scope)
+    hits, forms = count_matches(scope, matcher, documents["group"].to_numpy(), MOST_FORMS)
     if not hits.any():
         explain_no_hits(scope, matcher.meanings)
-    counted = rows.select("group", "words", hits=hits)
-    counts = scope.query("search/hit_counts", counted=counted)
+    counts = scope.query("search/hit_counts", counted=documents.hstack([pl.Series("hits", hits)]))
+    named = {} if forms is None else _summaries(forms)
+    counts = counts.hstack([pl.Series("forms", list(map(named.get, counts["group"])), pl.String)])
+    return _with_parts(scope, counts)
+
+
+def list_matches(scope: Scope, query: str) -> pl.DataFrame:
+    """Count each distinct match of a query, the commonest first: in all, or for each part."""
+    matcher, numbers = Matcher(scope, query), np.arange(len(scope.ids), dtype=np.int32)
+    hits, matches = count_matches(scope, matcher, numbers, MOST_LISTED)
+    if matches is None:
+        raise CorpusError(
+            f"The query has over {MOST_LISTED:,} different matches, counted once a document. "
+            "Narrow it, or list n-grams with `corpusdb frequencies --ngram`."
+        )
+    if not hits.any():
+        explain_no_hits(scope, matcher.meanings)
+    inputs = {"matches": matches.rename({"group": "index"})}
+    rows = scope.query("search/match_counts", selected=_grouped(scope).with_row_index(), **inputs)
+    return _with_parts(scope, rows)
+
+
+def _grouped(scope: Scope) -> pl.DataFrame:
+    """Each document's `words`, and its `group`: the place of its part among the sorted parts."""
+    groups = np.zeros(len(scope.ids), dtype=np.int32)
     if scope.by:
-        parts = rows["part"].unique().sort(nulls_last=True)  # The order of the groups.
-        counts.insert_column(0, parts)
-    named = _summaries(_summed(forms)) if forms else {}
-    summaries = pl.Series([named.get(each) for each in counts["group"]], dtype=pl.String)
-    return counts.with_columns(forms=summaries).drop("group")
+        rank = scope.documents["part"].rank("dense").cast(pl.Int32)
+        groups = (rank - 1).fill_null(rank.drop_nulls().n_unique()).to_numpy()
+    return pl.DataFrame({"group": groups, "words": scope.documents["words"]})
 
 
-def _matches(matcher: Matcher, scope: Scope) -> Iterator[tuple[Ints, Ints, pl.DataFrame]]:
-    """Batches of document ranks, frequencies, and the `form` that was matched."""
-    lexicon, languages = Lexicon.of(scope), scope.index["language"]
-    turkish = [code for code in languages.unique() if language(code).dotless_i]
-    names = lexicon.names("form") if turkish else lexicon.lower(False)
-    shift = languages.is_in(turkish).to_numpy() * lexicon.words.height
-
-    def forms(rank: Ints, words: list[Ints]) -> pl.DataFrame:
-        columns = [pl.lit(names.gather(lexicon.rows[each] + shift[rank])) for each in words]
-        return pl.select(form=pl.concat_str(columns, separator=" "))
-
-    if known := matcher.word_counts():
-        rank, word, frequency = known
-        yield rank, frequency.astype(np.int64), forms(rank, [word])
-        return
-    for each in matcher.found():
-        for length in np.unique(each.own.length).tolist():
-            found = each.own.only(each.own.length == length)
-            rank = matcher.ranks(found)
-            words = [found.block.word[found.at + n] for n in range(length)]
-            yield rank, np.ones(len(rank), np.int64), forms(rank, words)
-
-
-def _summed(frames: list[pl.DataFrame]) -> pl.DataFrame:
-    return pl.concat(frames).group_by("group", "form").agg(pl.col("frequency").sum())
+def _with_parts(scope: Scope, rows: pl.DataFrame) -> pl.DataFrame:
+    """Replace `group` with `part`, or drop it if there is no --by."""
+    groups = rows.drop_in_place("group")
+    if not scope.by:
+        return rows
+    return rows.insert_column(0, scope.documents["part"].unique().sort(nulls_last=True)[groups])
 
 
 def _summaries(forms: pl.DataFrame) -> dict[int, str]:
     """For each group, its commonest forms: `wolf 3 (60%), wolves 2 (40%)`."""
-    if forms.height > MOST_FORMS:
-        return {}
-    ranked = forms.sort("frequency", "form", descending=[True, False]).group_by("group")
+    ranked = forms.lazy().sort("frequency", "match", descending=[True, False]).group_by("group")
     summary = ranked.agg(
-        pl.col("form", "frequency").head(NAMED_FORMS),
+        pl.col("match", "frequency").head(NAMED_FORMS),
         total=pl.col("frequency").sum(),
         count=pl.len(),
     )
     named = {}
-    for group, names, frequencies, total, count in summary.iter_rows():
+    for group, names, frequencies, total, count in summary.collect(engine="in-memory").iter_rows():
         if count > NAMED_FORMS:
             others = count - NAMED_FORMS + 1
             names[-1], frequencies[-1] = f"{others:,} other forms:", total - sum(frequencies[:-1])

@@ -9,7 +9,7 @@ from corpusdb.feedback import notice
 from corpusdb.results.scope import Scope
 from corpusdb.search.lexicon import Lexicon
 from corpusdb.search.meaning import Meaning
-from corpusdb.search.syntax import Match, Word, leaves
+from corpusdb.search.syntax import Match, Word, leaves, names_marks, tests_in
 
 _MOST_HINTS = 3
 _MOST_TESTS = 50
@@ -27,8 +27,9 @@ def hints(scope: Scope, meanings: list[Meaning]) -> list[str]:
         return []
     lexicon = Lexicon.of(scope)
     is_present = lexicon.totals(scope) > 0
-    tests = [test for each in meanings for pattern in each.patterns for test in pattern if test]
-    simple = list(dict.fromkeys(leaf for test in tests for leaf in leaves(test)))[:_MOST_TESTS]
+    tests = tests_in(pattern for each in meanings for pattern in each.patterns)
+    words = (leaf for test in tests for leaf in leaves(test) if not names_marks(leaf))
+    simple = list(dict.fromkeys(words))[:_MOST_TESTS]
 
     def present(test: Match | Word, column: str = "form") -> list[str]:
         ids = lexicon.matching(test)

@@ -1,31 +1,43 @@
-"""The corpus's distinct words, held in memory to turn tests and stop lists into word ids."""
+"""The corpus's distinct words, which turn tests and stop lists into word ids."""
 
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
 from operator import and_, or_
 
 import numpy as np
 import polars as pl
 
-from corpusdb.arrays import Floats, Ints
+from corpusdb.arrays import Floats, Ints, changes
 from corpusdb.results.scope import Scope
-from corpusdb.search.syntax import Attached, Match, Not, Test, Word
+from corpusdb.search.steps import literals
+from corpusdb.search.syntax import Attached, Join, Match, Not, Test, Word
+from corpusdb.search.word_table import WordTable, read_words
+from corpusdb.store.database import Database
+from corpusdb.store.index_files import IndexFolder
 from corpusdb.store.session import Session
 from corpusdb.text.numbers import is_number
-from corpusdb.text.spelling import lower_cases, plain_spellings
+from corpusdb.text.spelling import lower_cases, without_accents
 
 
 class Lexicon:
-    def __init__(self, session: Session) -> None:
-        words = session.frame("search/lexicon").rechunk()
-        self.words = words.with_columns(
-            plain_spellings(words["form"]), lower=lower_cases(words["form"])
-        )
+    """Looks plain words up in the index, and loads all the words only for what needs them."""
+
+    def __init__(self, database: Database, session: Session) -> None:
+        self._database, self._folder = database, IndexFolder(database.path)
+        self._table = table = WordTable.open(self._folder, session)
+        self.sizes, self.alphabet, self.forms = table.sizes, table.alphabet, table.forms
         self._rows: dict[tuple[str, bool], Ints] = {}
+        self._bare: dict[tuple[str, bool], pl.Series] = {}
         self._totals: tuple[list[int], Ints] = [], np.empty(0, int)  # Of the last scope asked for.
 
     @staticmethod
     def of(scope: Scope) -> Lexicon:
-        return scope.database.cached("lexicon", Lexicon)
+        compute = partial(Lexicon, scope.database)
+        return scope.database.cached("lexicon", compute, lambda own: own._folder.is_unchanged())
+
+    @cached_property
+    def words(self) -> pl.DataFrame:
+        with self._database.read() as session:
+            return read_words(session, len(self.sizes) - 1)
 
     def lower(self, dotless_i: bool) -> pl.Series:
         """Each form in lower case; with `dotless_i`, by the rules of Turkish."""
@@ -36,8 +48,32 @@ class Lexicon:
         return lower_cases(self.words["form"], dotless_i=True)
 
     def matching(self, test: Test) -> Ints:
-        """The ids of the words that pass a test."""
-        return self.words["word_id"].filter(self._passes(test)).to_numpy()
+        """The sorted ids of the words that pass a test."""
+        if (ids := self._looked_up(test)) is None:
+            ids = self.words["word_id"].filter(self._passes(test)).to_numpy()
+        ids = np.sort(ids)
+        return ids[changes(ids)]
+
+    def _looked_up(self, test: Test) -> Ints | None:
+        """The ids that pass, if the test only names words; else None."""
+        find = self._table.find
+        if isinstance(test, Attached):
+            return self._looked_up(test.test)
+        if isinstance(test, Word) and not test.dotless_i:
+            by_form = find("lower", [test.form])
+            return np.append(by_form, find("lemma", [test.lemma])) if test.lemma else by_form
+        if isinstance(test, Join) and not test.every:
+            found = [ids for each in test.tests if (ids := self._looked_up(each)) is not None]
+            return np.concatenate(found) if len(found) == len(test.tests) else None
+        if not isinstance(test, Match) or test.dotless_i or test.ignores_accents:
+            return None
+        if test.attribute == "pos" or not (words := literals(test.pattern.removeprefix("(?i)"))):
+            return None
+        if not test.pattern.startswith("(?i)"):
+            return find(test.attribute, words)
+        # Beyond ASCII, ignoring case is more than lowering it: σ is also ς.
+        attribute = "lemma" if test.attribute == "lemma" else "lower"
+        return find(attribute, [each.lower() for each in words]) if test.pattern.isascii() else None
 
     def _passes(self, test: Test) -> pl.Series:
         words = self.words
@@ -47,6 +83,10 @@ class Lexicon:
         if isinstance(test, Match):
             is_lower = test.attribute == "lower"
             column = self.lower(test.dotless_i) if is_lower else words[test.attribute]
+            if test.ignores_accents:
+                if (key := (test.attribute, test.dotless_i)) not in self._bare:
+                    self._bare[key] = without_accents(column)
+                column = self._bare[key]
             return column.str.contains(f"^(?:{test.pattern})$").fill_null(False)
         if isinstance(test, Attached):
             return self._passes(test.test)
@@ -65,18 +105,6 @@ class Lexicon:
     def rows(self) -> Ints:
         """Each word id's row in `words`."""
         return self.by_id(pl.int_range(self.words.height, dtype=pl.UInt32, eager=True))
-
-    @cached_property
-    def sizes(self) -> Ints:
-        return self.by_id(self.words["size"])
-
-    @cached_property
-    def alphabet(self) -> Ints:
-        """Each word id's alphabetical rank. Accents only break ties."""
-        lower = self.words["lower"]
-        accented = (lower.str.len_bytes() > lower.str.len_chars()).arg_true()
-        bare = lower.gather(accented).str.normalize("NFD").str.replace_all(r"\p{M}", "")
-        return self.by_id((lower.clone().scatter(accented, bare) + " " + lower).rank("dense"))
 
     def names(self, unit: str) -> pl.Series:
         """The lemmas or lower-case forms by row. Forms are listed again in Turkish lower case."""

@@ -12,8 +12,17 @@ from corpusdb.feedback import notice
 from corpusdb.results.scope import Scope
 from corpusdb.search import plain
 from corpusdb.search.annotated_words import AnnotatedWords
-from corpusdb.search.parsing import parse_query
-from corpusdb.search.syntax import Analyzer, Match, Pattern, leaves, limited
+from corpusdb.search.parsing import Query, parse_query
+from corpusdb.search.syntax import (
+    Analyzer,
+    Join,
+    Match,
+    Pattern,
+    in_sequence,
+    leaves,
+    limited,
+    tests_in,
+)
 
 
 @dataclass(frozen=True)
@@ -32,31 +41,61 @@ def meanings(scope: Scope, typed: str) -> list[Meaning]:
     for remark in query.remarks:
         notice(remark)
     found: dict[tuple[Pattern, ...], Flags] = defaultdict(lambda: np.zeros(len(scope.ids), bool))
-    untagged = 0
     for analyzer, documents in _analyzers(scope).items():
-        patterns = query.meaning(analyzer)
-        if analyzer.lemmatizer == "file" and query.phrases:
-            words = AnnotatedWords(scope.only(pl.Series(documents)), analyzer, query.is_exact)
-            patterns = limited(
-                [*patterns, *(p for each in query.phrases for p in words.cuts(each))]
-            )
+        patterns = _patterns(scope, documents, analyzer, query)
+        if query.near:
+            others = _patterns(scope, documents, analyzer, query.near[0])
+            patterns = _near(patterns, others, query.near[1])
         found[tuple(patterns)] |= documents
-        untagged += int(documents.sum()) * (analyzer.lemmatizer in ("simplemma", "none"))
-    if untagged and _needs_tags(query.patterns):
-        remedy = "Ingest with --lemmatizer spacy, or from CoNLL-U or vertical files."
-        if untagged == len(scope.ids):
-            raise CorpusError(f"The selected documents have no parts of speech. {remedy}")
+    if _needs_tags(query.patterns):
+        require_tags(scope)
+    unspaced = (p for p in query.phrases if plain.is_unspaced(p) and not plain.has_wildcards(p))
+    spellings = [
+        "".join(word for word, _ in plain.cut(p, "zh")) for p in unspaced if not query.near
+    ]
+    return [Meaning(list(patterns), documents, spellings) for patterns, documents in found.items()]
+
+
+def require_tags(scope: Scope) -> None:
+    """Refuse a selection without parts of speech, and say if only some documents have them."""
+    groups = _analyzers(scope).items()
+    untagged = sum(int(flags.sum()) for a, flags in groups if a.lemmatizer in ("simplemma", "none"))
+    remedy = "Ingest with --lemmatizer spacy, or from CoNLL-U or vertical files."
+    if untagged == len(scope.ids):
+        raise CorpusError(f"The selected documents have no parts of speech. {remedy}")
+    if untagged:
         notice(
             f"There are no parts of speech in {counted(untagged, 'selected document')}. {remedy}"
         )
-    unspaced = (p for p in query.phrases if plain.is_unspaced(p) and not plain.has_wildcards(p))
-    spellings = ["".join(word for word, _ in plain.cut(phrase, "zh")) for phrase in unspaced]
-    return [Meaning(list(patterns), documents, spellings) for patterns, documents in found.items()]
+
+
+def _patterns(scope: Scope, documents: Flags, analyzer: Analyzer, query: Query) -> list[Pattern]:
+    patterns = query.meaning(analyzer)
+    if analyzer.lemmatizer != "file" or not query.phrases:
+        return patterns
+    words = AnnotatedWords(scope.only(pl.Series(documents)), analyzer, query.is_exact)
+    return limited([*patterns, *(p for each in query.phrases for p in words.cuts(each))])
+
+
+def _near(first: list[Pattern], second: list[Pattern], distance: int) -> list[Pattern]:
+    """Patterns for one of `first` and one of `second`, in either order, within this distance."""
+
+    def compact(patterns: list[Pattern]) -> list[Pattern]:
+        """Join the single words into one test, so that the patterns stay few."""
+        words = [p for p in patterns if len(p) == 1 and p[0]]
+        joined: list[Pattern] = [(Join(False, tuple(tests_in(words))),)] if words else []
+        return joined + [p for p in patterns if p not in words]
+
+    a, b = compact(first), compact(second)
+    gaps: list[Pattern] = [(None,) * words for words in range(distance)]
+    return limited(in_sequence([a, gaps, b]) + in_sequence([b, gaps, a])) if a and b else []
 
 
 def _analyzers(scope: Scope) -> dict[Analyzer, Flags]:
     others = scope.database.cached("lemmatizers", lambda s: s.frame("search/lemmatizers"))
-    languages = scope.index["language"]
+    languages = scope.documents["language"]
+    if others.is_empty() and languages.n_unique() == 1:  # The usual case, in a tenth of the time.
+        return {Analyzer(languages[0], "simplemma"): np.ones(len(languages), dtype=bool)}
     lemmatizers = scope.index["document_id"].replace_strict(*others, default="simplemma")
     return {
         Analyzer(code, name): ((languages == code) & (lemmatizers == name)).to_numpy()
@@ -65,5 +104,7 @@ def _analyzers(scope: Scope) -> dict[Analyzer, Flags]:
 
 
 def _needs_tags(patterns: tuple[Pattern, ...]) -> bool:
-    tests = {test for pattern in patterns for test in pattern if test}
-    return any(isinstance(e, Match) and e.attribute == "pos" for t in tests for e in leaves(t))
+    simple = (leaf for test in tests_in(patterns) for leaf in leaves(test))
+    return any(
+        isinstance(e, Match) and e.attribute == "pos" and e.pattern != "PUNCT" for e in simple
+    )

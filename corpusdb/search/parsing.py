@@ -1,12 +1,24 @@
 """Reads a query, and decides whether it is CQL or plain words."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Any
 
 from corpusdb.errors import UsageError
 from corpusdb.search import plain
-from corpusdb.search.syntax import Analyzer, Join, Match, Not, Pattern, Test, limited
+from corpusdb.search.syntax import (
+    LONGEST_REPEAT,
+    Analyzer,
+    Join,
+    Loop,
+    Match,
+    Not,
+    Pattern,
+    Test,
+    Typed,
+    limited,
+)
 from corpusdb.text.chunks import clean
 from corpusdb.text.language import language
 
@@ -19,6 +31,7 @@ _CQL = re.compile(
     rf"|^[\s(@]*(?:\w+:)?{_STRING}(?:{_STRING}|%\w+|\{{[\d\s,]*\}}|[\s()|?*+])*"
     r"(?:;|within\s+\S+|(?:</?s>|::).*)?$"
 )
+_NEAR = re.compile(r"(?:^| )(?:NEAR/|[Nn]ear/(?=\d))(\S*)(?: |$)")
 _REGULAR = re.compile(r"\w\.[*+]|^\.[*+]|\\[wdb]|^\^\w|\w\$$|\w\[\w+\]\w")
 
 
@@ -30,14 +43,27 @@ class Query:
     phrases: tuple[str, ...] = ()
     is_exact: bool = False  # Whether the phrases' words stand for themselves alone.
     remarks: tuple[str, ...] = ()  # On how an ambiguous query was read.
+    near: tuple[Query, int] | None = None  # Other phrases, and the most words from these to them.
 
     def meaning(self, analyzer: Analyzer) -> list[Pattern]:
         """The query's patterns for documents of this language and lemmatiser."""
         found = [plain.pattern(phrase, analyzer, self.is_exact) for phrase in self.phrases]
-        own = self.patterns
-        if language(analyzer.language).dotless_i:
-            own = tuple(tuple(test and _with_dotless_i(test) for test in each) for each in own)
+        own = (_resolved(each, analyzer) for each in self.patterns)
         return limited([*own, *(each for group in found for each in group)])
+
+
+def _resolved(pattern: Pattern, analyzer: Analyzer) -> Pattern:
+    """A CQL pattern with the language's rules of case, and with its typed words looked up."""
+    steps: list[Test | Loop | None] = []
+    for step in pattern:
+        if isinstance(step, Typed):
+            steps += [test for each in plain.pattern(step.form, analyzer, False) for test in each]
+        elif isinstance(step, Loop):
+            steps.append(Loop(tuple(_resolved(each, analyzer) for each in step.patterns)))
+        else:
+            is_turkish = language(analyzer.language).dotless_i
+            steps.append(_with_dotless_i(step) if step and is_turkish else step)
+    return tuple(steps)
 
 
 def _with_dotless_i(test: Test) -> Test:
@@ -48,7 +74,8 @@ def _with_dotless_i(test: Test) -> Test:
         return Not(_with_dotless_i(test.test))
     if isinstance(test, Match) and test.attribute != "pos" and test.pattern.startswith("(?i)"):
         pattern = test.pattern.replace("İ", "i").replace("I", "ı")
-        return Match("lower" if test.attribute == "form" else "lemma", pattern, True)
+        attribute: Any = "lower" if test.attribute == "form" else "lemma"
+        return replace(test, attribute=attribute, pattern=pattern, dotless_i=True)
     return test
 
 
@@ -59,6 +86,8 @@ def parse_query(typed: str) -> Query:
     if re.search("[\ud800-\udfff]", typed):
         raise UsageError("The query is not valid UTF-8. Check the terminal's encoding.")
     query = typed if typed.isascii() and typed.isalpha() else clean([typed.replace("\n", " ")])[0]
+    if len(pieces := _NEAR.split(query)) > 1 and not re.fullmatch(_STRING, query):
+        return _near(*pieces)
     quoted = re.fullmatch(r'["“„]([^"“”„]+)["”“]', query)
     if quoted and (_is_wording(quoted[1]) or (query[0] != '"' and not quoted[1].isalpha())):
         return Query(phrases=plain.alternatives(quoted[1]), is_exact=True)
@@ -76,6 +105,24 @@ def parse_query(typed: str) -> Query:
             raise UsageError(f"Cannot read the query. {advice}")
         remarks += (advice,)
     return Query(phrases=plain.alternatives(query), remarks=remarks)
+
+
+def _near(left: str, distance: str, right: str, *more: str) -> Query:
+    """Read `left NEAR/distance right`. Quotes around a side ask for exactly those forms."""
+    example = "as in: whale NEAR/5 ship"
+    if more or not (left and right):
+        raise UsageError(f"NEAR stands once, between two words or phrases, {example}")
+    if not re.fullmatch("[0-9]{1,3}", distance) or not 1 <= int(distance) <= LONGEST_REPEAT:
+        raise UsageError(f"NEAR takes a distance of 1 to {LONGEST_REPEAT} words, {example}")
+    first, second = (
+        Query(phrases=plain.alternatives(side), is_exact=True)
+        if re.fullmatch(r'["“„][\w\s]+["”“]', side)
+        else parse_query(side)
+        for side in (left, right)
+    )
+    if first.patterns or second.patterns:
+        raise UsageError("NEAR takes plain words. In CQL, write a gap such as []{0,4}.")
+    return replace(first, near=(second, int(distance)))
 
 
 def _is_wording(quoted: str) -> bool:

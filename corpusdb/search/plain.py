@@ -34,7 +34,7 @@ def alternatives(query: str) -> tuple[str, ...]:
             raise UsageError(f"The query is too wide: it may have {MOST_PATTERNS} alternatives.")
     phrases = tuple(each for each in found if has_word(each) or _WILDCARD.search(each))
     if not phrases:
-        raise UsageError("The query holds no word. Punctuation is not searched.")
+        raise UsageError('The query holds no word. To find a mark, use CQL: [word=","].')
     return phrases
 
 

@@ -8,8 +8,8 @@ import numpy as np
 import polars as pl
 
 from corpusdb.arrays import Ints
-from corpusdb.search.blocks import Block
 from corpusdb.search.lexicon import Lexicon
+from corpusdb.search.steps import Places, Step
 
 _LONGEST_WORD = 100
 
@@ -28,22 +28,25 @@ class SpelledOut:
             lexicon.words["word_id", "lower"], on="lower"
         )
         steps = steps.with_columns(key=pl.col("start") * 2**32 + pl.col("word_id")).sort("key")
-        self._keys, self._ends = np.append(steps["key"], 2**62), np.append(steps["end"], 0)
-        self._first = steps.filter(start=0)["word_id"].to_numpy()
+        self._keys, self._ends = (
+            np.concatenate([steps["key"], [2**62]]),
+            np.concatenate([steps["end"], [0]]),
+        )
+        self._first = Step(steps.filter(start=0)["word_id"].to_numpy(), np.zeros(0, bool), False)
 
-    def matches(self, block: Block) -> tuple[Ints, Ints]:
-        """Where the phrase begins in a block, and its length in words. It stays in one sentence."""
-        at = np.flatnonzero(np.isin(block.word, self._first))
+    def matches(self, places: Places) -> tuple[Ints, Ints]:
+        """Where the phrase begins and ends in a segment. It stays in one sentence."""
+        segment, at = places.segment, places.of(self._first)
+        room = segment.sentence_edges[segment.sentence_at(at) + 1] - at
         state, length = np.zeros(len(at), dtype=np.int64), 0
-        found = [np.empty((2, 0), dtype=np.int64)]
+        found = [np.empty((2, 0), dtype=np.int32)]
         while len(at):
-            key = state << 32 | block.word[at + length]
+            key = state << 32 | segment.word[at + length]
             step = self._keys.searchsorted(key)
-            fits = self._keys[step] == key
-            at, state, length = at[fits], self._ends[step[fits]], length + 1
-            is_done = state == self._size
-            found.append(np.array([at[is_done], np.full(is_done.sum(), length)]))
-            goes_on = ~is_done & ~block.opens[at + length]
-            at, state = at[goes_on], state[goes_on]
-        places, lengths = np.hstack(found)
-        return places, lengths
+            state, length = np.where(self._keys[step] == key, self._ends[step], 0), length + 1
+            done = at[state == self._size]
+            found.append(np.array([done, done + length]))
+            goes_on = (state > 0) & (state < self._size) & (room > length)
+            at, state, room = at[goes_on], state[goes_on], room[goes_on]
+        begin, end = np.hstack(found)
+        return begin, end

@@ -1,5 +1,6 @@
 """The tests and patterns that both plain and CQL queries are parsed into."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -26,6 +27,8 @@ class Match:
     attribute: Literal["form", "lower", "lemma", "pos"]
     pattern: str
     dotless_i: bool = False
+    ignores_accents: bool = False
+    marks: str = ""  # A regular expression for the punctuation that it names, if any.
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,11 @@ class Word:
     form: str
     lemma: str | None = None
     dotless_i: bool = False  # Whether case is that of Turkish.
+
+
+@dataclass(frozen=True)
+class Typed(Word):
+    """A word without quotes in CQL. It means what it does in a plain query."""
 
 
 @dataclass(frozen=True)
@@ -55,8 +63,20 @@ class Join:
     tests: tuple[Test, ...]
 
 
+@dataclass(frozen=True)
+class Loop:
+    """Any of these patterns, repeated any number of times, or not at all."""
+
+    patterns: tuple[Pattern, ...]
+
+    def single_tests(self) -> list[Test | None]:
+        """The test of each pattern if each is one token, else nothing."""
+        tests = [p[0] for p in self.patterns if len(p) == 1 and not isinstance(p[0], Loop)]
+        return tests if len(tests) == len(self.patterns) else []
+
+
 Test = Match | Word | Attached | Not | Join
-Pattern = tuple[Test | None, ...]  # One test a word; None is any word.
+Pattern = tuple[Test | Loop | None, ...]  # One test a token; None is any word.
 
 
 def in_sequence(parts: list[list[Pattern]]) -> list[Pattern]:
@@ -85,3 +105,23 @@ def leaves(test: Test) -> list[Match | Word]:
         return [test]
     inner = test.tests if isinstance(test, Join) else [test.test]
     return [leaf for each in inner for leaf in leaves(each)]
+
+
+def tests_in(patterns: Iterable[Pattern]) -> list[Test]:
+    """The distinct tests of some patterns, those in loops too."""
+    steps = dict.fromkeys(step for pattern in patterns for step in pattern if step)
+    found = (tests_in(step.patterns) if isinstance(step, Loop) else [step] for step in steps)
+    return list(dict.fromkeys(test for tests in found for test in tests))
+
+
+def names_marks(test: Test) -> bool:
+    """Whether punctuation may pass a test. None passes a mere negation."""
+    if isinstance(test, Join):
+        return any(map(names_marks, test.tests))
+    return isinstance(test, Match) and bool(test.marks)
+
+
+def is_open(patterns: list[Pattern]) -> bool:
+    """Whether the patterns have loops or punctuation, rather than a fixed number of words each."""
+    has_loop = any(isinstance(step, Loop) for pattern in patterns for step in pattern)
+    return has_loop or any(map(names_marks, tests_in(patterns)))

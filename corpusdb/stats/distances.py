@@ -16,7 +16,9 @@ def labbe(counts: sparse.csr_array) -> Floats:
     kept = np.empty((texts, texts))
     for b, frequencies in enumerate(own):
         rising = np.sort(frequencies)
-        dropped = np.append(0, np.cumsum(rising))[np.searchsorted(rising, lengths[b] / lengths)]
+        dropped = np.concatenate([[0], np.cumsum(rising)])[
+            np.searchsorted(rising, lengths[b] / lengths)
+        ]
         kept[:, b] = (lengths[b] - dropped) * lengths / lengths[b]
     by_lemma = counts.tocsc()
     result = np.zeros((texts, texts))

@@ -7,6 +7,7 @@ from copy import copy
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+from threading import Lock
 from typing import TYPE_CHECKING, Any, Protocol
 
 import duckdb
@@ -44,6 +45,7 @@ class _State:
     rows_read: int = 0
     is_move_unrecorded: bool = False  # The file was moved, and could not be written.
     values: dict[str, Any] = field(default_factory=dict)
+    locks: dict[str, Lock] = field(default_factory=dict)  # One for each key of `values`.
 
 
 @cache
@@ -170,11 +172,14 @@ class Database:
                 "that were wrong are dropped: CHANGELOG.md says which to compute again."
             )
 
-    def cached[T](self, key: str, compute: Callable[[Session], T]) -> T:
-        """Compute a value from the documents, and keep it under `key` until they change."""
-        with self.read() as session:
+    def cached[T](
+        self, key: str, compute: Callable[[Session], T], is_valid: Callable[[T], bool] | None = None
+    ) -> T:
+        """Compute a value from the documents, and keep it while they stand and it `is_valid`."""
+        # One thread computes, and others that want the same value wait for it.
+        with self._state.locks.setdefault(key, Lock()), self.read() as session:
             values = self._state.values
-            if key not in values:
+            if key not in values or (is_valid and not is_valid(values[key])):
                 values[key] = compute(session)
             value: T = values[key]
         return value

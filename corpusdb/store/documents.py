@@ -1,6 +1,7 @@
 """Adds, moves and removes stored files and their documents."""
 
 import json
+import secrets
 from collections.abc import Container, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
-from corpusdb.store import fields, removed, results, schema
+from corpusdb.store import fields, index_files, removed, results, schema
 from corpusdb.store.files import File
 from corpusdb.store.names import unique_names
 from corpusdb.store.session import Session
@@ -88,6 +89,7 @@ def add(session: Session, entries: list[Entry], pieces: Iterable[Frames], receip
             language=pl.Series([entry.language for entry in entries]),
             lemmatizer=pl.Series([entry.lemmatizer for entry in entries]),
             own_metadata=pl.Series([json.dumps(entry.metadata) for entry in entries]),
+            stamp=pl.Series([secrets.randbits(64) for _ in entries], dtype=pl.UInt64),
         ),
     )
 
@@ -167,6 +169,7 @@ def delete(session: Session, ids: list[int]) -> None:
 def _delete(session: Session, ids: list[int]) -> None:
     """Delete documents with their contents and results, and the files and words left unused."""
     results.forget_documents(session, ids)
+    index_files.forget(session, ids)  # Before the commit, so that no kill can leave their words.
     chosen = "IN (SELECT unnest($ids))"
     for table in _DOCUMENT_TABLES:
         session.execute(f"DELETE FROM _store.{table} WHERE document_id {chosen}", ids=ids)

@@ -33,7 +33,7 @@ def run_query(
     if not write:
         with database.read() as session:
             return rows_of(session, query)
-    from corpusdb.store import results
+    from corpusdb.store import index_files, results
 
     with database.write() as session:
         schema.new_epoch(session)
@@ -46,6 +46,8 @@ def run_query(
         rows = rows_of(session, query)
         if _checksums(session, name) != before:
             results.forget_all(session, name)
+            session.execute("UPDATE _store.documents SET stamp = hash(uuid())")
+            index_files.forget(session)
         return rows
 
 

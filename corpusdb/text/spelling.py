@@ -19,6 +19,11 @@ def plain_spellings(forms: pl.Series) -> pl.Series:
     return forms.str.replace_many(_PLAIN)
 
 
+def without_accents(forms: pl.Series) -> pl.Series:
+    """The forms without their combining marks: é becomes e, but ø and ß stay."""
+    return forms.str.normalize("NFD").str.replace_all(r"\p{Mn}", "").str.normalize("NFC")
+
+
 def lower_case(form: str, dotless_i: bool = False) -> str:
     """The plain spelling in lower case. `dotless_i` is that of the word's `Language`."""
     return (

@@ -1,6 +1,9 @@
--- From schema 2 to 3: result tables leave the versioned schema, and a result may be unpublished.
+-- From schema 2 to 3: result tables leave the versioned schema, a result may be unpublished,
+-- and documents get a stamp.
 CREATE SCHEMA _results;
 CREATE SCHEMA by_run;
+
+CREATE OR REPLACE TABLE _store.documents AS SELECT *, hash(uuid()) AS stamp FROM _store.documents;
 
 CREATE OR REPLACE TABLE _store.run_documents AS
 SELECT c.*, r.is_latest IS NOT false AS is_published

@@ -43,7 +43,8 @@ CREATE TABLE _store.documents (
     sentences INTEGER,
     own_metadata VARCHAR,  -- What the file itself says, as JSON.
     field_names VARCHAR[],  -- The same, overridden by the metadata tables.
-    field_values VARCHAR[]
+    field_values VARCHAR[],
+    stamp UBIGINT  -- A random number, by which the search index knows this very text.
 );
 
 -- One row a section of a document.

@@ -13,7 +13,7 @@ from corpusdb.results.scope import Scope
 from corpusdb.search.hints import hints
 from corpusdb.search.lexicon import Lexicon
 from corpusdb.search.meaning import Meaning, meanings
-from corpusdb.search.syntax import Word
+from corpusdb.search.syntax import Word, is_open, tests_in
 from corpusdb.text.language import language
 from corpusdb.text.spelling import lower_cases
 
@@ -70,6 +70,8 @@ def _significant(scope: Scope, word: str) -> list[Meaning]:
     word = word.strip()
     found = meanings(scope, word)
     shortest = [min(map(len, each.patterns)) for each in found]
+    if is_open(found[0].patterns):
+        raise UsageError("--focus takes one word, without punctuation or repeats.")
     if min(shortest) > 1 or any(None in p for each in found for p in each.patterns):
         raise UsageError(
             f"--focus takes one word, and {word!r} has {min(shortest)}. "
@@ -85,8 +87,7 @@ def _focused(words: pl.DataFrame, meaning: Meaning, lexicon: Lexicon, kind: str)
 
     So a focus on `rose` leaves out `rising`.
     """
-    for test in (pattern[0] for pattern in meaning.patterns if len(pattern) == 1):
-        assert test
+    for test in tests_in(pattern for pattern in meaning.patterns if len(pattern) == 1):
         matches = pl.col("word_id").is_in(pl.Series(lexicon.matching(test)).implode())
         words = words.with_columns(is_focus=pl.col("is_focus") | matches)
         if kind == "lemma" and isinstance(test, Word):

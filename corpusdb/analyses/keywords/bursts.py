@@ -12,6 +12,7 @@ from corpusdb.results.result import Tables
 from corpusdb.results.runner import run
 from corpusdb.results.scope import Scope
 from corpusdb.search.counts import count_hits
+from corpusdb.search.hits import Hits
 from corpusdb.search.matcher import Matcher
 from corpusdb.search.syntax import Word
 
@@ -39,11 +40,13 @@ def bursts(scope: Scope, query: str) -> pl.DataFrame:
 
 def _hits(matcher: Matcher) -> tuple[Ints, Ints]:
     """Each hit's document, as its index in the scope, and its sentence."""
-    pieces = [np.empty((2, 0), dtype=np.int32)]
-    for found in (each.own for each in matcher.found()):
-        sentences = found.block.sentences[found.block.sentence_at(found.at)]
-        pieces.append(np.array([matcher.ranks(found), sentences], dtype=np.int32))
-    rank, sentence = np.hstack(pieces)
+
+    def places(found: Hits) -> Ints:
+        hits, segment = found.own, found.segment
+        sentences = segment.sentences[segment.sentence_at(hits.at)]
+        return np.array([matcher.ranks(hits), sentences], dtype=np.int32)
+
+    rank, sentence = np.hstack([np.empty((2, 0), dtype=np.int32), *matcher.each(places)])
     return rank, sentence
 
 

@@ -119,7 +119,7 @@ def _standardised(excess: Floats, sd: Floats) -> Floats:
 def _rises(text: Concatenation, positions: Ints, z: Floats) -> pl.DataFrame:
     """The largest climbs of z. The text starts at 0, so an inventive opening counts as one."""
     known = ~np.isnan(z)
-    positions, z = np.append(0, positions[known]), np.append(0, z[known])
+    positions, z = np.concatenate([[0], positions[known]]), np.concatenate([[0], z[known]])
     climbs = sorted(rises(z, least=2, tolerance=1), key=lambda pair: z[pair[0]] - z[pair[1]])
     trough, peak = np.array(sorted(climbs[:_MOST_RISES]), dtype=int).reshape(-1, 2).T
     first, last = positions[trough] + 1, positions[peak]

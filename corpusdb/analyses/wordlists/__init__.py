@@ -3,26 +3,42 @@
 from typing import Annotated, Literal
 
 from corpusdb.analysis import Analysis
-from corpusdb.declarations import Limit, StopOptions, WordListOptions
-from corpusdb.options import Option
+from corpusdb.declarations import Limit, StopOptions
+from corpusdb.options import Option, Strings
+
+MI_FLOOR = 5  # MI favours rare words, so by default it ranks only those seen this often.
+Floor = Annotated[
+    int | None,
+    Option(f"Leave out rarer ones. [default: {MI_FLOOR} with --sort mi, else 1]", minimum=1),
+]
 
 
-class FrequencyOptions(WordListOptions, total=False):
+class FrequencyOptions(StopOptions, total=False):
     ngram: Annotated[int, Option("Count runs of this many words.", minimum=1, maximum=6, default=1)]
     unit: Annotated[Literal["lemma", "form"], Option("What is counted.", default="lemma")]
+    stop_at_punctuation: Annotated[
+        bool, Option("Leave out n-grams with punctuation between their words.", default=False)
+    ]
+    sort: Annotated[Literal["frequency", "mi"], Option("What ranks n-grams.", default="frequency")]
+    min_frequency: Floor
     limit: Limit
 
 
 class CollocateOptions(StopOptions, total=False):
     window: Annotated[int, Option("Words on each side.", minimum=1, maximum=100, default=5)]
+    left: Annotated[
+        int | None, Option("Words on the left. [default: --window]", minimum=0, maximum=100)
+    ]
+    right: Annotated[
+        int | None, Option("Words on the right. [default: --window]", minimum=0, maximum=100)
+    ]
+    pos: Annotated[Strings | None, Option("Only collocates with this tag; repeatable.", "TAG")]
     sentence: Annotated[bool, Option("Take the whole sentence instead.", default=False)]
     sort: Annotated[
         Literal["log_dice", "mi", "log_likelihood", "frequency"],
         Option("What ranks them.", default="log_dice"),
     ]
-    min_frequency: Annotated[
-        int | None, Option("Leave out rarer ones. [default: 5 with --sort mi, else 1]", minimum=1)
-    ]
+    min_frequency: Floor
 
 
 FREQUENCIES = Analysis("frequencies", version=1, options=FrequencyOptions, each="part", http=True)

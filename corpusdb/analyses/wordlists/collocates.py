@@ -4,39 +4,46 @@ import numpy as np
 import polars as pl
 
 from corpusdb.analyses.stopwords import WordFilter
-from corpusdb.analyses.wordlists import COLLOCATES, CollocateOptions
-from corpusdb.arrays import Ints, ranges
+from corpusdb.analyses.wordlists import COLLOCATES, MI_FLOOR, CollocateOptions
+from corpusdb.arrays import Flags, Ints, ranges
+from corpusdb.errors import CorpusError, UsageError, listing
 from corpusdb.feedback import Message, notice
+from corpusdb.options import as_list
 from corpusdb.results.result import Tables
 from corpusdb.results.runner import run
 from corpusdb.results.scope import Scope
 from corpusdb.search.hints import explain_no_hits
+from corpusdb.search.hits import Hits
 from corpusdb.search.lexicon import Lexicon
-from corpusdb.search.matcher import Hits, Matcher
-from corpusdb.search.meaning import meanings
-
-MI_FLOOR = 5
+from corpusdb.search.matcher import Matcher
+from corpusdb.search.meaning import meanings, require_tags
 
 
 def collocates(scope: Scope, query: str, options: CollocateOptions) -> pl.DataFrame:
     """List the lemmas that occur near the query's hits, the most strongly associated first."""
-    window = None if options["sentence"] else options["window"]
+    window = _window(options)
     floor = options["min_frequency"] or (MI_FLOOR if options["sort"] == "mi" else 1)
     lexicon, word_filter = Lexicon.of(scope), WordFilter.load(options)
+    has_tag = _tagged(scope, as_list(options["pos"]))
+
+    def words_of(found: Hits) -> tuple[int, Ints, Ints]:
+        """The number of hits, the words in them, and those in their windows."""
+        inside = _covered(found, found.begin, found.end)
+        return len(found.own), inside, _covered(found, *_windows(found, window))
 
     def count(part: Scope) -> Tables:
         hits, span, size = 0, 0, 0
         near, totals = np.zeros((2, lexicon.words.height))
         for documents, is_kept in word_filter.by_language(part):
             around, inside = np.zeros((2, len(lexicon.sizes)), dtype=np.int64)
-            for found in Matcher(documents, query).found():
-                hits += len(found.own.at)
-                np.add.at(inside, _covered(found, found.at, found.at + found.length), 1)
-                np.add.at(around, _covered(found, *_windows(found, window)), 1)
+            for number, in_hits, in_windows in Matcher(documents, query).each(words_of):
+                hits += number
+                np.add.at(inside, in_hits, 1)
+                np.add.at(around, in_windows, 1)
             # The hits' own words are no part of the table, so no cell can be negative.
             around, outside = around - inside, lexicon.totals(documents) - inside
-            near += lexicon.by_lemma(around * is_kept)
-            totals += lexicon.by_lemma(outside * is_kept)
+            near += lexicon.by_lemma(around * (is_kept & has_tag))
+            totals += lexicon.by_lemma(outside * (is_kept & has_tag))
             span, size = span + int(around.sum()), size + int(outside.sum())
         counts = lexicon.words.select(term="lemma", near=near, total=totals).filter(near >= floor)
         sizes = {"hits": hits, "span": span, "size": size}
@@ -54,21 +61,48 @@ def collocates(scope: Scope, query: str, options: CollocateOptions) -> pl.DataFr
     return rows
 
 
-def _windows(found: Hits, window: int | None) -> tuple[Ints, Ints]:
-    block, at = found.block, found.at
+def _window(options: CollocateOptions) -> tuple[int, int] | None:
+    """The words to the left and to the right, or None for the whole sentence."""
+    left, right, both = options["left"], options["right"], options["window"]
+    if options["sentence"] and (left, right) != (None, None):
+        raise UsageError("Give either --sentence, or --left and --right.")
+    if left == right == 0:
+        raise UsageError("--left and --right cannot both be 0.")
+    sides = both if left is None else left, both if right is None else right
+    return None if options["sentence"] else sides
+
+
+def _tagged(scope: Scope, tags: list[str]) -> Flags:
+    """Flag the word ids that have one of these tags, in any case; without tags, all."""
+    lexicon = Lexicon.of(scope)
+    if not tags:
+        return np.ones(len(lexicon.sizes), dtype=bool)
+    require_tags(scope)
+    present = lexicon.words["pos"].filter(lexicon.totals(scope)[lexicon.words["word_id"]] > 0)
+    known = present.drop_nulls().unique().sort()
+    if unknown := [tag for tag in tags if tag.upper() not in known.str.to_uppercase()]:
+        raise CorpusError(
+            f"No word has the tag {listing(unknown)}. The tags are {listing(known, 60) or 'missing'}."
+        )
+    wanted = lexicon.words["pos"].str.to_uppercase().is_in([tag.upper() for tag in tags])
+    return lexicon.by_id(wanted.fill_null(False)) > 0
+
+
+def _windows(hits: Hits, window: tuple[int, int] | None) -> tuple[Ints, Ints]:
+    segment = hits.segment
     if window is None:
-        sentence = block.sentence_at(at)
-        return block.sentence_edges[sentence], block.sentence_edges[sentence + 1]
-    document = block.document_at(at)
+        sentence = segment.sentence_at(hits.at)
+        return segment.sentence_edges[sentence], segment.sentence_edges[sentence + 1]
+    document = segment.document_at(hits.at)
     return (
-        np.maximum(at - window, block.edges[document]),
-        np.minimum(at + found.length + window, block.edges[document + 1]),
+        np.maximum(hits.begin - window[0], segment.edges[document]),
+        np.minimum(hits.end + window[1], segment.edges[document + 1]),
     )
 
 
-def _covered(found: Hits, begin: Ints, end: Ints) -> Ints:
-    """The ids of the words in any of these ranges, each place once, without the block's margins."""
-    low, high = found.block.own
+def _covered(hits: Hits, begin: Ints, end: Ints) -> Ints:
+    """The ids of the words in any of these ranges, each place once, without the segment's margins."""
+    low, high = hits.segment.own
     end = np.maximum.accumulate(np.clip(end, low, high))
     begin = np.clip(begin, np.append(low, end[:-1]), end)
-    return found.block.word.take(ranges(begin, end - begin))
+    return hits.segment.word.take(ranges(begin, end - begin))

@@ -12,20 +12,34 @@ import polars as pl
 
 from corpusdb.arrays import MIXER, Flags, Ints, nth_largest
 from corpusdb.results.scope import Scope
-from corpusdb.search.blocks import UNSELECTED, Block, Blocks
+from corpusdb.search.index import UNSELECTED, Segments
+from corpusdb.search.segment import Segment
 
 LONGEST = 6
 RUNS_AT_ONCE = 12_000_000
 _MOST_BITS = 23
+STRETCH = 250_000  # Words at a time, which stay in the processor's cache.
+
+# A segment and where a stretch of it begins; its words as terms; each n-gram's start and bucket.
+_Runs = tuple[tuple[Segment, int], Ints, Ints, Ints]
 
 
 class Ngrams:
     def __init__(
-        self, scope: Scope, groups: list[tuple[Scope, Ints]], size: int, shares: pl.DataFrame
+        self,
+        scope: Scope,
+        groups: list[tuple[Scope, Ints]],
+        size: int,
+        shares: pl.DataFrame,
+        unbroken: bool,
     ) -> None:
-        """Each group of documents comes with a map from word ids to terms, or to −1 if left out."""
+        """Each group of documents comes with a map from word ids to terms, or to −1 if left out.
+
+        With `unbroken`, no punctuation may stand between an n-gram's words.
+        """
+        self._unbroken = unbroken
         self._scope, self._size, self._shares = scope, size, shares
-        self._groups = [(Blocks(documents), terms) for documents, terms in groups]
+        self._groups = [(Segments(documents), terms) for documents, terms in groups]
         self._bits = min(scope.words.bit_length(), _MOST_BITS)
 
     def commonest(self, floor: int, most: int | None) -> pl.DataFrame:
@@ -60,35 +74,42 @@ class Ngrams:
         return pl.concat(found)
 
     def _frames(self, wanted: Flags) -> Iterator[pl.DataFrame]:
-        for block, terms, at, bucket in self._runs():
+        for (segment, low), terms, at, bucket in self._runs():
             at = at[wanted.take(bucket)]
             keys = np.zeros((LONGEST // 2, len(at)), dtype=np.int64)
             for step in range(self._size):
                 keys[step // 2] |= terms[step:].take(at) << (0 if step % 2 else 32)
-            document = block.documents[block.document_at(at)]
+            document = segment.span.documents[segment.document_at(at + low)]
             yield pl.DataFrame({"document_id": document, "a": keys[0], "b": keys[1], "c": keys[2]})
 
-    def _runs(self) -> Iterator[tuple[Block, Ints, Ints, Ints]]:
-        for blocks, terms in self._groups:
-            numbers = [number for _, number in blocks.containing()]
-            yield from blocks.each(partial(self._runs_in, blocks, terms), numbers)
+    def _runs(self) -> Iterator[_Runs]:
+        for segments, terms in self._groups:
+            stretches = []
+            for number in segments.numbers:
+                (first, last), own = segments.selected(number), segments[number].own.tolist()
+                first, last = max(first, own[0]), min(last, own[1])
+                stretches += [(number, a, last) for a in range(first, last, STRETCH)]
+            yield from segments.each(partial(self._runs_in, segments, terms), stretches)
 
-    def _runs_in(self, blocks: Blocks, terms: Ints, number: int) -> tuple[Block, Ints, Ints, Ints]:
-        """A block, its words as terms, and the start and bucket of each n-gram within a sentence."""
-        block = blocks[number]
-        terms = terms.take(block.word, mode="clip")
-        low, high = block.own
+    def _runs_in(self, segments: Segments, terms: Ints, stretch: tuple[int, int, int]) -> _Runs:
+        """Find the n-grams that begin in a stretch of a segment, and lie within a sentence."""
+        number, low, last = stretch
+        segment, high = segments[number], min(low + STRETCH + self._size - 1, last)
+        terms = terms.take(segment.word[low:high], mode="clip")
         room = max(high - low - self._size + 1, 0)
-        whole = np.repeat(blocks.ranks(number) != UNSELECTED, np.diff(block.edges))
-        whole = whole[low : low + room]
+        sizes = np.diff(segment.edges.clip(low, high))
+        whole = np.repeat(segments.ranks(number) != UNSELECTED, sizes)[:room]
+        follows = segment.is_joined(low, high) if self._unbroken else np.ones(high - low, bool)
+        first, end = segment.sentence_at(np.array([low, high - 1]))
+        follows[segment.sentence_edges[first + 1 : end + 1] - low] = False
         mixed = np.zeros(room, dtype=np.uint64)
         for step in range(self._size):
-            span = slice(low + step, low + step + room)
+            span = slice(step, step + room)
             whole &= terms[span] >= 0
             if step:
-                whole &= ~block.opens[span]
+                whole &= follows[span]
             mixed += terms[span].view(np.uint64)
             mixed *= MIXER
         mixed >>= np.uint64(64 - self._bits)
         at = np.flatnonzero(whole)
-        return block, terms, at + low, mixed.view(np.int64).take(at)
+        return (segment, low), terms, at, mixed.view(np.int64).take(at)

@@ -1,0 +1,49 @@
+"""Matches patterns of a fixed number of words, starting from the positions of their rarest word."""
+
+import numpy as np
+
+from corpusdb.arrays import Ints, changes
+from corpusdb.search.hits import longest_of_each_end
+from corpusdb.search.spelled_out import SpelledOut
+from corpusdb.search.steps import Places, Step
+
+# A pattern's length, and each step that is not "any word" with its offset.
+Phrase = tuple[int, list[tuple[int, Step]]]
+
+
+def find_phrases(
+    places: Places, phrases: list[Phrase], spelled: list[SpelledOut], sizes: Ints
+) -> tuple[Ints, Ints]:
+    """Where the matches begin and end. `sizes` has the words' lengths by id."""
+    found = [(at := _starts(places, *each, sizes), at + each[0]) for each in phrases]
+    if len(found) == 1 and not spelled:
+        return found[0]
+    found += [each.matches(places) for each in spelled]
+    # As in CWB: the shortest match from each start, and of those that end alike the longest.
+    spans = [begin.astype(np.int64) << 32 | end for begin, end in found]
+    keys = np.sort(np.concatenate([np.empty(0, np.int64), *spans]))
+    keys = keys[changes(keys >> 32)]
+    keys = keys[longest_of_each_end(keys.astype(np.int32))]
+    return (keys >> 32).astype(np.int32), keys.astype(np.int32)
+
+
+def _starts(places: Places, length: int, steps: list[tuple[int, Step]], sizes: Ints) -> Ints:
+    segment = places.segment
+    if not all(places.count(step) for _, step in steps):
+        return np.empty(0, dtype=np.int32)
+    if steps:
+        (offset, rarest), *others = sorted(steps, key=lambda each: places.count(each[1]))
+        at = places.of(rarest)
+    else:
+        offset, others, at = 0, [], np.arange(places.low, places.high, dtype=np.int32)
+    if length == 1:
+        return at
+    at = at - offset
+    room = np.array([places.low, places.high - length + 1], dtype=np.int32)
+    at = at[slice(*at.searchsorted(room))]
+    for offset, step in others:
+        at = at.compress(step.passes(segment.word[offset:].take(at)))
+    at = at.compress(at + length <= segment.sentence_edges[1:].take(segment.sentence_at(at)))
+    for offset in (offset for offset, step in steps if step.is_attached):
+        at = at[segment.advance[at + offset] <= sizes[segment.word[at + offset - 1]]]
+    return at

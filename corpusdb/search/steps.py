@@ -1,0 +1,101 @@
+"""What passes each test of a query, as word ids and kinds of punctuation."""
+
+import re
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from corpusdb.arrays import Flags, Ints
+from corpusdb.search.segment import Segment
+from corpusdb.search.syntax import Join, Match, Not, Test
+from corpusdb.text.spelling import plain_spelling
+
+_FEW = 4  # Up to this many ids, comparing is quicker than a lookup table.
+_SCANNED = 250_000  # Words at a time, which stay in the processor's cache.
+# A mark also answers to what a keyboard has for it.
+_TYPED = str.maketrans(dict.fromkeys("“”„«»", '"') | {"…": "...", "—": "--", "–": "-"})
+
+
+class Step:
+    """The words that pass one test. `marks` says which of the scope's distinct marks do."""
+
+    def __init__(self, ids: Ints, marks: Flags, is_attached: bool) -> None:
+        self.ids, self.marks, self.is_attached = ids, marks, is_attached
+
+    @cached_property
+    def _table(self) -> Flags:
+        table = np.zeros(self.ids.max(initial=0) + 2, dtype=bool)
+        table[self.ids] = True
+        return table
+
+    def passes(self, words: Ints) -> Flags:
+        if not 0 < len(self.ids) <= _FEW:
+            return self._table.take(words, mode="clip")
+        flags: Flags = words == self.ids[0]
+        for id_ in self.ids[1:]:
+            flags |= words == id_
+        return flags
+
+
+class Places:
+    """Where steps pass in a range of one segment. Each is looked up only once."""
+
+    def __init__(self, segment: Segment, low: int, high: int) -> None:
+        self.segment, self.low, self.high = segment, low, high
+        self._rows: dict[Step, tuple[Ints, int]] = {}
+        self._places: dict[Step, Ints] = {}
+
+    def count(self, step: Step) -> int:
+        """How many words of the whole segment pass."""
+        if step not in self._rows:
+            ids = self.segment.ids
+            if len(step.ids) > len(ids) // 16:
+                rows = np.flatnonzero(step.passes(ids))
+            else:
+                rows = ids.searchsorted(step.ids)
+                rows = rows[ids.take(rows, mode="clip") == step.ids]
+            self._rows[step] = rows, int(self.segment.counts[rows].sum())
+        return self._rows[step][1]
+
+    def of(self, step: Step) -> Ints:
+        """The sorted indexes of the words that pass."""
+        if step not in self._places:
+            self.count(step)
+            segment, low, high = self.segment, self.low, self.high
+            if (at := segment.listed(self._rows[step][0])) is None:
+                pieces = [
+                    np.flatnonzero(step.passes(segment.word[a : min(a + _SCANNED, high)])) + a
+                    for a in range(low, high, _SCANNED)
+                ]
+                at = np.concatenate(pieces, dtype=np.int32)
+            elif high - low < len(segment.word):
+                at = at[slice(*at.searchsorted(np.array([low, high], dtype=np.int32)))]
+            self._places[step] = at
+        return self._places[step]
+
+
+def passing_marks(test: Test, marks: list[str]) -> Flags:
+    """Which of these marks a test names, and lets pass. A negation names none."""
+    typed = [plain_spelling(mark).translate(_TYPED) for mark in marks]
+    spellings = pl.Series([*marks, *typed], dtype=pl.String)
+
+    def judged(part: Test) -> tuple[Flags, Flags]:
+        named = np.zeros(len(marks), dtype=bool)
+        if isinstance(part, Not):
+            return named, ~judged(part.test)[1]
+        if isinstance(part, Join):
+            names, passes = zip(*map(judged, part.tests), strict=True)
+            return np.any(names, axis=0), (np.all if part.every else np.any)(passes, axis=0)
+        if isinstance(part, Match) and part.marks:
+            fits = spellings.str.contains(f"^(?:{part.marks})$").to_numpy()
+            named = fits.reshape(2, -1).any(axis=0)
+        return named, named
+
+    named, passes = judged(test)
+    return named & passes
+
+
+def literals(pattern: str) -> list[str] | None:
+    """The words of a regular expression that is only a choice of plain words, else None."""
+    return pattern.split("|") if re.fullmatch(r"[\w'-]+(?:\|[\w'-]+)*", pattern) else None
