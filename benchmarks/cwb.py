@@ -5,6 +5,7 @@ lemmas and sentences. It has one corpus without punctuation, and one with it for
 """
 
 import os
+import re
 import subprocess
 import sys
 from functools import partial
@@ -36,7 +37,20 @@ TUNED = [
     '[lemma="why"] []* [word="\\?"]',
 ]
 # These were chosen afterwards.
-LATER: list[str] = []
+LATER = [
+    '[lemma="harpoon"]',
+    '[word="Natasha|Pierre"]',
+    '[word="and"%c]',
+    '[word=".*ness"]',
+    '[word="anatole"%cd]',
+    '[lemma="natural"] [lemma="selection"]',
+    '[word="in"] [word="order"] [word="to"]',
+    '[word="as"] [] [word="as"]',
+    '[lemma="take"] []{0,3} [word="away"]',
+    '[word="not"] [word="only"] []+ [word="but"]',
+    '[word="Mr|Mrs"] [word="[A-Z].*" & word!="Darcy"]',
+    '[word="Oh"] [word="!"]',
+]
 
 # Words, and the marks between them, in the order of the text.
 _TOKENS = r"""
@@ -116,7 +130,10 @@ def _has_marks(query: str) -> bool:
 
 def _has_same_hits(corpus: Corpus, cwb: Cwb, query: str, hits: int) -> bool:
     """Compare the counts and, where both number the words alike, where each hit begins."""
-    if _has_marks(query) or hits > 2_000_000:
+    if _has_marks(query):  # corpusdb passes over the marks that a query does not name.
+        skipping = re.sub(r'(?<="\]) (?=\[[wl])', r' [word="[^\\pL\\pN]+"]* ', query)
+        return hits == cwb.count(skipping)
+    if hits > 2_000_000:
         return hits == cwb.count(query)
     documents = corpus.documents()
     before = documents["words"].cast(pl.Int64).cum_sum() - documents["words"]
@@ -151,7 +168,7 @@ def compare(database: Path, cwb: Cwb, queries: list[str]) -> None:
     print("|---" * 9 + "|")
     ratios: tuple[list[float], list[float]] = [], []
     with Corpus(database) as corpus:
-        for warm_up in ("oyster", '"gr.phon" ","', '"mock" []* "turtle"'):
+        for warm_up in ("oyster", '"and" "so"', '"Gr.phon" ","', '"Mock" []* "Turtle"'):
             corpus.search(warm_up, sort="right", limit=20)
             corpus.search(warm_up, count=True)
         for query in queries:

@@ -3,6 +3,7 @@
 import numpy as np
 import polars as pl
 
+from corpusdb.arrays import Ints, changes, ranges
 from corpusdb.errors import CorpusError
 from corpusdb.results.scope import Scope
 from corpusdb.search.hints import explain_no_hits
@@ -16,14 +17,18 @@ MOST_LISTED = 10_000_000  # Pairs of a match and a document, in a list of matche
 
 def count_hits(scope: Scope, query: str) -> pl.DataFrame:
     """Count a query's hits, with their rate and commonest forms: in all, or for each part."""
-    matcher, documents = Matcher(scope, query), _grouped(scope)
-    hits, forms = count_matches(scope, matcher, documents["group"].to_numpy(), MOST_FORMS)
+    matcher, groups = Matcher(scope, query), _groups(scope)
+    hits, forms = count_matches(scope, matcher, groups, MOST_FORMS)
     if not hits.any():
         explain_no_hits(scope, matcher.meanings)
-    counts = scope.query("search/hit_counts", counted=documents.hstack([pl.Series("hits", hits)]))
-    named = {} if forms is None else _summaries(forms)
-    counts = counts.hstack([pl.Series("forms", list(map(named.get, counts["group"])), pl.String)])
-    return _with_parts(scope, counts)
+    # The sums are so small that a query would take longer than the search itself.
+    sums = {"hits": hits, "documents": hits > 0, "words": scope.documents["words"].to_numpy()}
+    counts = {name: np.bincount(groups, values).astype(np.int64) for name, values in sums.items()}
+    named, numbers = {} if forms is None else _summaries(forms), np.arange(len(counts["hits"]))
+    rates = counts["hits"] / counts["words"] * 1e6
+    rows = pl.DataFrame({"group": numbers, **counts, "per_million": rates})
+    summaries = pl.Series("forms", [named.get(number) for number in numbers.tolist()], pl.String)
+    return _with_parts(scope, rows.hstack([summaries]))
 
 
 def list_matches(scope: Scope, query: str) -> pl.DataFrame:
@@ -37,18 +42,21 @@ def list_matches(scope: Scope, query: str) -> pl.DataFrame:
         )
     if not hits.any():
         explain_no_hits(scope, matcher.meanings)
-    inputs = {"matches": matches.rename({"group": "index"})}
-    rows = scope.query("search/match_counts", selected=_grouped(scope).with_row_index(), **inputs)
+    selected = pl.DataFrame(
+        {"index": numbers, "group": _groups(scope), "words": scope.index["words"]}
+    )
+    rows = scope.query(
+        "search/match_counts", selected=selected, matches=matches.rename({"group": "index"})
+    )
     return _with_parts(scope, rows)
 
 
-def _grouped(scope: Scope) -> pl.DataFrame:
-    """Each document's `words`, and its `group`: the place of its part among the sorted parts."""
-    groups = np.zeros(len(scope.ids), dtype=np.int32)
-    if scope.by:
-        rank = scope.documents["part"].rank("dense").cast(pl.Int32)
-        groups = (rank - 1).fill_null(rank.drop_nulls().n_unique()).to_numpy()
-    return pl.DataFrame({"group": groups, "words": scope.documents["words"]})
+def _groups(scope: Scope) -> Ints:
+    """For each document, the place of its part among the sorted parts. A missing value is last."""
+    if not scope.by:
+        return np.zeros(len(scope.ids), dtype=np.int32)
+    rank = scope.documents["part"].rank("dense").cast(pl.Int32)
+    return (rank - 1).fill_null(rank.drop_nulls().n_unique()).to_numpy()
 
 
 def _with_parts(scope: Scope, rows: pl.DataFrame) -> pl.DataFrame:
@@ -61,14 +69,16 @@ def _with_parts(scope: Scope, rows: pl.DataFrame) -> pl.DataFrame:
 
 def _summaries(forms: pl.DataFrame) -> dict[int, str]:
     """For each group, its commonest forms: `wolf 3 (60%), wolves 2 (40%)`."""
-    ranked = forms.lazy().sort("frequency", "match", descending=[True, False]).group_by("group")
-    summary = ranked.agg(
-        pl.col("match", "frequency").head(NAMED_FORMS),
-        total=pl.col("frequency").sum(),
-        count=pl.len(),
-    )
+    ranked = forms.sort("group", "frequency", "match", descending=[False, True, False])
+    groups, counts = ranked["group"].to_numpy(), ranked["frequency"].to_numpy()
+    first = np.flatnonzero(changes(groups))
+    sizes = np.diff(first, append=len(groups))
+    leading = iter(ranked["match"].gather(ranges(first, np.minimum(sizes, NAMED_FORMS))).to_list())
     named = {}
-    for group, names, frequencies, total, count in summary.collect(engine="in-memory").iter_rows():
+    for at, count in zip(first.tolist(), sizes.tolist(), strict=True):
+        group, total = int(groups[at]), int(counts[at : at + count].sum())
+        frequencies = counts[at : at + min(count, NAMED_FORMS)].tolist()
+        names = [next(leading) for _ in frequencies]
         if count > NAMED_FORMS:
             others = count - NAMED_FORMS + 1
             names[-1], frequencies[-1] = f"{others:,} other forms:", total - sum(frequencies[:-1])

@@ -1,5 +1,6 @@
 """The corpus's distinct words, which turn tests and stop lists into word ids."""
 
+import re
 from functools import cached_property, partial, reduce
 from operator import and_, or_
 
@@ -8,7 +9,6 @@ import polars as pl
 
 from corpusdb.arrays import Floats, Ints, changes
 from corpusdb.results.scope import Scope
-from corpusdb.search.steps import literals
 from corpusdb.search.syntax import Attached, Join, Match, Not, Test, Word
 from corpusdb.search.word_table import WordTable, read_words
 from corpusdb.store.database import Database
@@ -17,6 +17,10 @@ from corpusdb.store.session import Session
 from corpusdb.text.numbers import is_number
 from corpusdb.text.spelling import lower_cases, without_accents
 
+# Regular expressions that only list words, and those whose matches all begin with one letter.
+_LITERALS = re.compile(r"(?:[\w'|,;:!-]|\\[.?-])+")
+_FIXED_INITIAL = re.compile(r"[A-Za-z](?![?*{])[^|]*")
+
 
 class Lexicon:
     """Looks plain words up in the index, and loads all the words only for what needs them."""
@@ -24,7 +28,7 @@ class Lexicon:
     def __init__(self, database: Database, session: Session) -> None:
         self._database, self._folder = database, IndexFolder(database.path)
         self._table = table = WordTable.open(self._folder, session)
-        self.sizes, self.alphabet, self.forms = table.sizes, table.alphabet, table.forms
+        self.sizes, self.alphabet, self.lower_of = table.sizes, table.alphabet, table.lower
         self._rows: dict[tuple[str, bool], Ints] = {}
         self._bare: dict[tuple[str, bool], pl.Series] = {}
         self._totals: tuple[list[int], Ints] = [], np.empty(0, int)  # Of the last scope asked for.
@@ -55,7 +59,7 @@ class Lexicon:
         return ids[changes(ids)]
 
     def _looked_up(self, test: Test) -> Ints | None:
-        """The ids that pass, if the test only names words; else None."""
+        """The ids that pass, if they can be found without trying every word; else None."""
         find = self._table.find
         if isinstance(test, Attached):
             return self._looked_up(test.test)
@@ -67,13 +71,27 @@ class Lexicon:
             return np.concatenate(found) if len(found) == len(test.tests) else None
         if not isinstance(test, Match) or test.dotless_i or test.ignores_accents:
             return None
-        if test.attribute == "pos" or not (words := literals(test.pattern.removeprefix("(?i)"))):
-            return None
-        if not test.pattern.startswith("(?i)"):
-            return find(test.attribute, words)
+        pattern = test.pattern.removeprefix("(?i)")
+        is_exact = pattern == test.pattern
         # Beyond ASCII, ignoring case is more than lowering it: σ is also ς.
-        attribute = "lemma" if test.attribute == "lemma" else "lower"
-        return find(attribute, [each.lower() for each in words]) if test.pattern.isascii() else None
+        if (
+            test.attribute != "pos"
+            and (is_exact or pattern.isascii())
+            and _LITERALS.fullmatch(pattern)
+        ):
+            words = re.sub(r"\\(.)", r"\1", pattern if is_exact else pattern.lower()).split("|")
+            return find(test.attribute if is_exact or test.attribute == "lemma" else "lower", words)
+        if test.attribute in ("form", "lower") and _FIXED_INITIAL.fullmatch(pattern):
+            ids = np.flatnonzero(self._initials == ord(pattern[0].lower())).astype(np.int32)
+            forms = self.words[test.attribute].gather(self.rows[ids])
+            return ids.compress(_fits(forms, test).to_numpy())
+        return None
+
+    @cached_property
+    def _initials(self) -> Ints:
+        """The first byte of each word in lower case, by id."""
+        initials: Ints = self._table.text.take(self._table.text_edges[:-1], mode="clip")
+        return initials * (self.sizes > 0)
 
     def _passes(self, test: Test) -> pl.Series:
         words = self.words
@@ -87,7 +105,7 @@ class Lexicon:
                 if (key := (test.attribute, test.dotless_i)) not in self._bare:
                     self._bare[key] = without_accents(column)
                 column = self._bare[key]
-            return column.str.contains(f"^(?:{test.pattern})$").fill_null(False)
+            return _fits(column, test)
         if isinstance(test, Attached):
             return self._passes(test.test)
         if isinstance(test, Not):
@@ -140,3 +158,7 @@ class Lexicon:
     def numbers(self) -> pl.DataFrame:
         """The `word_id` of each number."""
         return self.words.filter(is_number(pl.col("form"))).select("word_id")
+
+
+def _fits(values: pl.Series, test: Match) -> pl.Series:
+    return values.str.contains(f"^(?:{test.pattern})$").fill_null(False)

@@ -56,6 +56,17 @@ class Matcher:
         tests = ((n, test) for n, test in enumerate(pattern) if test and not isinstance(test, Loop))
         return len(pattern), [(offset, self._steps[test]) for offset, test in tests]
 
+    def word_counts(self, hits: Hits) -> tuple[Ints, Ints] | None:
+        """The hits' word ids and frequencies, if the index has them without reading the text."""
+        if self._is_open or self._spelled or [len(each) for each in self._phrases] != [1]:
+            return None
+        (length, steps), segment = self._phrases[0][0], hits.segment
+        if length > 1 or not steps:
+            return None
+        rows = Places(segment, 0, len(segment.word)).rows(steps[0][1])
+        counts = segment.counts[rows].astype(np.int64)
+        return (segment.ids[rows], counts) if counts.sum() == len(hits) else None
+
     def ranks(self, hits: Hits) -> Ints:
         """The index in the scope of each hit's document."""
         return self.segments.ranks(hits.number).take(hits.segment.document_at(hits.at))

@@ -11,7 +11,6 @@ from corpusdb.results.scope import Scope
 from corpusdb.search.hits import Hits
 from corpusdb.search.matcher import Matcher
 from corpusdb.text.language import language
-from corpusdb.text.spelling import lower_cases
 
 _FEW = 200  # So few hits are not worth grouping before they are spelled out.
 _HITS_AT_ONCE = 1_000_000
@@ -73,23 +72,41 @@ def count_matches(
 
 def _tallies(matcher: Matcher, found: Hits, kinds: Ints) -> Iterator[_Tally]:
     """Group hits that have the same tokens, in documents of the same kind."""
+    ranks, counts = matcher.segments.ranks(found.number), found.by_document
+    present = ranks[counts > 0]
+    is_one_kind = (kinds[present] == kinds[present[:1]]).all()
+    if len(present) and is_one_kind and (known := matcher.word_counts(found)):
+        ones = np.ones(len(known[0]), dtype=np.int32)
+        yield _Tally(present[0] * ones, known[1], ones, known[0])
+        return
     for low in range(0, len(found), _HITS_AT_ONCE):
         hits = found.only(slice(low, low + _HITS_AT_ONCE))
-        rank = np.repeat(matcher.segments.ranks(hits.number), hits.by_document)
-        frequency = np.ones(len(hits), dtype=np.int64)
+        rank = np.repeat(ranks, hits.by_document)
+        frequency: Ints = np.ones(len(hits), dtype=np.int64)
         if len(hits) > _FEW:
-            keys = pl.DataFrame({"key": _hashes(*_tokens(matcher, hits), kinds[rank])})
-            groups = keys.with_row_index().group_by("key").agg(pl.first("index"), pl.len())
-            first, frequency = groups["index"].to_numpy(), groups["len"].cast(pl.Int64).to_numpy()
+            hashes = _hashes(*_tokens(matcher, hits))
+            first, frequency = _distinct(hashes if is_one_kind else hashes * MIXER + kinds[rank])
             hits, rank = hits.only(first), rank[first]
         yield _Tally(rank, frequency, *_tokens(matcher, hits))
+
+
+def _distinct(keys: Ints) -> tuple[Ints, Ints]:
+    """An index of each distinct key, and how often it occurs."""
+    if (keys == keys[0]).all():
+        return np.zeros(1, dtype=np.int64), np.array([len(keys)])
+    if len(keys) < 20_000:  # Sorting so few is quicker than starting Polars.
+        return np.unique(keys, return_index=True, return_counts=True)[1:]
+    groups = pl.DataFrame({"key": keys}).with_row_index().group_by("key")
+    first, counts = groups.agg(pl.first("index"), pl.len().cast(pl.Int64)).drop("key")
+    return first.to_numpy(), counts.to_numpy()
 
 
 def _tokens(matcher: Matcher, hits: Hits) -> tuple[Ints, Ints]:
     """The number of tokens in each hit, and all the tokens end to end."""
     lengths, word = hits.end - hits.begin, hits.segment.word
     if hits.marked is None and (lengths == lengths[0]).all():
-        return lengths, word.take(hits.begin[:, None] + np.arange(lengths[0])).ravel()
+        columns = [word[step:].take(hits.begin) for step in range(lengths[0])]
+        return lengths, np.stack(columns, axis=1).ravel()
     tokens = word[ranges(hits.begin, lengths)]
     if hits.marked is None:
         return lengths, tokens
@@ -100,16 +117,16 @@ def _tokens(matcher: Matcher, hits: Hits) -> tuple[Ints, Ints]:
     return lengths + np.bincount(owner, minlength=len(hits)), tokens
 
 
-def _hashes(lengths: Ints, tokens: Ints, seeds: Ints) -> Ints:
-    """A 64-bit hash of each hit's tokens and seed."""
-    if len(tokens) == len(lengths):
-        return seeds << np.uint64(32) | tokens.view(np.uint32)
+def _hashes(lengths: Ints, tokens: Ints) -> Ints:
+    """A 64-bit hash of each hit's tokens."""
+    if lengths[0] <= 2 and (lengths == lengths[0]).all():  # Two tokens fit into 64 bits.
+        return tokens.view(np.uint64) if lengths[0] == 2 else tokens.astype(np.uint64)
     mixed = ranges(np.ones_like(lengths), lengths).astype(np.uint64) << np.uint64(32)
     mixed |= tokens.view(np.uint32)
     for _ in range(2):
         mixed *= MIXER
         mixed ^= mixed >> np.uint64(32)
-    hashes: Ints = np.add.reduceat(mixed, starts(lengths)) + seeds
+    hashes: Ints = np.add.reduceat(mixed, starts(lengths))
     return hashes
 
 
@@ -117,16 +134,16 @@ def _spelled(matcher: Matcher, tally: _Tally, is_turkish: np.ndarray) -> pl.Seri
     """The text of each match: its tokens in lower case, with spaces between."""
     distinct, inverse = np.unique(tally.tokens, return_inverse=True)
     marks = [matcher.marks[-1 - token] for token in distinct[distinct < 0].tolist()]
-    forms = pl.Series("form", marks, pl.String).append(
-        matcher.lexicon.forms(distinct[len(marks) :])
-    )
-    names = lower_cases(forms)
+    lexicon, ids = matcher.lexicon, distinct[len(marks) :]
+    names = pl.Series("form", marks + lexicon.lower_of(ids), pl.String)
     if is_turkish.any():
-        names.append(lower_cases(forms, dotless_i=True))
-        inverse += np.repeat(is_turkish, tally.lengths) * len(forms)
+        inverse += np.repeat(is_turkish, tally.lengths) * (inverse >= len(marks)) * len(ids)
+        names.append(lexicon.lower(dotless_i=True).gather(lexicon.rows[ids]))
     words = names.gather(inverse)
     if len(words) == len(tally.lengths):
         return words
-    hit = pl.Series("hit", np.repeat(np.arange(len(tally.lengths)), tally.lengths)).set_sorted()
-    joined = pl.DataFrame([hit, words]).group_by("hit", maintain_order=True).agg("form")
-    return joined["form"].list.join(" ")
+    # The words are joined with a line end after each match, and then cut there.
+    is_last = np.zeros(len(words), dtype=np.uint8)
+    is_last[np.cumsum(tally.lengths) - 1] = 1
+    text = (words + pl.Series([" ", "\n"]).gather(is_last)).str.join()
+    return text.str.split("\n").explode().head(-1)

@@ -1,7 +1,7 @@
 """Matches patterns with `*`, `+` or punctuation, in time proportional to the sentences tried.
 
-The sentences that have a pattern's rarest word are laid end to end as tokens: words, the marks that
-the query names, and a separator. The pattern is then applied backwards. After each step, an array
+The stretches of sentences around a pattern's rarest word are laid end to end as tokens: words, the
+marks that the query names, and a separator. The pattern is then applied backwards. After each step, an array
 says for each token where the shortest match of the rest of the pattern ends, if it begins there.
 """
 
@@ -123,9 +123,7 @@ def find_sequences(
     """Find the hits in a segment. `punctuation` is given if the query names any."""
     segment = places.segment
     pieces = []
-    for sentences in _batches(places, _candidates(places, patterns, steps, punctuation)):
-        first = segment.sentence_edges[sentences]
-        sizes = segment.sentence_edges[sentences + 1] - first
+    for first, sizes in _batches(*_stretches(places, patterns, steps, punctuation)):
         # The index of the word at each token or, for a mark or a separator, of the next word.
         index = ranges(first, sizes + 1).astype(np.int32)
         word = segment.word.take(index, mode="clip")
@@ -133,7 +131,8 @@ def find_sequences(
         kind = None
         if punctuation:
             marks = punctuation.marks
-            bounds = (marks.gap.searchsorted(2 * each) for each in (first, first + sizes))
+            is_inside = first != segment.sentence_edges[segment.sentence_at(first)]
+            bounds = map(marks.gap.searchsorted, (2 * first - is_inside, 2 * (first + sizes)))
             rows, owner = punctuation.named_in(*bounds)
             following = (marks.gap[rows] + 1) >> 1
             slots = following + (starts(sizes + 1) - first)[owner]
@@ -155,35 +154,46 @@ def find_sequences(
     return merged(pieces)
 
 
-def _candidates(
+def _stretches(
     places: Places,
     patterns: list[Pattern],
     steps: Mapping[Test, Step],
     punctuation: Punctuation | None,
-) -> Ints:
-    """The sentences that have the rarest word of some pattern or, if it needs none, a named mark."""
-    segment = places.segment
-    low, high = segment.sentence_at(np.array([places.low, places.high])).tolist()
-    anchors: set[Step | None] = set()
+) -> tuple[Ints, Ints]:
+    """Where the ranges of words begin and end that may hold a match. Each is within a sentence."""
+    segment, edges = places.segment, places.segment.sentence_edges
+    anchors: set[Step | None] = set()  # The rarest word of each pattern; None for a named mark.
+    left = right = 0
     for pattern in patterns:
-        needed = [steps[each] for each in pattern if each and not isinstance(each, Loop)]
-        if words := [step for step in needed if not step.marks.any()]:
-            anchors.add(min(words, key=places.count))
-        elif any(not len(step.ids) for step in needed):
+        needed = {n: steps[e] for n, e in enumerate(pattern) if e and not isinstance(e, Loop)}
+        if words := [n for n, step in needed.items() if not step.marks.any()]:
+            anchors.add(needed[at := min(words, key=lambda n: places.count(needed[n]))])
+        elif (at := next((n for n, step in needed.items() if not len(step.ids)), -1)) >= 0:
             anchors.add(None)
         else:
-            return np.arange(low, high)
+            low, high = segment.sentence_at(np.array([places.low, places.high]))
+            return edges[low:high], edges[low + 1 : high + 1]
+        left, right = max(left, _reach(pattern[:at])), max(right, _reach(pattern[at + 1 :]))
     found = [places.of(step) for step in anchors if step and places.count(step)]
     if punctuation and None in anchors:
-        found.append(punctuation.marks.gap[punctuation.is_named[punctuation.marks.kind]] >> 1)
-    flags = np.zeros(len(segment.sentences), dtype=bool)
-    for at in found:
-        flags[segment.sentence_at(at)] = True
-    flags[:low] = flags[high:] = False
-    return np.flatnonzero(flags)
+        homes = punctuation.marks.gap[punctuation.is_named[punctuation.marks.kind]] >> 1
+        found.append(homes[(homes >= places.low) & (homes < places.high)])
+    near = found[0] if len(found) == 1 else np.sort(np.concatenate([edges[:0], *found]))
+    sentence = segment.sentence_at(near)
+    first, end = (
+        np.maximum(near - left, edges[sentence]),
+        np.minimum(near + right + 1, edges[1:][sentence]),
+    )
+    is_new = changes(sentence)
+    is_new[1:] |= first[1:] > end[:-1]
+    return first[is_new], end[np.roll(is_new, -1)]
 
 
-def _batches(places: Places, sentences: Ints) -> Iterator[Ints]:
-    edges = places.segment.sentence_edges
-    tokens = np.cumsum(edges[sentences + 1] - edges[sentences])
-    yield from np.split(sentences, np.flatnonzero(changes(tokens // TOKENS))[1:])
+def _reach(steps: Pattern) -> int:
+    """The most words that these steps can match."""
+    return 2**30 if any(isinstance(step, Loop) for step in steps) else len(steps)
+
+
+def _batches(first: Ints, end: Ints) -> Iterator[tuple[Ints, Ints]]:
+    cuts = np.flatnonzero(changes(np.cumsum(end - first + 1) // TOKENS))[1:]
+    return zip(np.split(first, cuts), np.split(end - first, cuts), strict=True)

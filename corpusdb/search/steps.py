@@ -1,6 +1,5 @@
 """What passes each test of a query, as word ids and kinds of punctuation."""
 
-import re
 from functools import cached_property
 
 import numpy as np
@@ -43,27 +42,32 @@ class Places:
 
     def __init__(self, segment: Segment, low: int, high: int) -> None:
         self.segment, self.low, self.high = segment, low, high
-        self._rows: dict[Step, tuple[Ints, int]] = {}
+        self._rows: dict[Step, Ints] = {}
+        self._counts: dict[Step, int] = {}
         self._places: dict[Step, Ints] = {}
 
-    def count(self, step: Step) -> int:
-        """How many words of the whole segment pass."""
+    def rows(self, step: Step) -> Ints:
+        """The rows of the segment's `ids` that pass."""
         if step not in self._rows:
             ids = self.segment.ids
             if len(step.ids) > len(ids) // 16:
-                rows = np.flatnonzero(step.passes(ids))
+                self._rows[step] = np.flatnonzero(step.passes(ids))
             else:
                 rows = ids.searchsorted(step.ids)
-                rows = rows[ids.take(rows, mode="clip") == step.ids]
-            self._rows[step] = rows, int(self.segment.counts[rows].sum())
-        return self._rows[step][1]
+                self._rows[step] = rows[ids.take(rows, mode="clip") == step.ids]
+        return self._rows[step]
+
+    def count(self, step: Step) -> int:
+        """How many words of the whole segment pass."""
+        if step not in self._counts:
+            self._counts[step] = int(self.segment.counts[self.rows(step)].sum())
+        return self._counts[step]
 
     def of(self, step: Step) -> Ints:
         """The sorted indexes of the words that pass."""
         if step not in self._places:
-            self.count(step)
             segment, low, high = self.segment, self.low, self.high
-            if (at := segment.listed(self._rows[step][0])) is None:
+            if (at := segment.listed(self.rows(step))) is None:
                 pieces = [
                     np.flatnonzero(step.passes(segment.word[a : min(a + _SCANNED, high)])) + a
                     for a in range(low, high, _SCANNED)
@@ -94,8 +98,3 @@ def passing_marks(test: Test, marks: list[str]) -> Flags:
 
     named, passes = judged(test)
     return named & passes
-
-
-def literals(pattern: str) -> list[str] | None:
-    """The words of a regular expression that is only a choice of plain words, else None."""
-    return pattern.split("|") if re.fullmatch(r"[\w'-]+(?:\|[\w'-]+)*", pattern) else None

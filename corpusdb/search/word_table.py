@@ -26,7 +26,7 @@ def read_words(session: Session, last: int = _LAST_ID) -> pl.DataFrame:
 class WordTable:
     sizes: Ints  # Characters, by word id. An unused id, such as 0, has none.
     alphabet: Ints  # The alphabetical rank, by word id.
-    text: Ints  # The forms as UTF-8, each with a line end.
+    text: Ints  # The forms in lower case as UTF-8, each with a line end.
     text_edges: Ints  # Where each id's form begins in `text`, and the last ends.
     # A hash table for each attribute: sorted hashes, and the word id of each.
     form_hashes: Ints
@@ -58,10 +58,11 @@ class WordTable:
         found: Ints = ids[ranges(first, hashes.searchsorted(wanted, "right") - first)]
         return found
 
-    def forms(self, ids: Ints) -> pl.Series:
+    def lower(self, ids: Ints) -> list[str]:
+        """The forms of these words, in lower case."""
         first = self.text_edges[ids].astype(np.int64)
         text = self.text[ranges(first, self.text_edges[ids + 1] - first)].tobytes().decode()
-        return pl.Series("form", text.split("\n")[:-1], pl.String)
+        return text.split("\n")[:-1]
 
 
 def _build(words: pl.DataFrame) -> Arrays:
@@ -76,7 +77,7 @@ def _build(words: pl.DataFrame) -> Arrays:
     # Accents only break ties.
     accented = (lower.str.len_bytes() > lower.str.len_chars()).arg_true()
     bare = lower.gather(accented).str.normalize("NFD").str.replace_all(r"\p{M}", "")
-    lines = words["form"].str.replace_all("\n", " ", literal=True) + "\n"
+    lines = lower.str.replace_all("\n", " ", literal=True) + "\n"
     text = np.frombuffer(lines.str.join().cast(pl.Binary).item(), np.uint8)
     arrays = {
         "sizes": by_id(words["form"].str.len_chars()),
