@@ -135,8 +135,14 @@ def search(visit: Visit) -> None:
         return
     sort = visit.query.get("sort") or "position"
     options: Any = {"query": query, "sort": sort, **visit.selection}
-    hits = visit.corpus.search(**options, limit=_LINES + 1, offset=visit.number("offset"))
     counts = visit.corpus.search(**options, count=True)
+    if "match" in counts:
+        caption = f"The commonest {min(counts.height, _ROWS):,} of {counts.height:,}."
+        visit.show("matches", Table("Matches", caption, counts.drop("words").head(_ROWS)))
+        visit.link_data("Matches", "search", **options, count="true")
+        options["by"] = None
+        counts = visit.corpus.search(**options, count=True)
+    hits = visit.corpus.search(**options, limit=_LINES + 1, offset=visit.number("offset"))
     visit.values |= {
         "hits": visit.paged(hits, _LINES),
         "total": counts["hits"].sum(),
