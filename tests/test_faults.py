@@ -1,5 +1,6 @@
 """After any fault the database opens, holds whole documents and true results, and the job can be finished."""
 
+import os
 import random
 import resource
 import shutil
@@ -81,7 +82,7 @@ def editions(tmp_path_factory):
 def prepare(job, editions):
     """The command, and the corpus whose documents it must end with."""
     for old in Path().glob("corpus.duckdb*"):
-        old.unlink()
+        (shutil.rmtree if old.is_dir() else Path.unlink)(old)
     fill(Path("t"), 0)
     if job != "ingest":
         Corpus().ingest("t")
@@ -243,7 +244,7 @@ def test_compact_keeps_everything(corpus, editions):
         corpus,
         "SELECT comment FROM duckdb_columns() WHERE table_name = 'occurrences' AND column_name = 'form'",
     )[0]
-    assert [file.name for file in corpus.path.parent.iterdir()] == ["corpus.duckdb"]
+    assert sorted(os.listdir(corpus.path.parent)) == ["corpus.duckdb", "corpus.duckdb.index"]
     with duckdb.connect(corpus.path, read_only=True) as client:
         assert "v1.0" in str(
             client.sql("SELECT tags FROM duckdb_databases() WHERE NOT internal").fetchall()

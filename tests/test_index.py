@@ -82,6 +82,15 @@ def test_a_removed_text_leaves_the_index(corpus):
     assert not any(b"crimson" in file.read_bytes() for file in files(corpus))
 
 
+def test_a_copy_under_another_name_erases_its_own_index(corpus):
+    before = files(corpus)
+    copy = Corpus(shutil.copy(corpus.path, "copy.duckdb"))
+    assert copy.search("crimson").height == 1
+    copy.remove("b")
+    assert not any(b"crimson" in file.read_bytes() for file in files(copy))
+    assert files(corpus) == before
+
+
 def test_an_ingest_indexes_little_more_than_it_adds(corpus, write, monkeypatch):
     [large], built = [file for file in files(corpus) if file.suffix == ".words"], []
     build = index.segment.build

@@ -44,7 +44,8 @@ def corpus(corpus, write):
 
 
 def traces():
-    beside = b"".join(file.read_bytes() for file in Path().glob("corpus.duckdb*"))
+    files = [*Path().glob("corpus.duckdb*"), *Path().glob("corpus.duckdb*/*")]
+    beside = b"".join(file.read_bytes() for file in files if file.is_file())
     return [secret for secret in SECRETS if secret in beside]
 
 
@@ -65,7 +66,10 @@ def test_removed_text_leaves_no_trace_and_the_users_objects_stay(corpus, write, 
             corpus.ingest("t", prune=True)
     assert ["will return" in each for each in notices] == [True] * (how == "remove")
     assert not traces()
-    assert [file.name for file in Path().glob("corpus.duckdb*")] == ["corpus.duckdb"]
+    assert sorted(map(str, Path().glob("corpus.duckdb*"))) == [
+        "corpus.duckdb",
+        "corpus.duckdb.index",
+    ]
     assert corpus.path.stat().st_mode & 0o777 == 0o640
     assert corpus.sql(CATALOGUE).rows() == catalogue
     assert corpus.sql("FROM seen").rows() == [("glad", 1)]

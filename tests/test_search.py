@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from corpusdb import Corpus, CorpusError, UsageError
 from corpusdb.analyses.wordlists import ngrams
+from corpusdb.feedback import collecting
 from corpusdb.search import index, matches, segment, sequences
 
 EXAMPLES = int(os.environ.get("CORPUSDB_TEST_EXAMPLES", 60))
@@ -320,6 +321,11 @@ def corpus(corpus, write):
         ('"wólf"%d', ["wolf"]),
         ("the []* wolves", ["The old—grey—wolf"]),
         ("[] don't (run)+", ["howl, “don’t run"]),
+        ('howl ","', ["howl,"]),
+        (r'run "\?"', []),
+        ('"THE"%c old', ["The old"]),
+        ("[] wom?n", ["the woman"]),
+        ("[] gre* *olf", ["old—grey—wolf"]),
         ("wolf NEAR/2 old", ["old—grey—wolf"]),
         ('"wolf" near/9 howl', []),
         ('"wolves" near/9 run', ["Wolves howl, “don’t run"]),
@@ -358,6 +364,7 @@ def test_counts_by_part(corpus):
         ('(("a" "b")* "c")+', "cannot hold another"),
         ('"a"{0,9} "b"{0,9} "c"{1,2} ","', "too wide for one with"),
         ('"old" "?"', "write this mark as"),
+        ('"[à-ÿ]+"%d', "accented letter"),
         ("wolf NEAR/51 old", "1 to 50"),
         ("wolf NEAR/2", "between two words"),
         ('<s> "old"', "not supported"),
@@ -428,3 +435,15 @@ def test_an_endless_sentence_takes_no_quadratic_time(corpus, write):
     assert corpus.search('"so" []* "over"', count=True, doc="long")["hits"].item() == 1
     with pytest.raises(UsageError, match="repeats over 1,000 times"):
         corpus.search('([] [] [])+ "over"', count=True, doc="long")
+
+
+def test_accents_are_ignored_in_turkish(corpus, write):
+    corpus.ingest(write("tr.txt", "Bu şarkı İSTANBUL için."), language="tr")
+    for query in ('"İstanbul"%cd', '"istanbul"%cd', '"İSTANBUL"%d', '"sarki"%d'):
+        assert corpus.search(query, doc="tr").height == 1, query
+
+
+def test_a_negated_mark_gets_a_notice(corpus):
+    with collecting() as notices:
+        assert corpus.search('"Wolves" [word!=","]* "run"').height == 1
+    assert "does not keep them out" in notices[0]

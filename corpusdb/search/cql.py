@@ -37,7 +37,7 @@ bare: STRING FLAGS?
 ?factor: test | "(" any_of ")" | "!" factor -> negation
 test: NAME OPERATOR STRING FLAGS?
 NAME: /[A-Za-z_]+/
-WORD: /(?!within\b|containing\b)[^\W_][\w'’-]*+(?!:)/
+WORD: /(?!within\b|containing\b)(?:(?<=\s)\*)?[^\W_](?:[\w'’*-]|\?+(?=\w))*+(?!:)/
 OPERATOR: "!=" | "="
 STRING: /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'/
 FLAGS: /%[a-z]+/
@@ -140,14 +140,15 @@ def _match(attribute: str, string: Token, flags: Token | None = None) -> Match:
     if flags and set(letters) - set("cdl"):
         raise _Refused(flags.start_pos, "only the flags %c, %d and %l are supported")
     pattern = re.sub(r"\\([\"'])|(\\.)", r"\1\2", plain_spelling(string[1:-1]))
-    if "d" in letters:
-        pattern = without_accents(pl.Series([pattern]))[0]
     if "l" in letters:
         pattern = pl.escape_regex(pattern)
     if re.fullmatch(r"[\w' ]+ [\w' ]+", pattern):
         raise _Refused(string.start_pos, "a token is one word")
     if pattern in ("?", "*", "+", "(", ")", "["):
         raise _Refused(string.start_pos, f'write this mark as "\\{pattern}"')
+    ranges = re.findall(r"\w-\w", "".join(p for p in _PIECE.findall(pattern) if p[0] == "["))
+    if "d" in letters and any(_unaccented(each) != each for each in ranges):
+        raise _Refused(string.start_pos, "with %d, a range cannot end in an accented letter")
     choices = _alternatives(pattern)
     marks = "|".join(filter(_is_punctuation, choices))
     if _ATTRIBUTES[attribute] == "pos":
@@ -157,7 +158,7 @@ def _match(attribute: str, string: Token, flags: Token | None = None) -> Match:
         for each in (pattern, marks)
     )
     try:
-        pl.Series([""]).str.contains(pattern)
+        pl.Series([""]).str.contains(_unaccented(pattern) if "d" in letters else pattern)
     except pl.exceptions.PolarsError as error:
         reason = re.search(r"error: (.*)\n*(?:This error|$)", str(error))
         problem = f"not a usable regular expression ({reason[1] if reason else 'too large'})"
@@ -166,6 +167,10 @@ def _match(attribute: str, string: Token, flags: Token | None = None) -> Match:
     if attribute in ("lc", "lemma") or "c" in letters:
         pattern = f"(?i){pattern}"
     return Match(_ATTRIBUTES[attribute], pattern, ignores_accents="d" in letters, marks=marks)
+
+
+def _unaccented(text: str) -> str:
+    return str(without_accents(pl.Series([text]))[0])
 
 
 def _alternatives(pattern: str) -> list[str]:

@@ -1,6 +1,7 @@
 """The corpus's distinct words, which turn tests and stop lists into word ids."""
 
 import re
+from dataclasses import replace
 from functools import cached_property, partial, reduce
 from operator import and_, or_
 
@@ -104,7 +105,8 @@ class Lexicon:
             if test.ignores_accents:
                 if (key := (test.attribute, test.dotless_i)) not in self._bare:
                     self._bare[key] = without_accents(column)
-                column = self._bare[key]
+                pattern = without_accents(pl.Series([test.pattern]))[0]
+                column, test = self._bare[key], replace(test, pattern=pattern)
             return _fits(column, test)
         if isinstance(test, Attached):
             return self._passes(test.test)

@@ -17,7 +17,10 @@ from corpusdb.search.syntax import (
     Pattern,
     Test,
     Typed,
+    leaves,
     limited,
+    names_marks,
+    tests_in,
 )
 from corpusdb.text.chunks import clean
 from corpusdb.text.language import language
@@ -30,6 +33,11 @@ _CQL = re.compile(
     r"""\[\s*\]|\[[\s!(]*(?:\w+\s*!?=|(?:word|lemma|pos|tag|lc)\s*(?:["'!]|$))|^</?s>"""
     rf"|^[\s(@]*(?:\w+:)?{_STRING}(?:{_STRING}|%\w+|\{{[\d\s,]*\}}|[\s()|?*+])*"
     r"(?:;|within\s+\S+|(?:</?s>|::).*)?$"
+)
+# Words with and without quotes are CQL if one has a flag, or is a mark.
+_MIXED = re.compile(rf"(?:{_STRING}(?:%[a-z]+)?|\{{[\d,]*\}}|[\w\s'’()|?*+-])*+")
+_FLAG_OR_MARK = re.compile(
+    r'"%[cdl]+\b|(?<![^ (|])"(?:\\[^\w\s]|[^\w\s"\\.?*+()[])[^\w\s"]*"(?![^ )|?*+{])'
 )
 _NEAR = re.compile(r"(?:^| )(?:NEAR/|[Nn]ear/(?=\d))(\S*)(?: |$)")
 _REGULAR = re.compile(r"\w\.[*+]|^\.[*+]|\\[wdb]|^\^\w|\w\$$|\w\[\w+\]\w")
@@ -91,10 +99,12 @@ def parse_query(typed: str) -> Query:
     quoted = re.fullmatch(r'["“„]([^"“”„]+)["”“]', query)
     if quoted and (_is_wording(quoted[1]) or (query[0] != '"' and not quoted[1].isalpha())):
         return Query(phrases=plain.alternatives(quoted[1]), is_exact=True)
-    if _CQL.search(query) and not _is_dialogue(query):
+    is_mixed = _FLAG_OR_MARK.search(query) and _MIXED.fullmatch(query)
+    if (_CQL.search(query) or is_mixed) and not _is_dialogue(query):
         from corpusdb.search.cql import parse_cql
 
-        return Query(patterns=tuple(parse_cql(query)))
+        patterns = parse_cql(query)
+        return Query(patterns=tuple(patterns), remarks=_cql_remarks(patterns))
     remarks = plain.remarks(query)
     if _REGULAR.search(query) and "://" not in query:
         advice = (
@@ -105,6 +115,14 @@ def parse_query(typed: str) -> Query:
             raise UsageError(f"Cannot read the query. {advice}")
         remarks += (advice,)
     return Query(phrases=plain.alternatives(query), remarks=remarks)
+
+
+def _cql_remarks(patterns: list[Pattern]) -> tuple[str, ...]:
+    """Warn of a test such as `[word!=","]`, which in CWB keeps a mark out of the match."""
+    negations = (test for test in tests_in(patterns) if not names_marks(test))
+    if not any(names_marks(leaf) for test in negations for leaf in leaves(test)):
+        return ()
+    return ("Marks between the words of a match are passed over, so != does not keep them out.",)
 
 
 def _near(left: str, distance: str, right: str, *more: str) -> Query:

@@ -96,7 +96,7 @@ class IndexFolder:
 
 def forget(session: Session, documents: list[int] | None = None) -> None:
     """Delete the files made from these documents, or from any. The write lock must be held."""
-    [(location,)] = session.execute("SELECT location FROM _store.about")
+    [(location,)] = session.rows("store/own_path")
     folder = IndexFolder(Path(location))
     folder.delete(
         [

@@ -20,8 +20,9 @@ def plain_spellings(forms: pl.Series) -> pl.Series:
 
 
 def without_accents(forms: pl.Series) -> pl.Series:
-    """The forms without their combining marks: é becomes e, but ø and ß stay."""
-    return forms.str.normalize("NFD").str.replace_all(r"\p{Mn}", "").str.normalize("NFC")
+    """The forms without their combining marks, and with i for ı. Letters such as ø and ß stay."""
+    bare = forms.str.normalize("NFD").str.replace_all(r"\p{Mn}", "").str.normalize("NFC")
+    return bare.str.replace_all("ı", "i", literal=True)
 
 
 def lower_case(form: str, dotless_i: bool = False) -> str:
