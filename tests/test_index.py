@@ -8,6 +8,7 @@ import pytest
 from helpers import story
 
 from corpusdb import Corpus
+from corpusdb.analyses.stopwords import WordFilter
 from corpusdb.search import index
 from corpusdb.store import index_files
 
@@ -111,3 +112,14 @@ def test_the_index_is_as_private_as_the_database(corpus):
     assert {path.stat().st_mode & 0o077 for path in [*files(corpus), files(corpus)[0].parent]} == {
         0
     }
+
+
+def test_documents_may_arrive_during_a_command(corpus, write, monkeypatch):
+    expected, by_language = corpus.collocates("wolf"), WordFilter.by_language
+
+    def after_an_ingest(*arguments):
+        Corpus(corpus.path).ingest(write("new.txt", "Quite other words near a wolf."))
+        return by_language(*arguments)
+
+    monkeypatch.setattr(WordFilter, "by_language", after_an_ingest)
+    assert corpus.collocates("wolf").equals(expected)

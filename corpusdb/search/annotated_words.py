@@ -10,8 +10,8 @@ import polars as pl
 
 from corpusdb.results.scope import Scope
 from corpusdb.search import plain
-from corpusdb.search.lexicon import Lexicon
 from corpusdb.search.syntax import Analyzer, Attached, Join, Pattern, Word, limited
+from corpusdb.search.word_table import read_words
 from corpusdb.store.session import Session
 from corpusdb.text.spelling import lower_cases
 
@@ -23,8 +23,8 @@ def _letters(forms: pl.Series) -> pl.Series:
     return lower_cases(forms).str.replace_all(r"[^\p{L}\p{M}\p{N}]+", " ").str.strip_chars()
 
 
-def _forms_by_letters(lexicon: Lexicon) -> pl.DataFrame:
-    forms = lexicon.words["lower"].unique().sort()
+def _forms_by_letters(session: Session) -> pl.DataFrame:
+    forms = read_words(session)["lower"].unique().sort()
     return pl.DataFrame({"letters": _letters(forms), "form": forms})
 
 
@@ -36,8 +36,7 @@ def _split_tokens(session: Session) -> pl.DataFrame:
 class AnnotatedWords:
     def __init__(self, scope: Scope, analyzer: Analyzer, is_exact: bool) -> None:
         self._analyzer, self._is_exact = analyzer, is_exact
-        lexicon = Lexicon.of(scope)
-        self._forms = scope.database.cached("letters", lambda _: _forms_by_letters(lexicon))
+        self._forms = scope.database.cached("letters", _forms_by_letters)
         splits = scope.database.cached("split tokens", _split_tokens)
         self._splits = splits.filter(pl.col("document_id").is_in(scope.ids))
 

@@ -137,7 +137,7 @@ def search(visit: Visit) -> None:
     options: Any = {"query": query, "sort": sort, **visit.selection}
     counts = visit.corpus.search(**options, count=True)
     if "match" in counts:
-        caption = f"The commonest {min(counts.height, _ROWS):,} of {counts.height:,}."
+        caption = f"The commonest {_ROWS:,} of {counts.height:,}." * (counts.height > _ROWS)
         visit.show("matches", Table("Matches", caption, counts.drop("words").head(_ROWS)))
         visit.link_data("Matches", "search", **options, count="true")
         options["by"] = None

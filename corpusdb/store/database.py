@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from threading import Lock
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol, cast
 
 import duckdb
 
@@ -82,11 +82,15 @@ class Database:
         self.reader_settings = ""  # SQL to run on each newly opened reader.
         self._state: _State = _state(self.lock)
         self._is_snapshot, self._epoch = False, ""
+        self._seen: dict[str, Any] = {}  # The cached values that a snapshot has been given.
 
     def snapshot(self) -> Database:
-        """A copy that raises Changed if documents are removed, renamed or get other metadata."""
+        """A copy that raises Changed if documents are removed, renamed or get other metadata.
+
+        It keeps the cached values that it first gets, so they agree though documents are added.
+        """
         handle = copy(self)
-        handle._is_snapshot = True
+        handle._is_snapshot, handle._seen = True, self._seen if self._is_snapshot else {}
         return handle
 
     def low_memory(self) -> Database:
@@ -176,13 +180,15 @@ class Database:
         self, key: str, compute: Callable[[Session], T], is_valid: Callable[[T], bool] | None = None
     ) -> T:
         """Compute a value from the documents, and keep it while they stand and it `is_valid`."""
+        if key in self._seen:
+            return cast(T, self._seen[key])
         # One thread computes, and others that want the same value wait for it.
         with self._state.locks.setdefault(key, Lock()), self.read() as session:
             values = self._state.values
             if key not in values or (is_valid and not is_valid(values[key])):
                 values[key] = compute(session)
             value: T = values[key]
-        return value
+        return cast(T, self._seen.setdefault(key, value)) if self._is_snapshot else value
 
     @contextmanager
     def write(self) -> Iterator[Session]:
