@@ -25,6 +25,13 @@ def starts(lengths: Ints) -> Ints:
     return first
 
 
+def running_totals(values: NDArray[Any]) -> NDArray[Any]:
+    """The sums of the first 0, 1, 2 and so on of the values, in 64 bits."""
+    totals = np.zeros(len(values) + 1, dtype=float if values.dtype.kind == "f" else np.int64)
+    np.cumsum(values, dtype=totals.dtype, out=totals[1:])
+    return totals
+
+
 def ranges(first: Ints, lengths: Ints) -> Ints:
     """range(first[i], first[i] + lengths[i]) for each i, end to end."""
     return np.repeat(first - starts(lengths), lengths) + np.arange(lengths.sum())

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from corpusdb.arrays import Ints, changes, ranges
+from corpusdb.arrays import Ints, changes, ranges, running_totals
 from corpusdb.results.scope import Scope
 from corpusdb.search.sentences import sentence_texts
 
@@ -89,7 +89,7 @@ def _cut_lines(scope: Scope, hits: pl.DataFrame, characters: int = 2**31) -> pl.
     keys = keys[changes(keys)]
     texts = sentence_texts(scope, keys >> 32, keys & 0xFFFFFFFF)
     # The sentences are laid end to end, with a space after each.
-    edges = np.concatenate([[0], np.cumsum(texts.str.len_chars().to_numpy().astype(np.int64) + 1)])
+    edges = running_totals(texts.str.len_chars().to_numpy() + 1)
 
     def offset(key: Ints, column: str) -> Ints:
         row = keys.searchsorted(key)

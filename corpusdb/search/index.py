@@ -11,7 +11,7 @@ from threading import Lock
 
 import numpy as np
 
-from corpusdb.arrays import Ints
+from corpusdb.arrays import Ints, running_totals
 from corpusdb.feedback import Progress, notice
 from corpusdb.parallel import Workers
 from corpusdb.results.scope import Scope
@@ -38,7 +38,7 @@ class Index:
         self._workers = Workers(min(workers.cores, _BUILDERS))
         sizes = session.frame("search/sizes")
         self.ids, self._words, self._sentences, self._stamps = (c.to_numpy() for c in sizes)
-        self._before = np.concatenate([[0], np.cumsum(self._words, dtype=np.int64)])
+        self._before = running_totals(self._words)
         stored = self._folder.ranges()
         # For each segment, its documents' rows in `ids`.
         self.rows, spans = [], []

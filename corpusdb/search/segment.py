@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from corpusdb.arrays import Flags, Ints, changes, narrowed, ranges, starts
+from corpusdb.arrays import Flags, Ints, changes, narrowed, ranges, running_totals, starts
 from corpusdb.store.index_files import Arrays
 from corpusdb.store.session import Session
 
@@ -71,7 +71,7 @@ class Segment:
         # Each stretch of a sentence is added up once, however many of its words are wanted.
         first = np.maximum(opening, np.concatenate([[0], last[:-1] + 1]))
         sizes = last + 1 - first
-        sums = np.concatenate([[0], np.cumsum(self.advance[ranges(first, sizes)], dtype=np.int64)])
+        sums = running_totals(self.advance[ranges(first, sizes)])
         before = np.maximum.accumulate(starts(sizes) * changes(opening))
         found = np.empty(len(at), dtype=np.int64)
         found[order] = sums[np.cumsum(sizes)] - sums[before]
@@ -137,5 +137,5 @@ def _postings(word: Ints) -> Arrays:
     keys.sort()
     ids = np.flatnonzero(counts)
     arrays = {"ids": ids, "counts": counts[ids], "positions": keys}
-    arrays["offsets"] = np.concatenate([[0], np.cumsum((counts * is_listed)[ids])])
+    arrays["offsets"] = running_totals((counts * is_listed)[ids])
     return {name: array.astype(np.int32) for name, array in arrays.items()}

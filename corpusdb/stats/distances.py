@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from corpusdb.arrays import Floats, Ints
+from corpusdb.arrays import Floats, Ints, running_totals
 from corpusdb.stats.samples import shared_words
 
 
@@ -16,9 +16,7 @@ def labbe(counts: sparse.csr_array) -> Floats:
     kept = np.empty((texts, texts))
     for b, frequencies in enumerate(own):
         rising = np.sort(frequencies)
-        dropped = np.concatenate([[0], np.cumsum(rising)])[
-            np.searchsorted(rising, lengths[b] / lengths)
-        ]
+        dropped = running_totals(rising)[np.searchsorted(rising, lengths[b] / lengths)]
         kept[:, b] = (lengths[b] - dropped) * lengths / lengths[b]
     by_lemma = counts.tocsc()
     result = np.zeros((texts, texts))

@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from corpusdb.arrays import Floats, Ints
+from corpusdb.arrays import Floats, Ints, running_totals
 
 Variance = Literal["neighbours", "series"]
 
@@ -35,7 +35,7 @@ def optimal_bounds(series: Floats, most: int, min_size: int) -> list[Ints]:
     """
     size = len(series)
     most = max(1, min(most, size // min_size))
-    sums = np.concatenate([[0], np.cumsum(series - series.mean())])
+    sums = running_totals(series - series.mean())
     inverse = 1 / np.arange(size, 0, -1.0)
     gain = np.full((most, size + 1), -np.inf)  # Of k + 1 segments that end at t.
     gain[0, min_size:] = sums[min_size:] ** 2 / np.arange(min_size, size + 1)
