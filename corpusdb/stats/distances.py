@@ -86,7 +86,10 @@ def tree(distances: Floats) -> tuple[Ints, Floats, Floats]:
 
 def classical_scaling(distances: Floats) -> Floats:
     """Classical scaling: the (texts, 2) points whose distances are nearest to these."""
+    values: Floats
+    vectors: Floats  # Left to infer these two, mypy takes minutes over the next lines.
     values, vectors = np.linalg.eigh(-_centred(distances**2) / 2)
-    points = vectors[:, :-3:-1] * np.sqrt(np.maximum(values[:-3:-1], 0))
+    largest: Floats = np.maximum(values[:-3:-1], 0)
+    points: Floats = vectors[:, :-3:-1] * np.sqrt(largest)
     result: Floats = points * np.where(points[0] > 0, -1, 1)  # An eigenvector's sign is arbitrary.
     return result
