@@ -106,15 +106,22 @@ def _measured(
 
 def _sort_keys(matcher: Matcher, side: str, hits: Hits, words: int = _SORT_WORDS) -> list[Ints]:
     """The alphabetical ranks of the words on this `side` of each hit, the nearest first."""
-    segment, document = hits.segment, hits.segment.document_at(hits.at)
-    places = (hits.end + n if side == "right" else hits.begin - 1 - n for n in range(words))
-    return [matcher.lexicon.alphabet.take(segment.word_in(document, at)) for at in places]
+    segment, keys, is_right = hits.segment, [], side == "right"
+    edge = np.repeat(segment.edges[1:] if is_right else segment.edges[:-1], hits.by_document)
+    for distance in range(words):
+        at = hits.end + distance if is_right else hits.begin - (1 + distance)
+        ids = segment.word.take(at, mode="clip")
+        ids[at >= edge if is_right else at < edge] = 0  # Beyond the document, which sorts first.
+        keys.append(matcher.lexicon.alphabet.take(ids))
+    return keys
 
 
 def _places(matcher: Matcher, hits: Hits) -> list[Ints]:
     """Each hit's sentence and position, and where its text starts and stops in the sentence."""
     segment, at = hits.segment, hits.at
     last = np.maximum(hits.end - 1, at)
+    start: Ints
+    stop: Ints
     start, stop = segment.start(np.append(np.minimum(hits.begin, last), last)).reshape(2, -1)
     stop += matcher.lexicon.sizes[segment.word[last]]
     if hits.marked is not None and (marked := np.flatnonzero(hits.marked[2] > hits.marked[1])).size:

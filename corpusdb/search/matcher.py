@@ -1,6 +1,5 @@
 """Finds where a query matches."""
 
-import time
 from collections.abc import Callable, Iterator
 
 import numpy as np
@@ -18,7 +17,7 @@ from corpusdb.search.spelled_out import SpelledOut
 from corpusdb.search.steps import Places, Step, passing_marks
 from corpusdb.search.syntax import Attached, Loop, Pattern, is_open, names_marks, tests_in
 
-_SLOW = 0.002  # Seconds for one segment, from which threads are worth starting.
+_MANY = 5000  # Places to try in one segment, from which threads are worth starting.
 
 
 class Matcher:
@@ -78,15 +77,20 @@ class Matcher:
             return [work(hits)] if len(hits := self._search(number)) else []
 
         numbers = self.segments.numbers
-        for done, number in enumerate(numbers, 1):
-            started = time.thread_time()
-            found = task(number)
-            is_slow = time.thread_time() - started > _SLOW
+        is_heavy = len(numbers) > 1 and self._effort(numbers[0]) > _MANY
+        for found in self.segments.each(task, numbers) if is_heavy else map(task, numbers):
             yield from found
-            if is_slow:
-                for found in self.segments.each(task, numbers[done:]):
-                    yield from found
-                return
+
+    def _effort(self, number: int) -> int:
+        """Roughly how many places must be tried in a segment."""
+        segment = self.segments[number]
+        places = Places(segment, 0, size := len(segment.word))
+        effort = sum(
+            min((places.count(step) for _, step in steps if not step.marks.any()), default=size)
+            for phrases in self._phrases
+            for _, steps in phrases
+        )
+        return effort * (10 if self._is_open else 1)
 
     def first(self, enough: int) -> Iterator[Hits]:
         """Yield hits that include the first `enough` in the scope's order, and search no further."""

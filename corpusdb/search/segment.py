@@ -57,12 +57,6 @@ class Segment:
         # With any other type, NumPy would convert all the edges.
         return self.sentence_edges[1:].searchsorted(at.astype(np.int32, copy=False), "right")
 
-    def word_in(self, document: Ints, at: Ints) -> Ints:
-        """The id of the word at each index, or 0 if that lies outside the document."""
-        inside = (at >= self.edges.take(document)) & (at < self.edges[1:].take(document))
-        ids: Ints = self.word.take(at, mode="clip") * inside
-        return ids
-
     def start(self, at: Ints) -> Ints:
         """The number of characters before each word in its sentence."""
         order = np.argsort(at, kind="stable")

@@ -61,8 +61,7 @@ def _totals(lexicon: Lexicon, groups: list[tuple[Scope, Ints]]) -> Floats:
     """The frequency of each term. The last element, for the words left out, is 0."""
     totals = np.zeros(2 * lexicon.words.height + 1)
     for group, terms in groups:
-        totals += np.bincount(terms % len(totals), lexicon.totals(group), len(totals))
-    totals[-1] = 0
+        totals[:-1] += np.bincount(terms + 1, lexicon.totals(group), len(totals))[1:]
     return totals
 
 
