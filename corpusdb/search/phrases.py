@@ -5,7 +5,7 @@ import numpy as np
 from corpusdb.arrays import Ints, changes
 from corpusdb.search.hits import longest_of_each_end
 from corpusdb.search.spelled_out import SpelledOut
-from corpusdb.search.steps import Places, Step
+from corpusdb.search.steps import Places, Step, within
 
 # A pattern's length, and each step that is not "any word" with its offset.
 Phrase = tuple[int, list[tuple[int, Step]]]
@@ -31,16 +31,16 @@ def _starts(places: Places, length: int, steps: list[tuple[int, Step]], sizes: I
     segment = places.segment
     if not all(places.count(step) for _, step in steps):
         return np.empty(0, dtype=np.int32)
-    if steps:
-        (offset, rarest), *others = sorted(steps, key=lambda each: places.count(each[1]))
-        at = places.of(rarest)
-    else:
-        offset, others, at = 0, [], np.arange(places.low, places.high, dtype=np.int32)
+    others = sorted(steps, key=lambda each: places.count(each[1]))
+    if not steps:
+        at: Ints = np.arange(places.low, places.high - length + 1, dtype=np.int32)
+    elif places.is_listed(others[0][1]) or places.count(others[0][1]) < len(segment.word) // 100:
+        offset, rarest = others.pop(0)
+        at = within(places.of(rarest) - offset, places.low, places.high - length + 1)
+    else:  # Even the rarest word is common, so one pass looks for two.
+        at, others = places.scan(others[:2], length), others[2:]
     if length == 1:
         return at
-    at = at - offset
-    room = np.array([places.low, places.high - length + 1], dtype=np.int32)
-    at = at[slice(*at.searchsorted(room))]
     for offset, step in others:
         at = at.compress(step.passes(segment.word[offset:].take(at)))
     at = at.compress(at + length <= segment.sentence_edges[1:].take(segment.sentence_at(at)))

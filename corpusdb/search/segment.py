@@ -75,12 +75,14 @@ class Segment:
         bits = np.unpackbits(self.joined[low // 8 : high // 8 + 1].astype(np.uint8, copy=False))
         return bits[low % 8 : low % 8 + high - low].view(bool)
 
-    def listed(self, rows: Ints) -> Ints | None:
-        """The sorted positions of these rows of `ids`; None if a scan would be quicker."""
-        first = self.offsets[rows]
-        sizes = self.offsets[rows + 1] - first
-        if not sizes.all() or sizes.sum() > len(self.word) // 16:
-            return None
+    def has_list(self, rows: Ints) -> Flags:
+        """Which of these rows of `ids` have their positions listed."""
+        flags: Flags = self.offsets[rows + 1] > self.offsets[rows]
+        return flags
+
+    def listed(self, rows: Ints) -> Ints:
+        """The sorted positions of these rows of `ids`, which must have lists."""
+        first, sizes = self.offsets[rows], self.counts[rows]
         if len(rows) == 1:
             return self.positions[first[0] : first[0] + sizes[0]]
         return np.sort(self.positions[ranges(first, sizes)])

@@ -1,6 +1,8 @@
 """What passes each test of a query, as word ids and kinds of punctuation."""
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, reduce
+from operator import and_
 
 import numpy as np
 import polars as pl
@@ -66,17 +68,50 @@ class Places:
     def of(self, step: Step) -> Ints:
         """The sorted indexes of the words that pass."""
         if step not in self._places:
-            segment, low, high = self.segment, self.low, self.high
-            if (at := segment.listed(self.rows(step))) is None:
-                pieces = [
-                    np.flatnonzero(step.passes(segment.word[a : min(a + _SCANNED, high)])) + a
-                    for a in range(low, high, _SCANNED)
-                ]
-                at = np.concatenate(pieces, dtype=np.int32)
-            elif high - low < len(segment.word):
-                at = at[slice(*at.searchsorted(np.array([low, high], dtype=np.int32)))]
-            self._places[step] = at
+            if self.is_listed(step):
+                self._places[step] = within(
+                    self.segment.listed(self.rows(step)), self.low, self.high
+                )
+            else:
+                self._places[step] = self.scan([(0, step)], 1)
         return self._places[step]
+
+    def is_listed(self, step: Step) -> bool:
+        """Whether the lists of positions find a step's words sooner than a scan."""
+        is_rare = self.count(step) <= len(self.segment.word) // 16
+        return is_rare and bool(self.segment.has_list(self.rows(step)).all())
+
+    def scan(self, steps: list[tuple[int, Step]], length: int) -> Ints:
+        """Where a row of so many words begins in which each step passes at its offset."""
+        tests = [(offset, self._flagger(step)) for offset, step in steps]
+        end, pieces = self.high - length + 1, [np.empty(0, dtype=np.int32)]
+        for low in range(self.low, end, _SCANNED):
+            high = min(low + _SCANNED, end)
+            flags = reduce(and_, (test(low + offset, high + offset) for offset, test in tests))
+            pieces.append(np.flatnonzero(flags).astype(np.int32) + low)
+        return np.concatenate(pieces)
+
+    def _flagger(self, step: Step) -> Callable[[int, int], Flags]:
+        """A function that flags the words of a range that pass."""
+        segment, rows = self.segment, self.rows(step)
+        has_list = segment.has_list(rows)
+        if has_list.all() or segment.counts[rows[has_list]].sum() > len(segment.word) // 100:
+            return lambda low, high: step.passes(segment.word[low:high])
+        # Of `the`, `The` and `THE`, only the first has to be looked for.
+        common = Step(segment.ids[rows[~has_list]], step.marks, False)
+        others = segment.listed(rows[has_list])
+
+        def flagged(low: int, high: int) -> Flags:
+            flags = common.passes(segment.word[low:high])
+            flags[within(others, low, high) - low] = True
+            return flags
+
+        return flagged
+
+
+def within(at: Ints, low: int, high: int) -> Ints:
+    """Those of some sorted indexes that lie in a range."""
+    return at[slice(*at.searchsorted(np.array([low, high], dtype=np.int32)))]
 
 
 def passing_marks(test: Test, marks: list[str]) -> Flags:
