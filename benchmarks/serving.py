@@ -21,7 +21,7 @@ def serving(database: Path, *options: object) -> Iterator[httpx.Client]:
         try:
             banner = server.stderr.readline()
             port = re.search(r":(\d+)/\?token=(\S+)", banner)
-            assert port, banner + server.stderr.read()
+            assert port, banner
             reader.start()
             # Only Linux recognises the server's owner.
             needs_token = sys.platform != "linux"

@@ -28,7 +28,7 @@ from corpusdb.version import __version__
 def create_app(service: Service, jobs: Jobs) -> FastAPI:
     """Build the application: routes, error handling and guards."""
     # FastAPI's own documentation pages would load scripts from elsewhere.
-    app = FastAPI(title="corpusdb", version=__version__, docs_url=None, redoc_url=None)
+    app = FastAPI(title="corpusdb", version=__version__, docs=None)
     add_api(app, service)
     add_uploads(app, service)
     add_site(app, service, jobs)
