@@ -129,3 +129,9 @@ def plays(data, tmp_path_factory):
     corpus = Corpus(tmp_path_factory.mktemp("plays") / "plays.duckdb")
     corpus.ingest(data / "racine", data / "corneille")
     return corpus
+
+
+def pytest_collection_modifyitems(items):
+    """Start with the slowest files, so that no worker is left with one at the end."""
+    slow = ("server", "faults", "histories", "search", "report", "ogura", "cluster", "selection")
+    items.sort(key=lambda item: item.path.stem.removeprefix("test_") not in slow)

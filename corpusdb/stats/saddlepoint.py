@@ -33,7 +33,8 @@ def upper_tail(values: Floats, weights: Floats, size: Ints, observed: Floats) ->
         u = tilt * np.sqrt(determinant / (size * (1 - share)))
         estimate = log_ndtr(-w - np.log(u / w) / w)
     # Near the highest possible sum the approximation fails, but there Chernoff's bound is exact.
-    tail: Floats = np.exp(np.minimum(np.fmin(estimate, lowest - log_choose(members, size)), 0))
+    bounded: Floats = np.fmin(estimate, lowest - log_choose(members, size))
+    tail: Floats = np.exp(bounded.clip(max=0))
     return tail
 
 
