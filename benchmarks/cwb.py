@@ -18,8 +18,8 @@ import polars as pl
 from benchmarks import corpora
 from benchmarks.harness import corpusdb, execute, peak_memory, row, seconds, shown
 from corpusdb import Corpus
+from corpusdb.index.index import Index
 from corpusdb.parallel import Workers
-from corpusdb.search.index import Index
 
 # The matcher was tuned on these.
 TUNED = [

@@ -144,7 +144,7 @@ class Corpus:
 
             (erase if "removed" in rows["status"] else finish_erasing)(self.database)
         if rows["documents"].sum() or "removed" in rows["status"]:
-            from corpusdb.search.index import Index
+            from corpusdb.index.index import Index
 
             Index.of(self.database, self._progress, self._workers)
         if not left_out:

@@ -9,7 +9,7 @@ from helpers import story
 
 from corpusdb import Corpus
 from corpusdb.analyses.stopwords import WordFilter
-from corpusdb.search import index
+from corpusdb.index import index
 from corpusdb.store import index_files
 
 QUERY = '[lemma="wolf"] []* "\\."'

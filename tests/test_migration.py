@@ -44,6 +44,7 @@ corpus.database.holds_corpus()
 """
 # The views of the analyses whose results the migration drops.
 DROPPED = {"keyness": ["keyness"], "distances": ["distances", "distance_tree"]}
+ADDED = ["spans", "stage_directions"]  # Views that the release lacks, and these texts leave empty.
 
 
 @pytest.fixture(scope="session")
@@ -83,6 +84,7 @@ def contents(path):
 def migrated(rows):
     emptied = {view: [] for views in DROPPED.values() for view in views}
     emptied["growth_rises"] = [(*row[:-1], None) for row in rows["growth_rises"]]
+    emptied |= {view: [] for view in ADDED}
     return rows | emptied | {"runs": [run for run in rows["runs"] if run[1] not in DROPPED]}
 
 

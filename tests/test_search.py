@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from corpusdb import Corpus, CorpusError, UsageError
 from corpusdb.analyses.wordlists import ngrams
 from corpusdb.feedback import collecting
-from corpusdb.search import index, matches, segment, sequences
+from corpusdb.index import index, segment
+from corpusdb.search import matches, sequences
 
 EXAMPLES = int(os.environ.get("CORPUSDB_TEST_EXAMPLES", 60))
 FORMS = ["man", "men", "Men", "old", "older", "the", "séa"]

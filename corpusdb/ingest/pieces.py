@@ -54,7 +54,8 @@ def stitched(pieces: Iterable[Frames]) -> Iterator[Frames]:
         if before["section"] and sections["title"][0] is None:
             before["section"] -= 1
             sections = sections[1:]
-        shifts = before | {"first_position": before["position"]}
+        shifts = before | {"first_sentence": before["sentence"]}
+        shifts |= dict.fromkeys(["first_position", "last_position"], before["position"])
 
         def shifted(frame: pl.DataFrame, shifts: dict[str, int] = shifts) -> pl.DataFrame:
             return frame.with_columns(
@@ -64,6 +65,7 @@ def stitched(pieces: Iterable[Frames]) -> Iterator[Frames]:
         piece = Frames(
             frames.documents.clear(),
             shifted(sections),
+            shifted(frames.spans),
             shifted(frames.sentences),
             frames.words,
             shifted(frames.occurrences),

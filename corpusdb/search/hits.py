@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from corpusdb.arrays import Flags, Ints, changes
-from corpusdb.search.segment import Segment
+from corpusdb.index.segment import Segment
 
 
 @dataclass(frozen=True, slots=True)

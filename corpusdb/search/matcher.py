@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from corpusdb.arrays import Ints
+from corpusdb.index.marks import spelled
 from corpusdb.results.scope import Scope
 from corpusdb.search.hits import Hits, merged
-from corpusdb.search.index import UNSELECTED, Segments
 from corpusdb.search.lexicon import Lexicon
-from corpusdb.search.marks import spelled
 from corpusdb.search.meaning import meanings
 from corpusdb.search.phrases import Phrase, find_phrases
+from corpusdb.search.segments import UNSELECTED, Segments
 from corpusdb.search.sequences import Punctuation, find_sequences
 from corpusdb.search.spelled_out import SpelledOut
 from corpusdb.search.steps import Places, Step, passing_marks

@@ -13,8 +13,8 @@ import numpy as np
 
 from corpusdb.arrays import Flags, Ints, changes, ranges, starts
 from corpusdb.errors import UsageError
+from corpusdb.index.marks import Marks
 from corpusdb.search.hits import Hits, longest_of_each_end, merged
-from corpusdb.search.marks import Marks
 from corpusdb.search.steps import Places, Step
 from corpusdb.search.syntax import Loop, Pattern, Test
 

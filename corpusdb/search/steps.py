@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from corpusdb.arrays import Flags, Ints
-from corpusdb.search.segment import Segment
+from corpusdb.index.segment import Segment
 from corpusdb.search.syntax import Join, Match, Not, Test
 from corpusdb.text.spelling import plain_spelling
 

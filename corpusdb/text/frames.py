@@ -7,13 +7,25 @@ import polars as pl
 
 from corpusdb.arrays import Flags, Ints, changes, ranges, renumber
 
+SPANS = pl.Schema(
+    {
+        "document": pl.Int32,
+        "kind": pl.String,
+        "first_position": pl.Int32,
+        "last_position": pl.Int32,
+        "label": pl.String,
+        "attributes": pl.String,  # A JSON object.
+    }
+)
+
 
 @dataclass(frozen=True)
 class Frames:
     """A parsed batch. `document` and `word` columns are row indexes of `documents` and `words`."""
 
     documents: pl.DataFrame  # words, sentences
-    sections: pl.DataFrame  # document, section, title
+    sections: pl.DataFrame  # document, section, title, first_sentence, first_position
+    spans: pl.DataFrame  # As in SPANS.
     sentences: pl.DataFrame  # document, sentence, paragraph, section, text
     words: pl.DataFrame  # form, lemma, pos; distinct
     occurrences: pl.DataFrame  # document, sentence, position, word, start, joined
@@ -78,8 +90,13 @@ def assemble(
                 "document": document_of[opening],
                 "section": section[opening],
                 "title": pl.Series([headings.get(at) for at in first[opening]], dtype=pl.String),
+                "first_sentence": number[opening],
+                "first_position": occurrences["position"].gather(
+                    sentence.searchsorted(np.flatnonzero(opening).astype(sentence.dtype))
+                ),
             }
         ),
+        spans=SPANS.to_frame(),
         sentences=sentences.with_columns(
             sentence=number, paragraph=renumber(paragraph, document_of), section=section
         ),

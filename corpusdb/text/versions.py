@@ -5,7 +5,7 @@ from functools import cache
 from corpusdb.errors import CorpusError
 
 # Raise it with any change to the readers, text/ or its data that changes stored words.
-RULES_VERSION = 2
+RULES_VERSION = 3
 
 
 @cache

@@ -48,7 +48,20 @@ CREATE TABLE _store.documents (
 );
 
 -- One row a section of a document.
-CREATE TABLE _store.sections (document_id INTEGER, section INTEGER, title VARCHAR);
+CREATE TABLE _store.sections (
+    document_id INTEGER, section INTEGER, title VARCHAR, first_sentence INTEGER, first_position INTEGER
+);
+
+-- One row a stretch of a document's words. The view `spans` explains the columns. A stage direction,
+-- of the kind `direction`, has no words: its last_position is that of the word before it.
+CREATE TABLE _store.spans (
+    document_id INTEGER,
+    kind VARCHAR,
+    first_position INTEGER,
+    last_position INTEGER,
+    label VARCHAR,
+    attributes VARCHAR
+);
 
 -- One row a sentence. Large tables name their compression, or each commit would try every kind.
 CREATE TABLE _store.sentences (

@@ -9,6 +9,31 @@ COMMENT ON COLUMN sections.document IS 'The document''s name.';
 COMMENT ON COLUMN sections.section IS 'Its number in the document, from 1.';
 COMMENT ON COLUMN sections.title IS 'Its heading; NULL for text before the first one.';
 
+CREATE VIEW spans AS
+SELECT d.name AS document, s.kind, s.first_position, s.last_position, s.label, CAST(s.attributes AS JSON) AS attributes
+FROM _store.spans AS s
+JOIN _store.documents AS d ON d.id = s.document_id
+WHERE s.kind != 'direction';
+
+COMMENT ON VIEW spans IS 'One row a stretch of a document''s words.';
+COMMENT ON COLUMN spans.document IS 'The document''s name.';
+COMMENT ON COLUMN spans.kind IS 'section, speech, line, quotation or annotation.';
+COMMENT ON COLUMN spans.first_position IS 'The position of its first word.';
+COMMENT ON COLUMN spans.last_position IS 'The position of its last word.';
+COMMENT ON COLUMN spans.label IS 'A section''s heading, a speech''s speaker, or an annotation''s label.';
+COMMENT ON COLUMN spans.attributes IS 'A JSON object, such as a speaker''s sex or a section''s level.';
+
+CREATE VIEW stage_directions AS
+SELECT d.name AS document, s.first_position AS position, s.label AS text
+FROM _store.spans AS s
+JOIN _store.documents AS d ON d.id = s.document_id
+WHERE s.kind = 'direction';
+
+COMMENT ON VIEW stage_directions IS 'One row a stage direction. Its words are not counted.';
+COMMENT ON COLUMN stage_directions.document IS 'The document''s name.';
+COMMENT ON COLUMN stage_directions.position IS 'The position of the word that it stands before.';
+COMMENT ON COLUMN stage_directions.text IS 'The direction as written.';
+
 CREATE VIEW sentences AS
 SELECT d.name AS document, s.sentence, s.paragraph, s.section, s.text
 FROM _store.sentences AS s

@@ -11,9 +11,9 @@ import numpy as np
 import polars as pl
 
 from corpusdb.arrays import MIXER, Flags, Ints, nth_largest
+from corpusdb.index.segment import Segment
 from corpusdb.results.scope import Scope
-from corpusdb.search.index import UNSELECTED, Segments
-from corpusdb.search.segment import Segment
+from corpusdb.search.segments import UNSELECTED, Segments
 
 LONGEST = 6
 RUNS_AT_ONCE = 12_000_000
@@ -79,7 +79,7 @@ class Ngrams:
             keys = np.zeros((LONGEST // 2, len(at)), dtype=np.int64)
             for step in range(self._size):
                 keys[step // 2] |= terms[step:].take(at) << (0 if step % 2 else 32)
-            document = segment.span.documents[segment.document_at(at + low)]
+            document = segment.extent.documents[segment.document_at(at + low)]
             yield pl.DataFrame({"document_id": document, "a": keys[0], "b": keys[1], "c": keys[2]})
 
     def _runs(self) -> Iterator[_Runs]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from corpusdb.arrays import Ints, changes, narrowed, ranges, starts
-from corpusdb.search.segment import Segment
+from corpusdb.index.segment import Segment
 from corpusdb.store.index_files import Arrays
 from corpusdb.store.session import Session
 
@@ -36,7 +36,7 @@ def spelled(code: int) -> str:
 
 def word_sizes(session: Session) -> Ints:
     """Each word's length in characters, by id."""
-    ids, sizes = (column.to_numpy() for column in session.frame("search/word_sizes"))
+    ids, sizes = (column.to_numpy() for column in session.frame("index/word_sizes"))
     found = np.zeros(ids.max() + 1, dtype=np.int32)
     found[ids] = sizes
     return found
@@ -44,7 +44,7 @@ def word_sizes(session: Session) -> Ints:
 
 def build(sizes: Ints, session: Session, segment: Segment) -> Arrays:
     """Find the marks in the stored sentences, and return the arrays of `Marks`."""
-    found = session.frame("search/segment_sentences", **segment.span.bounds)
+    found = session.frame("index/segment_sentences", **segment.extent.bounds)
     texts = found.sort("document_id", "sentence")["text"]
     pieces = []
     for first in range(0, len(texts), _SENTENCES):

@@ -5,26 +5,22 @@ texts, or by another copy of the database, is never taken for it.
 """
 
 import hashlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from threading import Lock
 
-import numpy as np
-
-from corpusdb.arrays import Ints, running_totals
+from corpusdb.arrays import running_totals
 from corpusdb.feedback import Progress, notice
+from corpusdb.index import marks, segment
+from corpusdb.index.marks import Marks
+from corpusdb.index.segment import Extent, Segment
 from corpusdb.parallel import Workers
-from corpusdb.results.scope import Scope
-from corpusdb.search import marks, segment
-from corpusdb.search.marks import Marks
-from corpusdb.search.segment import Segment, Span
 from corpusdb.store.database import Database
 from corpusdb.store.index_files import Arrays, IndexFolder
 from corpusdb.store.session import Session
 
 FORMAT = 1  # Raise it when the arrays of a file change their meaning.
 SEGMENT_WORDS = 8_000_000
-UNSELECTED = 2**31 - 1
 _BUILDERS = 2  # At a time, since each takes about 400 MB.
 
 
@@ -36,19 +32,21 @@ class Index:
     ) -> None:
         self._folder, self._lock = IndexFolder(database.path), Lock()
         self._workers = Workers(min(workers.cores, _BUILDERS))
-        sizes = session.frame("search/sizes")
+        sizes = session.frame("index/sizes")
         self.ids, self._words, self._sentences, self._stamps = (c.to_numpy() for c in sizes)
         self._before = running_totals(self._words)
         stored = self._folder.ranges()
         # For each segment, its documents' rows in `ids`.
-        self.rows, spans = [], []
+        self.rows, extents = [], []
         for rows in self._groups(stored):
-            spans += (found := self._spans(rows))
+            extents += (found := self._extents(rows))
             self.rows += [rows] * len(found)
-        arrays = self._files(session, progress, "words", spans, segment.build, spans)
-        self.segments = [Segment(span, **each) for span, each in zip(spans, arrays, strict=True)]
+        arrays = self._files(session, progress, "words", extents, segment.build, extents)
+        self.segments = [
+            Segment(extent, **each) for extent, each in zip(extents, arrays, strict=True)
+        ]
         self._marks: dict[int, Marks] = {}
-        names = {span.name for span in spans}
+        names = {extent.name for extent in extents}
         self._folder.delete(
             [n for n in stored if n.partition(".")[0] not in names and ".lexicon" not in n]
         )
@@ -59,16 +57,16 @@ class Index:
         compute = partial(Index, database, progress, workers)
         return database.cached("index", compute, lambda index: index._folder.is_unchanged())
 
-    def marks(self, scope: Scope, numbers: list[int]) -> dict[int, Marks]:
+    def marks(self, database: Database, progress: Progress, numbers: list[int]) -> dict[int, Marks]:
         """The punctuation of these segments. Few queries need it, so the first that does builds it."""
         with self._lock:
             if lacking := [number for number in numbers if number not in self._marks]:
                 segments = [self.segments[number] for number in lacking]
-                spans = [each.span for each in segments]
-                with scope.database.read() as session:
+                extents = [each.extent for each in segments]
+                with database.read() as session:
                     sizes = marks.word_sizes(session)
                     build = partial(marks.build, sizes)
-                    arrays = self._files(session, scope.progress, "marks", spans, build, segments)
+                    arrays = self._files(session, progress, "marks", extents, build, segments)
                 self._marks |= {n: Marks(**each) for n, each in zip(lacking, arrays, strict=True)}
         return {number: self._marks[number] for number in numbers}
 
@@ -77,19 +75,19 @@ class Index:
         session: Session,
         progress: Progress,
         kind: str,
-        spans: list[Span],
+        extents: list[Extent],
         build: Callable[[Session, T], Arrays],
         sources: Sequence[T],
     ) -> list[Arrays]:
-        """Map a file of this kind for each span. One that is missing is built from its source."""
-        names = [f"{span.name}.{kind}" for span in spans]
+        """Map a file of this kind for each extent. One that is missing is built from its source."""
+        names = [f"{extent.name}.{kind}" for extent in extents]
         found = {n: arrays for n, name in enumerate(names) if (arrays := self._folder.load(name))}
 
         def make(number: int) -> Arrays:
             with session.connection.cursor() as cursor:
                 return self._folder.save(names[number], build(Session(cursor), sources[number]))
 
-        if lacking := [number for number in range(len(spans)) if number not in found]:
+        if lacking := [number for number in range(len(extents)) if number not in found]:
             progress(f"Indexing {kind}", 0, len(lacking))
             for done, arrays in enumerate(self._workers.map_locally(make, lacking)):
                 found[lacking[done]] = arrays
@@ -97,7 +95,7 @@ class Index:
             session.rows_read += len(lacking) * SEGMENT_WORDS
             if self._folder.is_unwritable and self._before[-1] > SEGMENT_WORDS:
                 notice(f"Cannot write {self._folder.path}, so each process builds its own index.")
-        return [found[number] for number in range(len(spans))]
+        return [found[number] for number in range(len(extents))]
 
     def _size(self, rows: slice) -> int:
         return int(self._before[rows.stop] - self._before[rows.start])
@@ -108,7 +106,7 @@ class Index:
         for first, last in sorted(set(stored.values())):
             rows = slice(*self.ids.searchsorted([first, last + 1]).tolist())
             if rows.start < rows.stop and any(
-                f"{span.name}.words" in stored for span in self._spans(rows)
+                f"{extent.name}.words" in stored for extent in self._extents(rows)
             ):
                 kept[rows.start] = rows.stop
         groups: list[slice] = []
@@ -126,50 +124,15 @@ class Index:
             groups.append(new)
         return groups
 
-    def _spans(self, rows: slice) -> list[Span]:
-        """The spans of a run of documents: one, unless the run is a single long document."""
+    def _extents(self, rows: slice) -> list[Extent]:
+        """The extents of a run of documents: one, unless the run is a single long document."""
         ids, most = self.ids[rows], int(self._sentences[rows].max())
         pieces = -(-self._size(rows) // SEGMENT_WORDS) if len(ids) == 1 else 1
-        step, spans = -(-most // pieces), []
+        step, extents = -(-most // pieces), []
         for first in range(1, most + 1, step):
             key = (
                 f"{FORMAT} {first} {step} {segment.MARGIN}".encode() + self._stamps[rows].tobytes()
             )
             name = f"{ids[0]}-{ids[-1]}-{hashlib.sha256(key).hexdigest()[:24]}"
-            spans.append(Span(name, ids, self._words[rows], first, first + step - 1))
-        return spans
-
-
-class Segments:
-    """The segments of a scope. A document's rank is its index in the scope, or else UNSELECTED."""
-
-    def __init__(self, scope: Scope) -> None:
-        self._scope = scope
-        self._index = index = Index.of(scope.database, scope.progress, scope.workers)
-        ranks = np.full(len(index.ids), UNSELECTED, dtype=np.int32)
-        ranks[index.ids.searchsorted(scope.ids)] = np.arange(len(scope.ids))
-        self._ranks = [ranks[rows] for rows in index.rows]
-        lowest = [(int(each.min()), number) for number, each in enumerate(self._ranks)]
-        # Those with a selected document, as (lowest rank, number), in the scope's order.
-        self.in_order = sorted(each for each in lowest if each[0] != UNSELECTED)
-        self.numbers = [number for _, number in self.in_order]
-
-    def __getitem__(self, number: int) -> Segment:
-        return self._index.segments[number]
-
-    def ranks(self, number: int) -> Ints:
-        """The ranks of a segment's documents."""
-        return self._ranks[number]
-
-    def selected(self, number: int) -> tuple[int, int]:
-        """The range of a segment's words from its first selected document to its last."""
-        chosen = np.flatnonzero(self._ranks[number] != UNSELECTED)
-        edges = self[number].edges
-        return int(edges[chosen[0]]), int(edges[chosen[-1] + 1])
-
-    def marks(self) -> dict[int, Marks]:
-        return self._index.marks(self._scope, self.numbers)
-
-    def each[A, R](self, work: Callable[[A], R], tasks: Sequence[A]) -> Iterator[R]:
-        """Map `work` over the tasks on threads, in order."""
-        return self._scope.workers.map_locally(work, tasks)
+            extents.append(Extent(name, ids, self._words[rows], first, first + step - 1))
+        return extents

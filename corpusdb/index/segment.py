@@ -15,7 +15,7 @@ _COMMON = 1 / 128
 
 
 @dataclass(frozen=True)
-class Span:
+class Extent:
     """What a segment holds: whole documents, or a range of sentences of a long one."""
 
     name: str  # Of its file, without the suffix.
@@ -36,7 +36,7 @@ class Span:
 class Segment:
     """Documents end to end. An index such as `at` counts the words from 0, and is an int32."""
 
-    span: Span
+    extent: Extent
     word: Ints  # Ids, in the order of the text.
     advance: Ints  # Characters from the start of the word before, or of the sentence.
     joined: Ints  # A bit for each word: whether only a space parts it from the word before.
@@ -88,18 +88,18 @@ class Segment:
         return np.sort(self.positions[ranges(first, sizes)])
 
 
-def build(session: Session, span: Span) -> Arrays:
-    """Read a span's words from the database, and return the arrays of its `Segment`."""
-    found = session.frame("search/segment", **span.bounds)
+def build(session: Session, extent: Extent) -> Arrays:
+    """Read an extent's words from the database, and return the arrays of its `Segment`."""
+    found = session.frame("index/segment", **extent.bounds)
     breaks = np.count_nonzero(np.diff(found["position"].to_numpy()) != 1)
-    if breaks >= len(span.documents) or not found["document_id"].is_sorted():
+    if breaks >= len(extent.documents) or not found["document_id"].is_sorted():
         found = found.sort("document_id", "position")
     first_position = found["position"][:1].to_numpy().copy()
     word, sentence, start, joined = (
         found.drop_in_place(name).to_numpy() for name in ("word_id", "sentence", "start", "joined")
     )
     del found
-    edges = np.concatenate([starts(span.words), [len(word)]]).astype(np.int32)
+    edges = np.concatenate([starts(extent.words), [len(word)]]).astype(np.int32)
     opens = np.append(changes(sentence), True)
     opens[edges] = True
     sentence_edges = np.flatnonzero(opens).astype(np.int32)
@@ -107,7 +107,7 @@ def build(session: Session, span: Span) -> Arrays:
     numbers = sentence[openings]
     advance = np.diff(start, prepend=np.int32(0))
     advance[openings] = start[openings]
-    own = [np.sum(numbers < span.first_sentence), np.sum(numbers <= span.last_sentence)]
+    own = [np.sum(numbers < extent.first_sentence), np.sum(numbers <= extent.last_sentence)]
     text = {
         "word": word,
         "advance": narrowed(advance),
