@@ -1,4 +1,4 @@
-"""Databases that release 0.1.0 wrote, with schema 1."""
+"""Databases that earlier code wrote: release 0.1.0 with schema 1, and a later one with schema 3."""
 
 import io
 import os
@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tarfile
 import time
+from collections import Counter
 from pathlib import Path
 
 import duckdb
@@ -17,9 +18,9 @@ from helpers import column, statuses, story
 
 from corpusdb import Corpus, CorpusError
 from corpusdb.feedback import collecting
-from corpusdb.store import schema
+from corpusdb.store import quotations, schema
 
-RELEASE = "7d43be3"
+RELEASE, SCHEMA_3 = "7d43be3", "b525367"
 BUILD = """
 from corpusdb import Corpus
 corpus = Corpus()
@@ -47,23 +48,28 @@ DROPPED = {"keyness": ["keyness"], "distances": ["distances", "distance_tree"]}
 ADDED = ["spans", "stage_directions"]  # Views that the release lacks, and these texts leave empty.
 
 
-@pytest.fixture(scope="session")
-def released(tmp_path_factory):
-    """A folder with texts, a table, and the database that the released code made of them."""
-    code, project = tmp_path_factory.mktemp("code"), tmp_path_factory.mktemp("project")
-    command = ["git", "-C", Path(__file__).parents[1], "archive", RELEASE, "corpusdb", "sql"]
+def build_with(commit, script, project, code):
+    """Run a script in the folder `project`, with the code of a commit, unpacked in `code`."""
+    command = ["git", "-C", Path(__file__).parents[1], "archive", commit, "corpusdb", "sql"]
     archive = shutil.which("git") and subprocess.run(command, capture_output=True).stdout
     if not archive:
         pytest.skip("needs the repository's history")
     with tarfile.open(fileobj=io.BytesIO(archive)) as tar:
         tar.extractall(code, filter="data")
+    environment = os.environ | {"PYTHONPATH": str(code), "CORPUSDB": "corpus.duckdb"}
+    subprocess.run([sys.executable, "-c", script], cwd=project, env=environment, check=True)
+
+
+@pytest.fixture(scope="session")
+def released(tmp_path_factory):
+    """A folder with texts, a table, and the database that the released code made of them."""
+    project = tmp_path_factory.mktemp("project")
     (project / "texts").mkdir()
     for seed, name in enumerate("abcd"):
         planted = {"wolf": range(50, 90), f"{name}owl": range(200, 260)}
         (project / f"texts/{name}.txt").write_text(story(400, planted, seed))
     (project / "books.csv").write_text("file,genre\na,tale\nb,tale\nc,poem\nd,poem\ne,play")
-    environment = os.environ | {"PYTHONPATH": str(code), "CORPUSDB": "corpus.duckdb"}
-    subprocess.run([sys.executable, "-c", BUILD], cwd=project, env=environment, check=True)
+    build_with(RELEASE, BUILD, project, tmp_path_factory.mktemp("code"))
     return project
 
 
@@ -195,3 +201,35 @@ def test_a_full_disk_leaves_the_old_file_whole(old):
     process = start(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (300, 300)))
     assert b"What was stored before is kept" in process.communicate()[1]
     check_whole(old, before)
+
+
+def test_schema_3_gains_the_quotations_of_a_fresh_ingest(write, tmp_path, monkeypatch):
+    talk = "“Stay,” said Ann. “The mill is shut.\n\n“I saw it:\n\nno wheel turns.”\n\nHe went.\n\n"
+    write("texts/long.txt", f"CHAPTER I\n\n{talk * 10}CHAPTER II\n\n{talk * 10}")
+    write("texts/fr.txt", "— Viens-tu ? dit-il.\n\nElle se leva.\n\n— Oui, dit-elle, je viens.")
+    write("texts/open.txt", "He said, “Wait for me")
+    write("texts/plain.txt", "Nobody spoke.")
+    write("texts/shut.txt", "The door shut.\n\nAt last.” She left.")
+    write("rows.csv", "file,language\nlong,en\nfr,fr\nopen,en\nplain,en\nshut,en")
+    script = (
+        "from corpusdb import Corpus; corpus = Corpus(); "
+        "corpus.ingest('texts', metadata='rows.csv', lemmatizer='none'); corpus.profile()"
+    )
+    build_with(SCHEMA_3, script, tmp_path, tmp_path / "code")
+    shutil.copy("corpus.duckdb", "batched.duckdb")
+    version, before = contents("corpus.duckdb")
+    assert version == 3
+    assert before["profile"]
+
+    fresh = Corpus("fresh.duckdb")
+    fresh.ingest("texts", metadata="rows.csv", lemmatizer="none")
+    expected = [row for row in contents("fresh.duckdb")[1]["spans"] if row[1] == "quotation"]
+    counts = Counter(document for document, *_ in expected)
+    assert (counts["long"], counts["fr"], counts["plain"]) == (40, 3, 0)
+    for path, words in ("corpus.duckdb", quotations.WORDS), ("batched.duckdb", 12):
+        monkeypatch.setattr(quotations, "WORDS", words)
+        Corpus(path).documents()
+        version, after = contents(path)
+        assert version == schema.VERSION
+        assert {view: after[view] for view in before} == before
+        assert [row for row in after["spans"] if row[1] == "quotation"] == expected

@@ -21,6 +21,7 @@ from corpusdb.text.detection import languages_of
 from corpusdb.text.frames import Frames, concatenate
 from corpusdb.text.language import language
 from corpusdb.text.parsing import has_words, to_frames
+from corpusdb.text.quotations import with_quotations
 from corpusdb.text.versions import check_lemmatizer
 
 FROM_FILE = "the file's own"  # The lemmatiser of an annotated document.
@@ -64,7 +65,8 @@ def parse(files: list[tuple[ParseTask, Reading]]) -> Parsed:
             parser = partial(
                 to_frames, language=language(code), lemmatizer=lemmatizer, is_spaced=is_spaced
             )
-        frames += in_pieces([document for _, document in pairs], parser)
+        for batch in in_pieces([document for _, document in pairs], parser):
+            frames.append(with_quotations(batch, language(code)))
     parsed.frames = concatenate(frames) if frames else None
     return parsed
 

@@ -62,6 +62,15 @@ class Language:
         self.speech_verbs = words("speech_verbs")
         self.ordinal_stop = code in shared["ordinal_stop"].split()  # Whether "3." is an ordinal.
         self.asks_with_semicolon = code in shared["asks_with_semicolon"].split()
+        # For finding quotations. data/quotations.toml explains these.
+        quoting = _load(_DATA / "quotations.toml")
+        own = quoting["default"] | quoting.get(code, {})
+        self.saying_verbs = self.speech_verbs | frozenset(own["verbs"].split())
+        self.speech_tag: str = own["tag"]
+        self.tags_in_dashes: bool = own["tags_in_dashes"]
+        self.tags_in_marks: bool = own["tags_in_marks"]
+        self.after_apostrophe: str = own["after_apostrophe"]
+        self.before_apostrophe: str = own["before_apostrophe"]
         # For finding words.
         self.proclitic = pattern("proclitic")
         self.enclitic = pattern("enclitic")

@@ -1,4 +1,5 @@
 -- From schema 3 to 4: sections know where they begin, and documents get spans.
+-- Quotations are added after this file, by corpusdb/store/quotations.py.
 CREATE OR REPLACE TABLE _store.sections AS
 WITH openings AS (
     SELECT document_id, section, min(sentence) AS sentence FROM _store.sentences GROUP BY ALL
