@@ -17,6 +17,8 @@ from corpusdb.parallel import Workers
 from corpusdb.store import documents
 from corpusdb.store.database import Database
 from corpusdb.text.frames import Frames
+from corpusdb.text.language import language
+from corpusdb.text.quotations import with_quotations_across
 
 PIECE_BYTES = 3_000_000
 _MARGIN = 30_000  # More than the length of Project Gutenberg's licence.
@@ -67,8 +69,9 @@ def ingest_large_file(
             replace(outcome.entries[0], file=replace(job.file, digest=digest.hexdigest()))
         ]
         database.create()
+        whole = with_quotations_across(stitched(spooled()), language(outcome.entries[0].language))
         with documents.changing(database.low_memory()) as session:
-            documents.add(session, outcome.entries, stitched(spooled()), receipt)
+            documents.add(session, outcome.entries, whole, receipt)
     outcome.done = [job]
     return outcome
 
