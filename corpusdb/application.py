@@ -1,15 +1,15 @@
-"""The public `Corpus`: the commands of `corpus.py`, and the two that are built on them."""
+"""The public `Corpus`: the commands of `corpus.py` and `editing.py`, and two built on them."""
 
 from typing import TYPE_CHECKING, Annotated
 
-from corpusdb import corpus
+from corpusdb import corpus, editing
 from corpusdb.options import FilePath, Option, Strings, as_list, command
 
 if TYPE_CHECKING:
     from polars import DataFrame
 
 
-class Corpus(corpus.Corpus):
+class Corpus(editing.Corpus):
     __doc__ = corpus.Corpus.__doc__
 
     @command()

@@ -10,9 +10,11 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from corpusdb.store import fields, index_files, removed, results, schema
+from corpusdb.store.edits import corrections, field_edits, inheritance
 from corpusdb.store.files import File
 from corpusdb.store.names import unique_names
 from corpusdb.store.session import Session
+from corpusdb.store.words import word_ids
 
 if TYPE_CHECKING:
     from corpusdb.store.database import Database
@@ -64,7 +66,7 @@ def refresh(session: Session) -> None:
 
 
 def add(session: Session, entries: list[Entry], pieces: Iterable[Frames], receipt: Receipt) -> None:
-    """Store parsed documents, in place of any from the same path.
+    """Store parsed documents, in place of any from the same path, whose edits they take over.
 
     In every piece, document i is entry i. Their `documents` frames together have a row an entry.
     """
@@ -72,7 +74,6 @@ def add(session: Session, entries: list[Entry], pieces: Iterable[Frames], receip
     file_ids = dict(zip([f.path for f in files], session.new_ids(len(files)), strict=True))
     staged = _file_frame(files, list(file_ids.values()))
     receipt.already_stored |= {path for (path,) in session.rows("store/same_files", staged=staged)}
-    forget_files(session, list(file_ids))
     session.append("files", staged)
 
     ids = session.new_ids(len(entries))
@@ -81,7 +82,7 @@ def add(session: Session, entries: list[Entry], pieces: Iterable[Frames], receip
     session.append(
         "documents",
         _store_contents(session, pieces, ids.start)
-        .hstack(_field_frame([entry.metadata | entry.file.metadata for entry in entries]))
+        .hstack(field_edits.as_columns([entry.metadata | entry.file.metadata for entry in entries]))
         .with_columns(
             id=pl.Series(ids),
             file_id=pl.Series([file_ids[entry.file.path] for entry in entries]),
@@ -92,21 +93,22 @@ def add(session: Session, entries: list[Entry], pieces: Iterable[Frames], receip
             stamp=pl.Series([secrets.randbits(64) for _ in entries], dtype=pl.UInt64),
         ),
     )
+    inheritance.pass_on(session, staged["id", "path"])
+    corrections.apply(session, list(ids))
+    forget_files(session, list(file_ids), spared=set(file_ids.values()))
 
 
 def _store_contents(session: Session, pieces: Iterable[Frames], first_id: int) -> pl.DataFrame:
     """Store the documents' contents, and return their sizes."""
     sizes, frequencies = [], []
     for frames in pieces:
-        words = frames.words.with_row_index("word")
-        session.rows("store/add_words", staged=words)
-        word_ids = session.frame("store/word_ids", staged=words)["id"]
+        ids = word_ids(session, frames.words)
         sizes.append(frames.documents)
         for table in _DOCUMENT_TABLES:
             frame: pl.DataFrame = getattr(frames, table)
             frame = frame.with_columns(document_id=pl.col("document") + first_id).drop("document")
             if "word" in frame.columns:
-                frame = frame.with_columns(word_id=word_ids.gather(frame["word"])).drop("word")
+                frame = frame.with_columns(word_id=ids.gather(frame["word"])).drop("word")
             if table == "frequencies":
                 frequencies.append(frame)
             else:
@@ -128,10 +130,7 @@ def update_files(session: Session, files: list[File]) -> None:
     forget_files(session, [file.path for file in files], spared=by_id)
     session.rows("store/update_files", staged=_file_frame(files, list(by_id)))
     rows = session.rows("store/file_documents", files=list(by_id))
-    merged = [json.loads(own) | by_id[file_id].metadata for _, file_id, own in rows]
-    ids = pl.Series([row[0] for row in rows], dtype=pl.Int32)
-    changed = session.rows("store/update_fields", staged=_field_frame(merged).with_columns(id=ids))
-    results.forget_cross_document_results(session, [id_ for (id_,) in changed])
+    field_edits.apply(session, [id_ for (id_,) in rows])
 
 
 def add_copies(session: Session, copies: list[File]) -> None:
@@ -162,12 +161,14 @@ def delete(session: Session, ids: list[int]) -> None:
     """Delete documents for `remove`. No copy takes their place, and ingest says if they return."""
     removed.mark(session, session.rows("store/document_sources", documents=ids))
     session.rows("store/spoil_recipes", documents=ids)
+    session.rows("edits/disown_absent", documents=ids)
     _delete(session, ids)
     session.rows("store/delete_lone_copies")
 
 
 def _delete(session: Session, ids: list[int]) -> None:
-    """Delete documents with their contents and results, and the files and words left unused."""
+    """Delete documents with their contents, results and edits, and unused files and words."""
+    names = inheritance.edited(session)
     results.forget_documents(session, ids)
     index_files.forget(session, ids)  # Before the commit, so that no kill can leave their words.
     chosen = "IN (SELECT unnest($ids))"
@@ -176,6 +177,7 @@ def _delete(session: Session, ids: list[int]) -> None:
     session.execute(f"DELETE FROM _store.documents WHERE id {chosen}", ids=ids)
     session.rows("store/delete_empty_files")
     session.rows("store/delete_unused_words")
+    inheritance.erase_orphans(session, names)
 
 
 def _path_frame(paths: list[str]) -> pl.DataFrame:
@@ -195,11 +197,3 @@ def _file_frame(files: list[File], ids: list[int]) -> pl.DataFrame:
             ],
         }
     )
-
-
-def _field_frame(metadata: list[dict[str, str]]) -> pl.DataFrame:
-    rows = {
-        "field_names": [list(each) for each in metadata],
-        "field_values": [list(each.values()) for each in metadata],
-    }
-    return pl.DataFrame(rows, dict.fromkeys(rows, pl.List(pl.String)))

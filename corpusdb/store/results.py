@@ -99,6 +99,13 @@ def forget_documents(session: Session, documents: list[int]) -> None:
     result_tables.delete_documents(session, _frame(documents))
 
 
+def forget_query_results(session: Session, documents: list[int]) -> None:
+    """Delete the results on these documents that may depend on what a typed word means."""
+    forget_cross_document_results(session, documents)
+    if session.rows("edits/delete_query_runs", documents=documents):
+        result_tables.delete_orphans(session)
+
+
 def forget_all(session: Session, database: str) -> None:
     """Delete every stored result. `database` is DuckDB's name for the file."""
     session.execute(f"USE {quoted(database)}.main; DELETE FROM _store.runs")

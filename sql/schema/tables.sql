@@ -72,8 +72,16 @@ CREATE TABLE _store.sentences (
     text VARCHAR USING COMPRESSION fsst
 );
 
--- One row a distinct (form, lemma, pos). Rows with the same lemma share a lemma_id.
-CREATE TABLE _store.words (id INTEGER, form VARCHAR, lemma VARCHAR, pos VARCHAR, lemma_id INTEGER);
+-- One row a distinct word. Rows with the same lemma share a lemma_id.
+CREATE TABLE _store.words (
+    id INTEGER,
+    form VARCHAR,
+    lemma VARCHAR,
+    pos VARCHAR,
+    lemma_id INTEGER,
+    correction_id INTEGER,  -- The correction that gave it its lemma, if any,
+    original_lemma VARCHAR  -- and the lemma that it had before.
+);
 
 -- One row a word of the running text.
 CREATE TABLE _store.occurrences (
@@ -88,6 +96,34 @@ CREATE TABLE _store.occurrences (
 -- One row a distinct word in a document.
 CREATE TABLE _store.frequencies (
     document_id INTEGER, word_id INTEGER, frequency INTEGER, first_position INTEGER
+);
+
+-- One row a correction. One with the scope `documents` has rows in `corrected_documents`, and one
+-- with the scope `occurrences` in `anchors`. Where several cover a word, the highest id decides.
+CREATE TABLE _store.corrections (id INTEGER, form VARCHAR, lemma VARCHAR, scope VARCHAR);
+CREATE TABLE _store.corrected_documents (correction_id INTEGER, document_id INTEGER);
+
+-- One row a field that the user has set in a document. An empty value clears the field.
+CREATE TABLE _store.field_edits (document_id INTEGER, field VARCHAR, value VARCHAR);
+
+-- One row a passage that has the user's label, or else a correction. The view `annotations` explains
+-- the columns. Words are joined by spaces, and a space within one becomes a no-break space.
+CREATE TABLE _store.anchors (
+    document_id INTEGER,
+    label VARCHAR,
+    correction_id INTEGER,
+    first_position INTEGER,
+    last_position INTEGER,
+    before VARCHAR,
+    text VARCHAR,
+    after VARCHAR,
+    status VARCHAR,
+    original_position INTEGER
+);
+
+-- One row an edited document that its file no longer gives, as after --split. Its edits wait for it.
+CREATE TABLE _store.absent_documents (
+    id INTEGER, file_id INTEGER, part VARCHAR, name VARCHAR, fingerprint UBIGINT
 );
 
 -- One row a stored computation of an analysis. Its results are in the schema `_results`.

@@ -1,0 +1,2 @@
+-- One row a correction, the latest last.
+FROM _store.corrections ORDER BY id;

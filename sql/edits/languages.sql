@@ -1,0 +1,2 @@
+-- One row a language of the corpus.
+SELECT DISTINCT language FROM _store.documents;

@@ -1,0 +1,2 @@
+-- One row a stored word.
+SELECT id AS word_id, form FROM _store.words;
