@@ -45,7 +45,8 @@ corpus.database.holds_corpus()
 """
 # The views of the analyses whose results the migration drops.
 DROPPED = {"keyness": ["keyness"], "distances": ["distances", "distance_tree"]}
-ADDED = ["spans", "stage_directions"]  # Views that the release lacks, and these texts leave empty.
+# Views that the release lacks, and these texts leave empty.
+ADDED = ["spans", "stage_directions", "annotations", "corrections", "metadata_edits"]
 
 
 def build_with(commit, script, project, code):
