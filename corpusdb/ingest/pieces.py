@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 import polars as pl
 
 from corpusdb.readers.document import Document
+from corpusdb.readers.marks import between
 from corpusdb.text.frames import Frames, concatenate
 from corpusdb.text.parsing import has_words
+from corpusdb.text.spans import enclosed, ranked_marks
 
 CHARACTERS = 5_000_000  # More than nearly any book, so that its names are found in one piece.
 
@@ -20,7 +23,7 @@ def in_pieces(
     for first, last in _runs([document.size for document in documents], most):
         document = documents[first]
         if document.size > most and not document.sentences:
-            pieces = filter(has_words, _cut(document, most))
+            pieces = _cut(document, most)
             yield concatenate(list(stitched(parser([piece]) for piece in pieces)))
         else:
             yield parser(documents[first:last])
@@ -38,15 +41,24 @@ def _runs(sizes: list[int], most: int) -> Iterator[tuple[int, int]]:
 
 
 def _cut(document: Document, most: int) -> Iterator[Document]:
-    for first, last in _runs(list(map(len, document.paragraphs)), most):
+    """Pieces that each hold a word."""
+    texts, ranked = document.paragraphs, ranked_marks(document)
+    runs = _runs(list(map(len, texts)), most)
+    cuts = [first for first, last in runs if has_words(Document(texts[first:last]))]
+    for first, last in pairwise([0, *cuts[1:], len(texts)]):
         headings = {
             at - first: title for at, title in document.headings.items() if first <= at < last
         }
-        yield Document(document.paragraphs[first:last], headings=headings)
+        marks = between(ranked, first, last + (last == len(texts)))
+        yield Document(texts[first:last], headings=headings, marks=marks)
 
 
 def stitched(pieces: Iterable[Frames]) -> Iterator[Frames]:
-    """Number one-document frames as the consecutive pieces of one. Only the last has its row."""
+    """Number one-document frames as the consecutive pieces of one.
+
+    Only the last has its row, and the sections and speeches, which may run over several pieces.
+    """
+    edges = []
     before = dict.fromkeys(["paragraph", "section", "sentence", "position"], 0)
     for frames in pieces:
         sections = frames.sections
@@ -65,14 +77,17 @@ def stitched(pieces: Iterable[Frames]) -> Iterator[Frames]:
         piece = Frames(
             frames.documents.clear(),
             shifted(sections),
-            shifted(frames.spans),
+            shifted(frames.spans.filter(~pl.col("kind").is_in(["section", "speech"]))),
             shifted(frames.sentences),
             frames.words,
             shifted(frames.occurrences),
             shifted(frames.frequencies),
+            shifted(frames.edges),
         )
+        edges.append(piece.edges)
         before = piece.sentences["paragraph", "section", "sentence"].row(-1, named=True)
         before["position"] = piece.occurrences["position"][-1]
         yield piece
     totals = pl.DataFrame({"words": [before["position"]], "sentences": [before["sentence"]]})
-    yield replace(Frames(*(frame.clear() for frame in vars(piece).values())), documents=totals)
+    empty = Frames(*(frame.clear() for frame in vars(piece).values()))
+    yield replace(empty, documents=totals, spans=enclosed(pl.concat(edges), [before["position"]]))

@@ -1,7 +1,12 @@
 """What every reader produces."""
 
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
+
+from corpusdb.readers.marks import HEADING, PROSE, VERSE, Mark, Marks, realigned
 
 Word = tuple[str, str, str | None]  # Form, lemma and tag.
 
@@ -15,7 +20,7 @@ class Sentence(NamedTuple):
 
 @dataclass
 class Document:
-    """A text in paragraphs. A line break inside a paragraph marks a line of verse."""
+    """A text in paragraphs. A line break inside a paragraph is the author's, as in verse."""
 
     paragraphs: list[str]
     metadata: dict[str, str] = field(default_factory=dict)
@@ -27,6 +32,7 @@ class Document:
     # The paragraphs at which --split cuts, with their fields. None until they are looked for.
     starts: dict[int, dict[str, str]] | None = None
     warning: str = ""  # Why text may be missing.
+    marks: Marks = field(default_factory=dict)
 
     @property
     def size(self) -> int:
@@ -38,8 +44,18 @@ class Document:
             self.left_out[reason] = self.left_out.get(reason, 0) + words
             self.passages.append((reason, text.strip()))
 
+    def mark(self, index: int, *marks: Mark) -> None:
+        """Add marks to a paragraph, after those that it has."""
+        self.marks.setdefault(index, []).extend(marks)
+
+    def rewrite(self, index: int, text: str) -> None:
+        """Replace a paragraph by a shortened form of it. Its marks stay with their words."""
+        old, self.paragraphs[index] = self.paragraphs[index], text
+        if len(text) != len(old) and any(mark.offset for mark in self.marks.get(index, ())):
+            self.marks[index] = list(realigned(self.marks[index], old, text))
+
     def drop(self, reasons: dict[int, str]) -> None:
-        """Leave out the paragraphs at these indexes, with their headings."""
+        """Leave out the paragraphs at these indexes, with their headings. Speeches go on."""
         if not reasons:
             return
         for index, reason in sorted(reasons.items()):
@@ -52,7 +68,40 @@ class Document:
             self.starts = {
                 new: self.starts[old] for new, old in enumerate(kept) if old in self.starts
             }
+        marks, self.marks = self.marks, {}
+        for old, own in sorted(marks.items()):
+            if old in reasons:
+                own = [mark.at(0) for mark in own if mark.kind not in (HEADING, VERSE, PROSE)]
+            self.mark(bisect_left(kept, old), *own)
         self.paragraphs = [self.paragraphs[index] for index in kept]
+
+    def cut(self, cuts: Mapping[int, Iterable[int]]) -> dict[tuple[int, int], int]:
+        """Cut paragraphs at the starts of lines, given as offsets.
+
+        Returns the index of each new paragraph by its old index and offset.
+        """
+        moved: dict[tuple[int, int], int] = {}
+        texts, marks = self.paragraphs, self.marks
+        self.paragraphs, self.marks = [], {}
+        for index, text in enumerate(texts):
+            edges = sorted({0, *(at for at in cuts.get(index, ()) if at < len(text))})
+            waiting, in_verse = marks.get(index, [])[::-1], False
+            for start, end in pairwise([*edges, len(text) + 1]):
+                new = moved[index, start] = len(self.paragraphs)
+                self.paragraphs.append(text[start : end - 1])
+                if in_verse:
+                    self.mark(new, Mark(VERSE))
+                while waiting and (waiting[-1].offset < end or end > len(text)):
+                    mark = waiting.pop()
+                    in_verse = mark.kind == VERSE or (in_verse and mark.kind != PROSE)
+                    self.mark(new, mark.at(max(mark.offset - start, 0)))
+        moved[len(texts), 0] = len(self.paragraphs)
+        if len(texts) in marks:
+            self.mark(len(self.paragraphs), *marks[len(texts)])
+        self.headings = {moved[at, 0]: title for at, title in self.headings.items()}
+        if self.starts:
+            self.starts = {moved[at, 0]: fields for at, fields in self.starts.items()}
+        return moved
 
     def describe(self, **fields: str | None) -> None:
         """Set the fields that have a value and are not known yet."""

@@ -79,6 +79,11 @@ def is_heading(text: str) -> bool:
     )
 
 
+def is_division(word: str) -> bool:
+    """Whether it is a word such as `chapter` or `scene`."""
+    return bool(re.fullmatch(_DIVISION, word, re.I))
+
+
 def _set_off(label: re.Match[str]) -> bool:
     rest = label.string[label.end() :]
     return not label[0].rstrip()[-1].isalnum() or label[0].isupper() or _is_title(rest)

@@ -3,12 +3,13 @@
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from corpusdb.errors import CorpusError, listing
 from corpusdb.feedback import notice
 from corpusdb.metadata import clean_column, field_name, stored_name, year_in
 from corpusdb.readers.document import Document, unique_parts
+from corpusdb.readers.marks import SPEECH, SPEECH_END, Mark, between
 from corpusdb.readers.paragraphs import is_open, paragraphs
 from corpusdb.readers.patterns import Fields, matcher
 from corpusdb.readers.settings import SECTION, settings
@@ -60,22 +61,20 @@ def split(documents: list[Document], pattern: str, tables: Sequence[PartTable]) 
 def _mark(document: Document, pattern: str) -> None:
     """Find the matches in a document that has paragraphs, and cut those in which a line matches."""
     match = matcher(pattern, document.size)
-    found: list[str] = []
-    starts, headings = {}, {}
+    matches = {}
+    cuts: dict[int, set[int]] = {}
     for index, text in enumerate(document.paragraphs):
-        if heading := document.headings.get(index):
-            headings[len(found)] = heading
-            if heading != text and (fields := match(heading)) is not None:
-                starts[len(found)] = fields
-        lines, first = text.split("\n"), 0
-        for at, line in enumerate(lines):
+        heading = document.headings.get(index)
+        if heading and heading != text and (fields := match(heading)) is not None:
+            matches[index, 0] = fields
+        start = 0
+        for line in text.split("\n"):
             if line.strip() and (fields := match(line)) is not None:
-                found += filter(None, ["\n".join(lines[first:at])])
-                starts[len(found)] = fields
-                found.append(line)
-                first = at + 1
-        found += filter(None, ["\n".join(lines[first:])])
-    document.paragraphs, document.starts, document.headings = found, starts, headings
+                matches[index, start] = fields
+                cuts.setdefault(index, set()).update((start, start + len(line) + 1))
+            start += len(line) + 1
+    moved = document.cut(cuts)
+    document.starts = {moved[place]: fields for place, fields in matches.items()}
 
 
 def _parts(whole: Document) -> list[Document]:
@@ -85,6 +84,7 @@ def _parts(whole: Document) -> list[Document]:
     for index, heading in whole.headings.items():
         number = min(bisect_right(edges, index), len(parts)) - 1
         parts[number].headings[index - edges[number]] = heading
+    _share_marks(whole, parts, edges)
     lines = [part.paragraphs[0] if part.paragraphs else "" for part in parts[1:]]
     fields = [_variables(line) | starts[at] for line, at in zip(lines, edges[1:-1], strict=True)]
     for part, own in zip(parts, [{}, *_typed(fields)], strict=True):
@@ -115,10 +115,21 @@ def _parts(whole: Document) -> list[Document]:
     return parts
 
 
+def _share_marks(whole: Document, parts: list[Document], edges: list[int]) -> None:
+    """Give each part its marks. A speech that is cut goes on in the next part."""
+    speech: list[Mark] = []
+    for part, (first, last) in zip(parts, pairwise(edges), strict=True):
+        own = between(whole.marks, first, last + (part is parts[-1]))
+        part.marks = own | {0: [*speech, *own.get(0, ())]}
+        for mark in chain.from_iterable(own.values()):
+            if mark.kind in (SPEECH, SPEECH_END):
+                speech = [mark]
+
+
 def _drop_themes(part: Document) -> None:
     for index, text in enumerate(part.paragraphs):
         part.leave_out("separators", " ".join(_THEME.findall(text)))
-        part.paragraphs[index] = _THEME.sub("", text).rstrip()
+        part.rewrite(index, _THEME.sub("", text).rstrip())
     part.drop({index: "separators" for index, text in enumerate(part.paragraphs) if not text})
 
 

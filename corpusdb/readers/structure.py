@@ -58,7 +58,7 @@ def drop_bracketed_notes(document: Document) -> None:
     emptied = {}
     for index, text in enumerate(document.paragraphs):
         if "[" in text and (rest := without(IN_BRACKETS, text, NOTES, document)) != text:
-            document.paragraphs[index] = re.sub("  +", " ", rest).strip()
+            document.rewrite(index, re.sub("  +", " ", rest).strip())
             if not document.paragraphs[index]:
                 emptied[index] = NOTES
     document.drop(emptied)
@@ -87,7 +87,7 @@ def _unwrap(document: Document) -> None:
     for index, paragraph in enumerate(document.paragraphs):
         end = begin + len(paragraph)
         inside = " ".join(text[max(a, begin) : min(b, end)] for a, b in spans).strip()
-        document.paragraphs[index] = inside
+        document.rewrite(index, inside)
         if not inside:
             emptied[index] = LICENCE
         begin = end + 2

@@ -1,14 +1,15 @@
 """Reads TEI: the author's text of prose and verse, and the spoken text of a play."""
 
+from collections import ChainMap
 from functools import partial
 
 from corpusdb.errors import CorpusError
 from corpusdb.readers import tei_header, tei_words, walker
 from corpusdb.readers.document import Document, unique_parts
 from corpusdb.readers.markup import Element, parse_xml, tag, text_of
+from corpusdb.readers.tei_structure import DIVISIONS, HEADED, Persons, marked_elements, persons_in
 from corpusdb.readers.walker import LeftOut, Role, Treatment, by_name, leave_out, walk
 
-_DIVISIONS = {"div", *(f"div{level}" for level in range(8))}
 _EDITORIAL = LeftOut("editorial matter", Role.NOTE)
 # By module of the Guidelines. An element that is not listed, such as `hi`, may be part of a word.
 _ROLES = by_name(
@@ -18,7 +19,7 @@ _ROLES = by_name(
         "performance castItem castGroup docTitle titlePart docImprint docEdition imprimatur "
         "u annotationBlock writing entry entryFree superEntry listBibl biblStruct biblFull "
         "listPerson listPlace listOrg listEvent person place org event msDesc eg egXML "
-        "sourceDoc surface surfaceGrp " + " ".join(_DIVISIONS),
+        "sourceDoc surface surfaceGrp " + " ".join(DIVISIONS),
         Role.GROUP: "sp zone",
         Role.LINE: "l",
         Role.BREAK: "lb pb cb gb line",
@@ -67,7 +68,9 @@ def read(data: bytes) -> list[Document]:
     root = parse_xml(data)
     works = [each for each in root.iter("{*}TEI", "TEI.2") if _texts(each)]
     includes = root.findall(".//{http://www.w3.org/2001/XInclude}include")
-    documents = [_document(work) for work in works]
+    # Works of one corpus may use the same id for different persons.
+    shared = persons_in(root) if len(works) > 1 or root not in works else {}
+    documents = [_document(work, ChainMap(persons_in(work), shared)) for work in works]
     if includes and not any(document.paragraphs for document in documents):
         raise CorpusError("it only includes other files (XInclude). Ingest their folder instead")
     if len(works) > 1:
@@ -84,7 +87,7 @@ def _texts(work: Element) -> list[Element]:
     return [*work.findall("{*}text"), *work.findall("{*}sourceDoc")]
 
 
-def _document(work: Element) -> Document:
+def _document(work: Element, persons: Persons) -> Document:
     document = Document([])
     spans = []
     for text in _texts(work):
@@ -97,7 +100,8 @@ def _document(work: Element) -> Document:
         if tag(text) == "sourceDoc" and document.paragraphs and text_of(work.find("{*}text")):
             leave_out(text, roles, document, "second transcription")
         else:
-            spans += walk(text, roles, document, tei_words.tracked_tags(text))
+            marked = marked_elements(text, persons)
+            spans += walk(text, roles, document, tei_words.tracked_tags(text), marked)
         document.describe(language=text.get(f"{tei_header.XML}lang") or text.get("lang"))
     document.sentences = tei_words.sentences(document.paragraphs, spans)
     tei_header.describe(work, document)
@@ -125,12 +129,12 @@ def _role(element: Element, is_play: bool) -> Treatment:
     if role is Role.PHRASE or role is Role.APART:
         return _phrase(element, above, role)
     if name == "head":
-        if above not in _DIVISIONS and above not in ("body", "lg", "prologue", "epilogue"):
+        if above not in HEADED:
             return Role.BLOCK
         return Role.TITLE if is_play else Role.HEADING
     if name == "lg":  # A poem of several stanzas is not one paragraph.
         return Role.GROUP if element.find("{*}lg") is None else Role.BLOCK
-    if name in _DIVISIONS:
+    if name in DIVISIONS:
         kind = element.get("type", "").lower()
         if is_play and kind in ("preface", "dedication") and element.find(".//{*}sp") is None:
             return walker.FRONT_MATTER

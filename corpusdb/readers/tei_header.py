@@ -15,7 +15,7 @@ _NAME_PARTS = by_name(
     {
         Role.APART: "forename surname nameLink genName addName roleName name persName orgName",
         Role.SILENT: "idno note date birth death floruit affiliation email address ptr "
-        "occupation nationality sex desc",
+        "occupation nationality sex desc stage",
     }
 )
 _DATE_ATTRIBUTES = [
@@ -33,7 +33,7 @@ def describe(work: Element, document: Document) -> None:
     title = min(titles, key=lambda each: each.get("type", "main") != "main", default=None)
     document.describe(language=work.get(f"{XML}lang"))
     # A composer named beside the poet must not take the play out of the poet's works.
-    authors = filter(None, map(_name, work.findall(statement + "{*}author")))
+    authors = filter(None, map(name_of, work.findall(statement + "{*}author")))
     document.describe(
         title=_EDITION.sub("", text_of(title)[:1000]),
         author=next(authors, None),
@@ -43,7 +43,7 @@ def describe(work: Element, document: Document) -> None:
     )
 
 
-def _name(author: Element) -> str:
+def name_of(author: Element) -> str:
     """The whole name, without identifiers, dates and notes. Of several spellings, the first."""
     named = author.find("{*}persName")
     if named is None or (author.text or "").strip():

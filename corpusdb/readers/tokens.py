@@ -1,6 +1,7 @@
 """Builds sentences and documents from the tokens of an annotated file."""
 
 import re
+from bisect import bisect_left
 from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
@@ -65,6 +66,19 @@ def _align(text: str, tokens: list[Token]) -> list[int] | None:
     return starts
 
 
+def _add_paragraphs(document: Document) -> None:
+    """Join the sentences into paragraphs. The file's numbers for those become their indexes."""
+    numbers, sentences = [], []
+    for number, group in groupby(document.sentences, key=lambda sentence: sentence.paragraph):
+        own = [Sentence(len(numbers), *each[1:]) for each in group]
+        document.paragraphs.append(" ".join(each.text for each in own))
+        sentences += own
+        numbers.append(number)
+    marks, document.marks, document.sentences = document.marks, {}, sentences
+    for number, found in marks.items():
+        document.mark(bisect_left(numbers, number), *found)
+
+
 def complete(documents: list[Document]) -> list[Document]:
     """Give the documents their paragraphs, parts and cleaned metadata."""
     documents = [document for document in documents if document.sentences]
@@ -78,8 +92,7 @@ def complete(documents: list[Document]) -> list[Document]:
             year=year_in(" ".join(fields.get(name, "") for name in _DATES)),
             language=fields.get("language") or fields.get("lang"),
         )
-        by_paragraph = groupby(document.sentences, key=lambda sentence: sentence.paragraph)
-        document.paragraphs = [" ".join(s.text for s in group) for _, group in by_paragraph]
+        _add_paragraphs(document)
         if not any(lemma or pos for s in document.sentences for _, lemma, pos in s.words):
             document.sentences = []  # Bare tokens are better read as any other text.
     for name in {name for fields in raw for name in fields} - _NO_FIELDS:

@@ -9,9 +9,11 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from corpusdb.readers import hyphens
+from corpusdb.readers import hyphens, marks
 from corpusdb.readers.document import Document
+from corpusdb.readers.marks import Mark
 from corpusdb.readers.markup import Element
+from corpusdb.readers.outline import Outline
 from corpusdb.readers.paragraphs import paragraphs, unwrapped
 from corpusdb.readers.settings import settings
 
@@ -84,18 +86,26 @@ def by_name(kinds: Mapping[Treatment, str]) -> dict[str, Treatment]:
 
 
 def walk(
-    root: Element, roles: Roles, document: Document, tracked: Collection[str] = ()
+    root: Element,
+    roles: Roles,
+    document: Document,
+    tracked: Collection[str] = (),
+    marked: Mapping[Element, Mark] | None = None,
 ) -> list[Span]:
-    """Add the tree's text to the document. Returns the spans of elements with a tracked tag."""
+    """Add the tree's text to the document. Returns the spans of elements with a tracked tag.
+
+    `marked` has the elements that are divisions, speeches or verse, and the levels of headings.
+    """
     first = len(document.paragraphs)
-    walker = _Walker(roles, document, settings().keep_all, tracked)
+    walker = _Walker(roles, document, settings().keep_all, tracked, marked)
     walker.walk(root)
     if walker.has_broken_words:
         texts = [*document.paragraphs[first:], *document.headings.values()]
         # Taking a hyphen out would shift the spans.
         texts = [*map(hyphens.keep, texts)] if walker.spans else hyphens.mend(texts, typeset=True)
         count = len(document.paragraphs) - first
-        document.paragraphs[first:] = texts[:count]
+        for index, text in enumerate(texts[:count], first):
+            document.rewrite(index, text)
         document.headings = dict(zip(document.headings, texts[count:], strict=True))
     return walker.spans
 
@@ -113,6 +123,7 @@ class _Paragraph:
         self.length = 0
         self.space = ""  # A space or a line break, if one is due.
         self.edge: Role | None = None  # The strongest of _EDGES since the last piece.
+        self.is_verse = False  # Whether the last piece is.
 
     def add(self, text: str) -> int | None:
         """Returns where the text starts, or None if it is only space."""
@@ -164,7 +175,12 @@ def _needs_space(before: str, after: str) -> bool:
 
 class _Walker:
     def __init__(
-        self, roles: Roles, document: Document, keep_all: bool, tracked: Collection[str] = ()
+        self,
+        roles: Roles,
+        document: Document,
+        keep_all: bool,
+        tracked: Collection[str] = (),
+        marked: Mapping[Element, Mark] | None = None,
     ) -> None:
         self.spans: list[Span] = []
         self.has_broken_words = False
@@ -177,12 +193,17 @@ class _Walker:
         self._titles: dict[int, str] = {}  # Of the enclosing divisions, by depth.
         self._floats: list[Element] = []  # Waiting for the paragraph's end.
         self._inside: dict[Element, Span | None] = {}  # The open tracked elements.
+        self._marked = marked or {}
+        self._outline = Outline(document)
 
     def walk(self, root: Element, root_role: Role | None = None) -> None:
         events = etree.iterwalk(root, events=("start", "end"))
+        outline = self._outline
         for event, element in events:
             if event == "end":
                 self._leave()
+                if element is outline.innermost:
+                    self._close()
                 self._inside.pop(element, None)
                 if element is not root:
                     self._add(element.tail)
@@ -198,6 +219,9 @@ class _Walker:
         if self._raw is not None:
             self._raw.append(text)
         elif (start := self._text.add(text)) is not None:
+            if self._outline.in_verse is not self._text.is_verse:
+                self._text.is_verse = self._outline.in_verse
+                self._outline.add(Mark(marks.VERSE if self._text.is_verse else marks.PROSE, start))
             for element, span in self._inside.items():
                 if span is None:
                     span = Span(element, len(self._document.paragraphs), start, start)
@@ -215,14 +239,27 @@ class _Walker:
                 self._raw = [] if role is Role.PREFORMATTED else None
         self._open.append(role)
         if isinstance(treatment, LeftOut) and not self._keep_all:
-            self._document.leave_out(treatment.reason, self._words_of(element))
+            words = self._words_of(element)
+            self._document.leave_out(treatment.reason, words)
+            if treatment.reason == STAGE_DIRECTIONS.reason:
+                self._outline.add(marks.direction(words, self._text.length))
             return False
         if role is Role.FLOAT or role is Role.NOTE:
             self._floats.append(element)
             return False
         if self._tracked and element.tag in self._tracked:
             self._inside[element] = None
+        if (mark := self._marked.get(element)) is not None:
+            if mark.kind == marks.SPEECH and self._text.pieces:
+                self._flush(Role.BLOCK)  # No sentence may cross the edge of a speech.
+            if mark.kind != marks.DIVISION or self._owner is None:
+                self._outline.open(element, mark)
         return role is not Role.SILENT
+
+    def _close(self) -> None:
+        if self._text.pieces and self._outline.kind == marks.SPEECH:
+            self._flush(Role.BLOCK)
+        self._outline.close()
 
     def _words_of(self, element: Element) -> str:
         if not len(element):
@@ -281,11 +318,14 @@ class _Walker:
         self.has_broken_words |= hyphens.BROKEN in text
         if role is Role.HEADING:
             document.headings[index] = text.replace("\n", " ")
+            self._outline.entitle(document.headings[index], is_paragraph=True)
         elif role is Role.TITLE:
             self._titles[len(self._open)] = text.replace("\n", " ")
             *outer, inner = (title for _, title in sorted(self._titles.items()))
             document.headings[index] = ", ".join([*(title.rstrip(".") for title in outer), inner])
+            self._outline.entitle(inner, is_paragraph=False)
             if not self._keep_all:
+                self._outline.forget_text()
                 document.leave_out("headings", hyphens.keep(text))
                 while self.spans and self.spans[-1].paragraph == index:
                     self.spans.pop()

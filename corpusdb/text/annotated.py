@@ -5,13 +5,15 @@ from bisect import bisect_left
 import numpy as np
 import polars as pl
 
-from corpusdb.arrays import changes, starts
+from corpusdb.arrays import Ints, changes, running_totals, starts
 from corpusdb.readers.document import Document, Sentence, Word
+from corpusdb.text.chunks import clean
 from corpusdb.text.detection import language_of
 from corpusdb.text.frames import Frames, assemble, distinct_rows
 from corpusdb.text.gaps import fill_gaps
 from corpusdb.text.language import language
 from corpusdb.text.parsing import to_frames
+from corpusdb.text.spans import with_spans
 from corpusdb.text.unspaced import is_spaced
 
 
@@ -47,15 +49,50 @@ def annotated_frames(documents: list[Document], code: str | None = None) -> Fram
         )
     )
     texts = [sentence.text for sentence in sentences]
-    return assemble(
+    sentence_of = np.repeat(
+        np.arange(len(sentences), dtype=np.int32), [len(each.words) for each in sentences]
+    )
+    start = np.array([start for sentence in sentences for start in sentence.starts])
+    frames = assemble(
         pl.DataFrame({"document": document_of, "paragraph": paragraph, "text": texts}),
         headings,
         document_of[opens],
         distinct,
         row[word],
-        np.repeat(np.arange(len(sentences), dtype=np.int32), [len(s.words) for s in sentences]),
-        np.array([start for sentence in sentences for start in sentence.starts]),
+        sentence_of,
+        start,
     )
+    text = clean([each for document in documents for each in document.paragraphs])
+
+    def locate(at: Ints, offset: Ints) -> Ints:
+        """Here a place is a count of characters from the start of the batch."""
+        before = running_totals(text.str.len_chars().to_numpy() + 1)
+        own, offsets = _sentence_offsets(documents, completed, text.to_list())
+        places: Ints = (before[own] + offsets)[sentence_of] + start
+        return np.maximum.accumulate(places).searchsorted(before[at] + offset)
+
+    return with_spans(frames, documents, text, locate)
+
+
+def _sentence_offsets(
+    documents: list[Document], completed: list[list[Sentence]], texts: list[str]
+) -> tuple[Ints, Ints]:
+    """Each sentence's paragraph in the batch, and where it starts in that paragraph's text."""
+    paragraphs, offsets, first = [], [], 0
+    for document, sentences in zip(documents, completed, strict=True):
+        current = at = -1
+        for sentence in sentences:
+            if sentence.paragraph != current:
+                current, at = sentence.paragraph, 0
+            at = max(
+                at,
+                texts[first + current].find(sentence.text, at, at + 2 * len(sentence.text) + 200),
+            )
+            paragraphs.append(first + current)
+            offsets.append(at)
+            at += len(sentence.text)
+        first += len(document.paragraphs)
+    return np.array(paragraphs), np.array(offsets)
 
 
 def _headings(document: Document, sentences: list[Sentence]) -> dict[int, str]:

@@ -1,6 +1,6 @@
 """The frames that the store keeps of a batch of documents."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 
 import numpy as np
 import polars as pl
@@ -17,6 +17,17 @@ SPANS = pl.Schema(
         "attributes": pl.String,  # A JSON object.
     }
 )
+# Where sections and speeches begin and end. The kinds and ranks are those of readers' marks.
+EDGES = pl.Schema(
+    {
+        "document": pl.Int32,
+        "kind": pl.String,
+        "position": pl.Int32,
+        "rank": pl.Int32,
+        "label": pl.String,
+        "attributes": pl.String,
+    }
+)
 
 
 @dataclass(frozen=True)
@@ -30,6 +41,8 @@ class Frames:
     words: pl.DataFrame  # form, lemma, pos; distinct
     occurrences: pl.DataFrame  # document, sentence, position, word, start, joined
     frequencies: pl.DataFrame  # document, word, frequency, first_position
+    # Not stored. They let a section or a speech go on in a long document's next piece.
+    edges: pl.DataFrame = field(default_factory=EDGES.to_frame)
 
 
 def distinct_rows(words: pl.DataFrame) -> tuple[pl.DataFrame, Ints]:

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import polars as pl
 
-from corpusdb.arrays import Flags, Ints, changes, ranges, starts
+from corpusdb.arrays import Flags, Ints, changes, ranges, running_totals, starts
 from corpusdb.readers.document import Document
 from corpusdb.text.chunks import INVISIBLE, LINE_START, Chunks, factorize, length, to_chunks
 from corpusdb.text.context import CONTEXTS, find_contexts
@@ -14,6 +14,7 @@ from corpusdb.text.language import Language
 from corpusdb.text.lemmas import shared_lemmatizer
 from corpusdb.text.names import CAPITALS, classify_capitals
 from corpusdb.text.sentences import sentence_starts
+from corpusdb.text.spans import with_spans
 from corpusdb.text.spelling import lower_cases
 from corpusdb.text.tagging import tag
 from corpusdb.text.unspaced import splitter
@@ -54,7 +55,8 @@ def to_frames(
     document = owner[paragraph][sentence]
 
     before = starts(chunks.each(length("chars")))
-    start = before[chunk] - before[first[kept]][sentence] + table["start"].to_numpy()[row]
+    places = before[chunk] + table["start"].to_numpy()[row]
+    start = places - before[first[kept]][sentence]
 
     forms, form = factorize(table["form"])
     form = form[row]
@@ -83,7 +85,14 @@ def to_frames(
         if index < len(each.paragraphs)
     }
     sentences = pl.DataFrame({"document": owner[paragraph], "paragraph": paragraph, "text": texts})
-    return assemble(sentences, headings, owner, words, word, sentence, start, joined)
+    frames = assemble(sentences, headings, owner, words, word, sentence, start, joined)
+
+    def locate(at: Ints, offset: Ints) -> Ints:
+        """Here a place is a count of characters from the start of the batch."""
+        place = running_totals(chunks.text.str.len_chars().to_numpy() + 1)[at] + offset
+        return places.searchsorted(place)
+
+    return with_spans(frames, documents, chunks.text, locate)
 
 
 def _joined(chunks: Chunks, table: pl.DataFrame, row: Ints, chunk: Ints, close: Flags) -> Flags:
