@@ -64,8 +64,8 @@ class Language:
         self.asks_with_semicolon = code in shared["asks_with_semicolon"].split()
         # For finding quotations. data/quotations.toml explains these.
         quoting = _load(_DATA / "quotations.toml")
-        own = quoting["default"] | quoting.get(code, {})
-        self.saying_verbs = self.speech_verbs | frozenset(own["verbs"].split())
+        own = quoting["default"] | quoting.get({"no": "nb"}.get(code, code), {})
+        self.saying_verbs = frozenset(own["verbs"].split())
         self.speech_tag: str = own["tag"]
         self.tags_in_dashes: bool = own["tags_in_dashes"]
         self.tags_in_marks: bool = own["tags_in_marks"]

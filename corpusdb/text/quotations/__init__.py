@@ -11,7 +11,7 @@ import polars as pl
 
 from corpusdb.text.frames import SPANS, Frames
 from corpusdb.text.language import Language
-from corpusdb.text.quotations.dashes import dialogue_turns, find_turns, speech_tags
+from corpusdb.text.quotations.dashes import dialogue_turns, find_turns, tags_in_marks, tags_in_turns
 from corpusdb.text.quotations.excerpts import DOCUMENT_SHIFT, Sentences
 from corpusdb.text.quotations.intervals import merged, without
 from corpusdb.text.quotations.marks import find_marks
@@ -30,7 +30,9 @@ class QuotationFinder:
         if sentences.height:
             text = Sentences(sentences, occurrences)
             marks, turns = find_marks(text, self._language), find_turns(text)
-            self._pieces.append((marks, *speech_tags(text, turns, self._language)))
+            turn_tags = tags_in_turns(text, turns, self._language)
+            tags = tags_in_marks(text, turns, marks, self._language)
+            self._pieces.append((marks, turns, turn_tags, tags))
 
     def spans(self) -> pl.DataFrame:
         """The quotations of all that was read, as in `SPANS`."""
@@ -46,8 +48,9 @@ class QuotationFinder:
                 "first_position": before[:, 0] + 1,
                 "last_position": before[:, 1],
             }
-        ).with_columns(kind=pl.lit("quotation"), label=None, attributes=None)
-        return spans.select(SPANS.names()).cast(SPANS)
+        )
+        rest = spans.lazy().with_columns(kind=pl.lit("quotation"), label=None, attributes=None)
+        return rest.select(SPANS.names()).cast(SPANS).collect()
 
 
 def with_quotations(frames: Frames, language: Language) -> Frames:

@@ -8,9 +8,10 @@ import numpy as np
 import polars as pl
 
 from corpusdb.arrays import Flags, Ints, changes, ranges, starts
-from corpusdb.text.quotations.intervals import NONE, intervals
+from corpusdb.text.quotations.intervals import intervals
 
 DOCUMENT_SHIFT = 32
+_CUT = "\x01"
 
 
 class Sentences:
@@ -31,9 +32,10 @@ class Sentences:
         self.paragraph_begin: Ints = self.begin[self.is_first][self.paragraph]
         self.paragraph_end: Ints = self.end[self.is_last][self.paragraph]
 
-    def having(self, pattern: str) -> Ints:
-        """The indexes of the sentences that match."""
-        return np.flatnonzero(self.text.str.contains(pattern).to_numpy())
+    def match(self, pattern: str, chosen: Ints | None = None) -> Flags:
+        """Flag which of the chosen sentences, or of all, hold the pattern."""
+        texts = self.text if chosen is None else self.text.gather(chosen)
+        return texts.str.contains(pattern).to_numpy() if len(texts) else np.zeros(0, dtype=bool)
 
 
 class Excerpt:
@@ -41,10 +43,11 @@ class Excerpt:
 
     def __init__(self, sentences: Sentences, chosen: Ints) -> None:
         self._sentences, self._chosen = sentences, chosen
-        texts = sentences.text.gather(chosen)
-        self._offsets: Ints = starts(texts.str.len_chars().to_numpy().astype(np.int64) + 1)
-        breaks = pl.Series(["\t", "\n"]).gather(sentences.is_last[chosen].astype(np.uint32))
-        self.text = (texts + breaks).str.join("")  # A series of one string.
+        texts: list[str] = sentences.text.gather(chosen).to_list()
+        self._offsets: Ints = starts(_lengths(texts) + 1)
+        parts = [""] * (2 * len(texts))
+        parts[::2], parts[1::2] = texts, np.where(sentences.is_last[chosen], "\n", "\t").tolist()
+        self.text = "".join(parts)
         sizes: Ints = (sentences.end - sentences.begin)[chosen]
         words = ranges(sentences.first_word[chosen], sizes)
         self._word_offsets: Ints = sentences.word_starts[words] + self._offsets.repeat(sizes)
@@ -55,15 +58,19 @@ class Excerpt:
         own: Ints = np.searchsorted(self._offsets, offsets, side="right") - 1
         return self._chosen[own], self._shifts[own] + np.searchsorted(self._word_offsets, offsets)
 
-    def matches(self, pattern: str) -> Ints:
-        """For each match, the interval of the words that begin in it."""
+    def matches(self, pattern: str, spellings: dict[str, str]) -> tuple[Ints, list[str]]:
+        """For each match, the interval of the words that begin in it, and its text.
 
-        def lengths(expression: str) -> Ints:
-            found = self.text.str.extract_all(expression).explode().drop_nulls()
-            return found.str.len_chars().to_numpy().astype(np.int64)
+        `spellings` are replacements to make first, each as long as what it replaces.
+        """
+        text = self.text.replace(_CUT, " ")
+        for old, new in spellings.items():
+            text = text.replace(old, new)
+        # Polars' regular expressions take linear time, but give no offsets of all matches.
+        parts = pl.Series([text]).str.replace_all(pattern, f"{_CUT}${{0}}{_CUT}").item().split(_CUT)
+        cuts: Ints = np.cumsum(_lengths(parts))[:-1]
+        return intervals(self.locate(cuts[::2])[1], self.locate(cuts[1::2] - 1)[1]), parts[1::2]
 
-        if not len(sizes := lengths(pattern)):
-            return NONE
-        # Matching the gap before each as well gives the offsets by addition.
-        ends: Ints = np.cumsum(lengths(f"(?s:.*?)(?:{pattern})"))
-        return intervals(self.locate(ends - sizes)[1], self.locate(ends - 1)[1])
+
+def _lengths(texts: list[str]) -> Ints:
+    return np.fromiter(map(len, texts), np.int64, len(texts))

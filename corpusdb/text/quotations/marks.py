@@ -18,7 +18,7 @@ from corpusdb.text.quotations.excerpts import Excerpt, Sentences
 FAMILIES = ['"“”„‟＂', "«»", "「」｢｣", "『』", "〝〞〟", "‹›", "'‘’‚‛`"]
 SINGLE = len(FAMILIES) - 1
 # How sure it is that a mark is no apostrophe or inch mark.
-DOUBTFUL, LIKELY, SURE = range(3)
+ELISION, DOUBTFUL, LIKELY, SURE = range(4)
 
 MARK = np.dtype(
     [
@@ -31,6 +31,7 @@ MARK = np.dtype(
         ("opens", bool),
         ("after_word", bool),  # No punctuation parts it from the word before, nor is that `said`.
         ("before_word", bool),
+        ("in_clause", bool),  # It begins no sentence, and follows no colon or `said`.
         ("after_cry", bool),  # It follows ! or ?, or in Japanese precedes the particle of speech.
     ],
     align=True,
@@ -39,7 +40,8 @@ MARK = np.dtype(
 _EMPHASIS = "_*"  # Looked past, like a neighbouring mark.
 _ALWAYS_OPEN, _ALWAYS_CLOSE = "„‟「｢『〝", "」｣』〞〟"
 _USUALLY_OPEN, _STRAIGHT = "“«‹‘‚‛`", '"＂'
-_ANY_MARK = f"[{''.join(FAMILIES)}]"
+# Any mark, but for the apostrophes that plainly stand inside a word.
+_ANY_MARK = f"[[{''.join(FAMILIES)}]--['’]]|['’](?:[^a-zà-ÿA-Z]|$)|(?:^|[^a-zA-Z])['’]"
 # Kinds of character.
 _SPACE, _LEFT, _RIGHT, _COLON, _DASH, _PAUSE, _OTHER, _DIGIT, _LOWER, _CAPITAL, _CASELESS = range(
     11
@@ -62,8 +64,8 @@ _PADDING = 16  # Spaces around the text, so that every mark has neighbours.
 
 def find_marks(sentences: Sentences, language: Language) -> np.ndarray:
     """The marks that may open or close a quotation, in the order of the text, as `MARK`s."""
-    excerpt = Excerpt(sentences, sentences.having(_ANY_MARK))
-    text = f"{' ' * _PADDING}{excerpt.text.item()}{' ' * _PADDING}"
+    excerpt = Excerpt(sentences, np.flatnonzero(sentences.match(_ANY_MARK)))
+    text = f"{' ' * _PADDING}{excerpt.text}{' ' * _PADDING}"
     codes: Ints = np.frombuffer(text.encode("utf-32-le"), dtype=np.uint32)
     at, left, right = _candidates(codes)
     shape, before, after = codes[at], _kinds(codes[left]), _kinds(codes[right])
@@ -91,23 +93,24 @@ def find_marks(sentences: Sentences, language: Language) -> np.ndarray:
     marks["before_word"] = _kinds(codes[following]) >= _DIGIT
     marks["after_cry"] = _among(codes[previous], "!?！？") | _among(codes[right], "とっ")
     marks["after_word"] = after_word
+    marks["in_clause"] = ~is_initial & ~_among(codes[previous], ":：")
     for index in np.flatnonzero(opens & after_word).tolist():
         end = previous[index] + 1
         if text[end - _PADDING : end].rpartition(" ")[2] in language.saying_verbs:
-            marks["after_word"][index] = False
+            marks["after_word"][index] = marks["in_clause"][index] = False
 
     is_single: Flags = family == SINGLE
     rank = np.full(len(at), SURE)
     rank[is_single & np.where(opens, after_word | (after != _CAPITAL), after_word)] = LIKELY
     rank[is_single & opens & ~after_word & _among(shape, _USUALLY_OPEN)] = SURE
     rank[is_single & opens & after_word & (after != _CAPITAL) & _among(shape, "'")] = DOUBTFUL
-    rank[opens & _among(shape, "’")] = DOUBTFUL
+    rank[opens & _among(shape, "’")] = ELISION
     rank[~opens & (before == _DIGIT) & (is_single | _among(shape, '"”'))] = DOUBTFUL
     rank[_among(shape, "‹›")] = LIKELY
     single = np.flatnonzero(is_single)
-    rank[single[_is_elision(codes, left[single], right[single], opens[single], language)]] = (
-        DOUBTFUL
-    )
+    elided = single[_is_elision(codes, left[single], right[single], opens[single], language)]
+    rank[elided] = np.where(opens[elided], ELISION, DOUBTFUL)
+    rank[~opens & _among(shape, "‘")] = SURE
     marks["rank"] = rank
     is_apostrophe: Flags = is_single & (lean == 0) & _among(shape, "'`")
     kept: np.ndarray = marks[~is_apostrophe & (opens | ~_among(shape, "`‚"))]
@@ -150,10 +153,11 @@ def _is_elision(codes: Ints, left: Ints, right: Ints, opens: Flags, language: La
     flags = np.zeros(len(opens), dtype=bool)
     width = _PADDING // 2
     for side, first, pattern in (
-        (opens, right, rf"(?i)^(?:{language.after_apostrophe})(?:\P{{L}}|$)"),
+        (opens, right, f"(?i)^(?:{language.after_apostrophe})(?:[^a-zà-ÿ]|$)"),
         (~opens, left + 1 - width, rf"(?i)(?:{language.before_apostrophe})$"),
     ):
-        chosen = np.flatnonzero(side)
+        if not len(chosen := np.flatnonzero(side)):
+            continue
         windows = codes[first[chosen, None] + np.arange(width)].view(f"<U{width}").ravel()
         flags[chosen] = pl.Series(windows.tolist(), dtype=pl.String).str.contains(pattern)
     return flags

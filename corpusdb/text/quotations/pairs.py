@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from corpusdb.arrays import Flags, Ints, changes
+from corpusdb.arrays import Flags, Ints, changes, ranges
 from corpusdb.text.quotations.intervals import NONE, intervals, merged, within
-from corpusdb.text.quotations.marks import DOUBTFUL, LIKELY, SINGLE, SURE
+from corpusdb.text.quotations.marks import DOUBTFUL, ELISION, LIKELY, SINGLE, SURE
 
 _DEPTH = 3  # How deep marks of one family may nest.
 # Lengths in words.
@@ -36,37 +36,49 @@ def _paired(marks: np.ndarray, is_single: bool) -> tuple[Ints, Ints]:
     """The indexes of the outermost pairs inside paragraphs, and of the likely marks left over."""
     place, opens, rank = marks["place"], marks["opens"], marks["rank"]
     paragraph = marks["paragraph_begin"]
+    is_free = np.ones(len(marks), dtype=bool)  # Neither in a pair nor between the marks of one.
+    found = [NONE]
 
-    def neighbours(index: Ints) -> Ints:
+    def neighbours(chosen: Flags) -> Ints:
+        index = np.flatnonzero(chosen & is_free)
         first, last = index[:-1], index[1:]
         fits: Flags = opens[first] & ~opens[last] & (paragraph[first] == paragraph[last])
         return intervals(first[fits], last[fits])
 
-    def outside(index: Ints, pairs: Ints) -> Ints:
-        rest: Ints = index[~within(index, merged(pairs + np.array([0, 1])))]
-        return rest
+    def accept(pairs: Ints) -> None:
+        found.append(pairs)
+        is_free[ranges(pairs[:, 0], pairs[:, 1] - pairs[:, 0] + 1)] = False
 
     # Of several marks in a row that all open or all close, the less sure are apostrophes.
-    loose: Ints = np.flatnonzero(rank >= LIKELY)
-    run: Ints = np.cumsum(changes(opens[loose]) | changes(paragraph[loose]))
-    best: Flags = np.bincount(run, rank[loose] == SURE) > 0
-    loose = loose[(rank[loose] == SURE) | ~best[run]]
-    pairs = NONE
-    for depth in range(_DEPTH):
-        new = neighbours(loose)
-        if depth:
-            new = new[place[new[:, 1]] - place[new[:, 0]] <= _GUESS]
-        pairs, loose = np.concatenate([pairs, new]), outside(loose, new)
+    is_likely: Flags = rank >= LIKELY
+    index = np.flatnonzero(is_likely)
+    run: Ints = np.cumsum(changes(opens[index]) | changes(paragraph[index]))
+    is_likely[index] = (rank[index] == SURE) | (np.bincount(run, rank[index] == SURE)[run] == 0)
+    accept(neighbours(is_likely))
+    for _ in range(_DEPTH - 1):
+        pairs = neighbours(is_likely)
+        accept(pairs[place[pairs[:, 1]] - place[pairs[:, 0]] <= _GUESS])
 
-    doubtful = outside(np.flatnonzero(rank == DOUBTFUL), pairs)
-    new = neighbours(np.sort(np.concatenate([loose, doubtful])))
-    first, last = marks[new[:, 0]], marks[new[:, 1]]
+    # What may be an apostrophe can only complete a likely mark. The best placed get the first try.
+    for side in (opens & ~marks["after_word"], opens, ~opens):
+        if len(pairs := neighbours(is_likely | (side & (rank <= DOUBTFUL)))):
+            accept(pairs[_is_plausible(marks, pairs, is_single)])
+    return merged(np.concatenate(found)), np.flatnonzero(is_likely & is_free)
+
+
+def _is_plausible(marks: np.ndarray, pairs: Ints, is_single: bool) -> Flags:
+    """Flag the pairs that read as a quotation, though one of their marks is doubtful."""
+    first, last = marks[pairs[:, 0]], marks[pairs[:, 1]]
     size: Ints = last["place"] - first["place"]
-    may_close: Flags = (size <= _PHRASE) | ~last["before_word"] | (not is_single)
-    may_close &= (first["rank"] > DOUBTFUL) & (last["place"] <= first["sentence_end"])
-    may_close |= (first["rank"] == SURE) & (last["place"] == last["paragraph_end"])
-    new = new[np.where(last["rank"] == DOUBTFUL, may_close, size <= _GUESS)]
-    return merged(np.concatenate([pairs, new])), outside(loose, new)
+    # As in `‘The boys’ dog is lost.`, where the next paragraph goes on with the speech.
+    following = marks.take(pairs[:, 1] + 1, mode="wrap")
+    may_run_on: Flags = following["opens"] & (following["place"] == last["paragraph_end"])
+    may_run_on &= ~first["after_word"]
+    flags: Flags = ((size <= _PHRASE) & ~may_run_on) | ~last["before_word"] | (not is_single)
+    flags &= (first["rank"] > ELISION) & (last["place"] <= first["sentence_end"])
+    flags |= (first["rank"] == SURE) & (last["place"] == last["paragraph_end"])
+    flags |= (last["rank"] == SURE) & (size <= _GUESS)
+    return flags
 
 
 def _is_mention(marks: np.ndarray, pairs: Ints) -> Flags:
@@ -74,7 +86,8 @@ def _is_mention(marks: np.ndarray, pairs: Ints) -> Flags:
     first, last = marks[pairs[:, 0]], marks[pairs[:, 1]]
     may_be: Flags = (last["place"] - first["place"] <= _MENTION) & ~last["after_cry"]
     may_be &= last["place"] <= first["sentence_end"]
-    flags: Flags = may_be & (first["after_word"] | (last["after_word"] & last["before_word"]))
+    flags: Flags = may_be & first["in_clause"]
+    flags &= first["after_word"] | (last["after_word"] & last["before_word"])
     # The items of a list go with the first.
     follows: Flags = may_be & (first["place"] == np.roll(last["place"], 1)) & ~flags
     follows &= ~changes(first["sentence_end"])
@@ -96,7 +109,8 @@ def _across_paragraphs(
     place, begin, end = own["place"], own["paragraph_begin"], own["paragraph_end"]
     opens: Flags = own["opens"] & ((own["rank"] == SURE) | (place == begin))
 
-    is_reopened: Flags = opens & (places[np.searchsorted(places, end)] == end)
+    is_reopened: Flags = opens | (own["opens"] & ~own["after_word"])
+    is_reopened &= places[np.searchsorted(places, end)] == end
     is_reopened &= end - place <= _BRIDGE
 
     distance: Ints = partner["place"] - place
