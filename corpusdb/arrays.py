@@ -37,6 +37,12 @@ def ranges(first: Ints, lengths: Ints) -> Ints:
     return np.repeat(first - starts(lengths), lengths) + np.arange(lengths.sum())
 
 
+def indexes(first: Ints, lengths: Ints) -> Ints | slice:
+    """Like `ranges`, for indexing: a slice, which is quicker, if the ranges follow each other."""
+    ends = first + lengths
+    return slice(first[0], ends[-1]) if (first[1:] == ends[:-1]).all() else ranges(first, lengths)
+
+
 def renumber(labels: Ints, group: Ints) -> Ints:
     """Number the runs of equal labels from 1 within each run of `group`."""
     new_group = changes(group)

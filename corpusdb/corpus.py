@@ -174,9 +174,9 @@ class Corpus:
 
         Example: corpusdb documents --where "year < 1850"
         """
-        from corpusdb.store.selection import select
+        from corpusdb.results.selection import select
 
-        return select(self.database, selection)[0]
+        return select(self.database.snapshot(), selection, self._progress, self._workers)[0]
 
     @command(http=True)
     def sql(

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from benchmarks.peers import plain_discovery as plain
 from corpusdb import Corpus, CorpusError
-from corpusdb.analyses import concatenation
+from corpusdb.index import ranges
 from corpusdb.render import graphs
 from corpusdb.render.network import Edge, Network
 from corpusdb.stats import persistence
@@ -64,7 +64,7 @@ def test_sparse_equals_the_equations_as_loops(documents, weights):
     }
     with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
         patch.setattr(persistence, "_BLOCK", 5)
-        patch.setattr(concatenation, "BATCH_WORDS", 40)
+        patch.setattr(ranges, "BATCH_WORDS", 40)
         for number, vectors in enumerate(documents):
             Path(folder, f"{number}.txt").write_text(told(vectors) + "!" * number)
         corpus = Corpus(Path(folder, "c.duckdb"))

@@ -6,7 +6,7 @@ import pytest
 from helpers import column
 
 from corpusdb import CorpusError
-from corpusdb.analyses import concatenation
+from corpusdb.index import ranges
 
 TRAGEDIES = "source LIKE '%racine%' AND genre = 'tragedy'"
 
@@ -39,7 +39,7 @@ def test_growth_counts_types_along_the_order(corpus):
 
 
 def test_diversity_whatever_the_batches(corpus, monkeypatch):
-    monkeypatch.setattr(concatenation, "BATCH_WORDS", 3333)
+    monkeypatch.setattr(ranges, "BATCH_WORDS", 3333)
     lemmas = column(corpus, "SELECT lemma FROM occurrences ORDER BY document, position")
     rows = corpus.diversity()
     assert rows["types"].to_list() == [

@@ -9,42 +9,48 @@ import polars as pl
 from corpusdb.arrays import Ints, changes, ranges, starts
 from corpusdb.results.scope import Scope
 
-BATCH_WORDS = 1_500_000
-
 
 class Concatenation:
     """The documents end to end. A position counts words from 1, through all of them."""
 
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
-        self._sizes = scope.documents["words"].to_numpy().astype(np.int64)
-        self.before = starts(self._sizes)  # Words before each document.
+        sizes = scope.documents["words"].to_numpy().astype(np.int64)
+        self.before = starts(sizes)  # Words before each document.
         self.size = scope.words
         self.offsets = scope.index.select("document_id", before=self.before)
 
     def document_at(self, positions: Ints) -> Ints:
         return np.searchsorted(self.before, positions, side="left") - 1
 
+    def range_at(self, positions: Ints) -> Ints:
+        return self.scope.ranges.before.searchsorted(positions) - 1
+
     def name_at(self, positions: Ints) -> pl.Series:
         return self.scope.index["document"].gather(self.document_at(positions))
 
     def locate(self, positions: Ints) -> pl.DataFrame:
         """The `document`, its `word` and `sentence` numbers, and the `section` at each position."""
-        places = self._places(positions)
+        places = self.places(positions)
         found = self.scope.query("vocabulary/locate", places=places.with_row_index())
         return places.select("document", word="position").hstack(found)
 
     def words_at(self, positions: Ints, lengths: Ints) -> pl.DataFrame:
         """Lists of `word_id`, `form` and `lemma` for the phrases that begin at these positions."""
         lengths = lengths.astype(np.int64)
-        places = self._places(ranges(positions, lengths))
+        places = self.places(ranges(positions, lengths))
         index = np.repeat(np.arange(len(lengths)), lengths)
         return self.scope.query("discovery/words_at", places=places.with_columns(index=index))
 
-    def _places(self, positions: Ints) -> pl.DataFrame:
-        at = self.document_at(positions)
-        inside = pl.Series(positions - self.before[at], dtype=pl.Int32)
-        return self.scope.index["document_id", "document"][at].with_columns(position=inside)
+    def places(self, positions: Ints) -> pl.DataFrame:
+        """The stored `document_id`, the `document` and the `position` in it of each of these."""
+        selected, at = self.scope.ranges, self.range_at(positions)
+        inside = pl.Series(positions - selected.before[at] - 1, dtype=pl.Int32)
+        return selected.places[at].select(
+            "document_id",
+            document=self.name_at(positions),
+            position=pl.col("first_position") + inside,
+        )
 
     @cached_property
     def lemmas(self) -> pl.DataFrame:
@@ -61,18 +67,10 @@ class Concatenation:
             yield row_of[batch["word_id"]]
 
     def stream(self, *columns: str) -> Iterator[dict[str, Ints]]:
-        """Yield these columns of the occurrences in text order, in batches that bound memory."""
-        done = 0
-        for inputs in self._batches():
+        """Yield these columns of `Ranges.read` in text order, in batches that bound memory."""
+        for done in self.scope.ranges.batches():
             self.scope.progress("Reading words", done, self.size)
-            with self.scope.database.read() as session:
-                rows = session.frame("analyses/stream", ("position", *columns), **inputs)
-            place = rows["position"].to_numpy() - (done + 1)
-            batch: dict[str, Ints] = {name: np.empty(len(place), np.int32) for name in columns}
-            for name, values in batch.items():
-                values[place] = rows[name].to_numpy()
-            done += len(place)
-            yield batch
+            yield self.scope.ranges.read(done, *columns)
         self.scope.progress("Reading words", self.size, self.size)
 
     def whole_sentences(self, *columns: str) -> Iterator[tuple[int, dict[str, Ints]]]:
@@ -87,14 +85,3 @@ class Concatenation:
             held = {name: values[cut:] for name, values in batch.items()}
             yield first, {name: values[:cut] for name, values in batch.items()}
             first += cut
-
-    def _batches(self) -> Iterator[dict[str, object]]:
-        """The inputs of `stream.sql` for each batch: whole documents, or a stretch of a long one."""
-        row = 0
-        while row < self.offsets.height:
-            ends = self.before[row:] + self._sizes[row:] - self.before[row]
-            count = max(1, int(np.searchsorted(ends, BATCH_WORDS, side="right")))
-            offsets = self.offsets.slice(row, count)
-            for first in range(1, int(ends[count - 1]) + 1, BATCH_WORDS):
-                yield {"offsets": offsets, "first": first, "last": first + BATCH_WORDS - 1}
-            row += count

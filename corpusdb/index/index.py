@@ -9,7 +9,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from threading import Lock
 
-from corpusdb.arrays import running_totals
+import numpy as np
+import polars as pl
+
+from corpusdb.arrays import Ints, running_totals
 from corpusdb.feedback import Progress, notice
 from corpusdb.index import marks, segment
 from corpusdb.index.marks import Marks
@@ -34,7 +37,7 @@ class Index:
         self._workers = Workers(min(workers.cores, _BUILDERS))
         sizes = session.frame("index/sizes")
         self.ids, self._words, self._sentences, self._stamps = (c.to_numpy() for c in sizes)
-        self._before = running_totals(self._words)
+        self.offsets: Ints = running_totals(self._words)  # The words before each document.
         stored = self._folder.ranges()
         # For each segment, its documents' rows in `ids`.
         self.rows, extents = [], []
@@ -45,6 +48,10 @@ class Index:
         self.segments = [
             Segment(extent, **each) for extent, each in zip(extents, arrays, strict=True)
         ]
+        owned = np.array([each.own for each in self.segments], dtype=np.int64).reshape(-1, 2)
+        # The offsets where each segment's own words begin, and those of its first words.
+        self.segment_edges: Ints = running_totals(owned[:, 1] - owned[:, 0])
+        self.origins: Ints = self.segment_edges[:-1] - owned[:, 0]
         self._marks: dict[int, Marks] = {}
         names = {extent.name for extent in extents}
         self._folder.delete(
@@ -56,6 +63,22 @@ class Index:
         """The corpus's index, brought up to date."""
         compute = partial(Index, database, progress, workers)
         return database.cached("index", compute, lambda index: index._folder.is_unchanged())
+
+    def segment_at(self, offsets: Ints) -> Ints:
+        """The number of the segment that owns the word at each offset."""
+        return self.segment_edges[1:].searchsorted(offsets, "right")
+
+    def offset_of(self, documents: pl.Series, positions: pl.Series) -> Ints:
+        """How many words of the corpus stand before these positions of these documents."""
+        found: Ints = self.offsets[self.ids.searchsorted(documents.to_numpy())]
+        return found + positions.to_numpy() - 1
+
+    def places(self, offsets: Ints, sizes: Ints) -> pl.DataFrame:
+        """The `document_id`, `first_position` and `last_position` of ranges of words."""
+        rows = self.offsets[1:].searchsorted(offsets, "right")
+        before = offsets - self.offsets[rows]
+        columns = {"first_position": before + 1, "last_position": before + sizes}
+        return pl.DataFrame({"document_id": self.ids[rows], **columns}).cast(pl.Int32)
 
     def marks(self, database: Database, progress: Progress, numbers: list[int]) -> dict[int, Marks]:
         """The punctuation of these segments. Few queries need it, so the first that does builds it."""
@@ -93,12 +116,12 @@ class Index:
                 found[lacking[done]] = arrays
                 progress(f"Indexing {kind}", done + 1, len(lacking))
             session.rows_read += len(lacking) * SEGMENT_WORDS
-            if self._folder.is_unwritable and self._before[-1] > SEGMENT_WORDS:
+            if self._folder.is_unwritable and self.offsets[-1] > SEGMENT_WORDS:
                 notice(f"Cannot write {self._folder.path}, so each process builds its own index.")
         return [found[number] for number in range(len(extents))]
 
     def _size(self, rows: slice) -> int:
-        return int(self._before[rows.stop] - self._before[rows.start])
+        return int(self.offsets[rows.stop] - self.offsets[rows.start])
 
     def _groups(self, stored: dict[str, tuple[int, int]]) -> list[slice]:
         """Divide the documents into runs, keeping the runs that have a file."""
@@ -114,7 +137,7 @@ class Index:
             if row in kept:
                 groups.append(slice(row, kept[row]))
                 continue
-            full = int(self._before.searchsorted(self._before[row] + SEGMENT_WORDS, "right")) - 1
+            full = int(self.offsets.searchsorted(self.offsets[row] + SEGMENT_WORDS, "right")) - 1
             new = slice(row, min([max(full, row + 1), *(each for each in kept if each > row)]))
             # Taking in smaller neighbours keeps the segments few, and rewrites a word only seldom.
             while groups and self._size(groups[-1]) <= min(

@@ -1,11 +1,12 @@
 """A segment of the index: some documents' words as an array, and each word's positions in it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from corpusdb.arrays import Flags, Ints, changes, narrowed, ranges, running_totals, starts
+from corpusdb.arrays import Flags, Ints, changes, indexes, narrowed, ranges, running_totals, starts
 from corpusdb.store.index_files import Arrays
 from corpusdb.store.session import Session
 
@@ -49,9 +50,50 @@ class Segment:
     counts: Ints  # Of each.
     offsets: Ints  # Where the list of each begins in `positions`, and the last ends.
     positions: Ints
+    # Under a selection of spans: where the ranges begin that it cuts the text into, and the last ends.
+    cuts: Ints | None = None
+
+    @property
+    def range_edges(self) -> Ints:
+        """The edges of the ranges, each of which is selected as a whole or not at all."""
+        return self.edges if self.cuts is None else self.cuts
+
+    @cached_property
+    def limits(self) -> Ints:
+        """The edges that no match crosses: those of the sentences and of the ranges."""
+        if self.cuts is None:
+            return self.sentence_edges
+        both = np.sort(np.concatenate([self.sentence_edges, self.cuts]))
+        return both[changes(both)]
+
+    def range_at(self, at: Ints) -> Ints:
+        return self.range_edges[1:].searchsorted(at, "right")
+
+    def limit_before(self, at: Ints) -> Ints:
+        """The index in `limits` of the last one at or before each word."""
+        return self.limits[1:].searchsorted(at.astype(np.int32, copy=False), "right")
+
+    def column(self, name: str, first: Ints, sizes: Ints) -> Ints:
+        """The `word_id`, `sentence` or `joined` of each word in these ranges."""
+        if name == "word_id":
+            return self.word[indexes(first, sizes)]
+        if name == "joined":
+            low = int(first.min())
+            flags = self.is_joined(low, int((first + sizes).max()))
+            return flags[indexes(first - low, sizes)].view(np.uint8)
+        opening = self.sentence_at(first)
+        counts = self.sentence_at(first + sizes - 1) - opening + 1
+        rows, edges = ranges(opening, counts), self.sentence_edges
+        ends = np.minimum(edges[rows + 1], np.repeat(first + sizes, counts))
+        lengths = ends - np.maximum(edges[rows], np.repeat(first, counts))
+        return np.repeat(self.sentences[rows], lengths)
 
     def document_at(self, at: Ints) -> Ints:
         return self.edges[1:].searchsorted(at, "right")
+
+    def position(self, at: Ints) -> Ints:
+        """Each word's position in its document."""
+        return at - self.edges[self.document_at(at)] + self.first_position
 
     def sentence_at(self, at: Ints) -> Ints:
         # With any other type, NumPy would convert all the edges.

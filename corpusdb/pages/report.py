@@ -36,7 +36,7 @@ class Report:
     ) -> None:
         scope = replace(scope, publishes=False)
         self._scope, self._title, self._settings = scope, title, settings
-        others = [scope.grouped_by(field) for field in also_by]
+        others = [scope.reselected(field) for field in also_by]
         self._groupings = [scope, *others] if scope.by else others
         self._options = {"also_by": also_by, **settings}
 

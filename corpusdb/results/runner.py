@@ -36,13 +36,16 @@ def run(
     if not analysis.tables:
         [(_, tables)] = _batches(compute, scope)
         return Result(analysis, scope, None, tables)
+    if analysis.each == "document" and scope.excerpts:  # The views show whole documents alone.
+        every = [tables for _, tables in _batches(compute, scope)]
+        return Result(analysis, scope, None, _joined(analysis, every))
     key = _key(analysis, scope, settings, subject)
     with scope.database.read() as session:
-        runs = results.find(session, key, scope.ids)
+        runs = results.find(session, key, scope.sources)
         notices = results.notices(session, runs["run_id"].unique().to_list()) if runs.height else []
     for message in notices:
         notice(message)
-    missing = scope.only(~scope.index["document_id"].is_in(runs["document_id"].implode()))
+    missing = scope.only(~scope.source_index["document_id"].is_in(runs["document_id"].implode()))
     is_writable = scope.database.is_writable
     publishes = scope.publishes and is_writable
     unpublished = runs.filter(~pl.col("is_published"))
@@ -55,7 +58,7 @@ def run(
     keeps_in_memory = analysis.each != "document" or not is_writable
     with closing(_batches(compute, missing)) as batches:
         for ids, tables, notices in _with_notices(batches) if missing.ids else ():
-            tables = {t.name: conformed(analysis, t, tables.get(t.name)) for t in analysis.tables}
+            tables = _joined(analysis, [tables])
             if keeps_in_memory:
                 held.append(tables)
             if is_writable:
@@ -72,11 +75,21 @@ def run(
     return Result(analysis, scope, None if is_complete else runs, computed)
 
 
+def _joined(analysis: Analysis, batches: list[Tables]) -> dict[str, pl.DataFrame]:
+    """Join the batches' tables, with the declared columns."""
+    return {
+        table.name: pl.concat(conformed(analysis, table, each.get(table.name)) for each in batches)
+        for table in analysis.tables
+    }
+
+
 def _key(
     analysis: Analysis, scope: Scope, settings: Mapping[str, Any], subject: str
 ) -> results.Key:
     if analysis.each != "document":
-        grouping = {name: scope.selection.get(name) for name in ("by", "order_by")}
+        # The list of a run's documents does not show which of their words it covers.
+        names = ["by", "order_by", *(["where"] if scope.excerpts else [])]
+        grouping = {name: scope.selection.get(name) for name in names}
         settings = {**settings, **{name: value for name, value in grouping.items() if value}}
         subject = scope.digest
     return results.Key(analysis, json.dumps(settings, sort_keys=True, ensure_ascii=False), subject)
@@ -84,7 +97,9 @@ def _key(
 
 def _batches(compute: Compute, scope: Scope) -> Generator[tuple[list[int], Tables]]:
     found = compute(scope)
-    yield from [(scope.ids, found)] if isinstance(found, Mapping) else found
+    yield from (
+        [(list(dict.fromkeys(scope.sources)), found)] if isinstance(found, Mapping) else found
+    )
 
 
 def _with_notices(

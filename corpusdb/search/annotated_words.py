@@ -38,7 +38,7 @@ class AnnotatedWords:
         self._analyzer, self._is_exact = analyzer, is_exact
         self._forms = scope.database.cached("letters", _forms_by_letters)
         splits = scope.database.cached("split tokens", _split_tokens)
-        self._splits = splits.filter(pl.col("document_id").is_in(scope.ids))
+        self._splits = splits.filter(pl.col("document_id").is_in(scope.sources))
 
     def cuts(self, phrase: str) -> list[Pattern]:
         """Every way to spell the phrase with stored words."""

@@ -32,6 +32,7 @@ def search(scope: Scope, query: str, options: SearchOptions) -> pl.DataFrame:
         pieces = [_first(matcher, end, hits) for hits in matcher.first(end)]
     else:
         pieces = _with_lowest_keys(matcher, side, end)
+    pieces.sort(key=lambda hits: hits.number)
     # A hit is known by its number, counted through all the pieces.
     ranks = np.concatenate([np.empty(0, np.int32), *map(matcher.ranks, pieces)])
     chosen = np.argsort(ranks, kind="stable")
@@ -44,7 +45,7 @@ def search(scope: Scope, query: str, options: SearchOptions) -> pl.DataFrame:
         keys = _measured(pieces, chosen, partial(_sort_keys, matcher, side), _SORT_WORDS)
         chosen = chosen[np.lexsort(keys[::-1])]
     chosen = chosen[offset:end]
-    documents: pl.DataFrame = scope.index[ranks[chosen]]
+    documents: pl.DataFrame = scope.source_index[ranks[chosen]]
     columns = _measured(pieces, chosen, partial(_places, matcher), len(_PLACE))
     places = documents.hstack(pl.DataFrame(dict(zip(_PLACE, columns, strict=True))))
     words, sentences = options["context"], options["sentences"]
@@ -64,11 +65,31 @@ def search(scope: Scope, query: str, options: SearchOptions) -> pl.DataFrame:
     return places[[*labels, "sentence", "position"]].hstack(lines)
 
 
+def hit_positions(scope: Scope, query: str) -> pl.DataFrame:
+    """The stored `document_id`, `first_position` and `last_position` of each hit, in stored order.
+
+    A hit of punctuation alone stands for the word that it leans on.
+    """
+    matcher = Matcher(scope, query)
+    index = matcher.segments.index
+
+    def placed(found: Hits) -> pl.DataFrame:
+        hits = found.own
+        first = np.minimum(hits.begin, np.maximum(hits.end - 1, hits.at))
+        return index.places(first + index.origins[hits.number], (hits.end - first).clip(1))
+
+    none = index.places(np.empty(0, np.int64), np.empty(0, np.int64))
+    rows = pl.concat([none, *matcher.each(placed)])
+    if rows.is_empty():
+        explain_no_hits(scope, matcher.meanings)
+    return rows.sort(rows.columns)
+
+
 def _first(matcher: Matcher, most: int, hits: Hits) -> Hits:
     """Keep the `most` hits that come first in the scope's order."""
     if len(hits) <= most:
         return hits
-    counts, order = hits.by_document, np.argsort(matcher.segments.ranks(hits.number))
+    counts, order = hits.by_range, np.argsort(matcher.segments.ranks(hits.number), kind="stable")
     kept = np.empty_like(counts)
     kept[order] = np.clip(most - starts(counts[order]), 0, counts[order])
     return hits.only(ranges(starts(counts), kept))
@@ -129,8 +150,7 @@ def _places(matcher: Matcher, hits: Hits) -> list[Ints]:
         has_words = (hits.end > hits.begin)[marked]
         start[marked] = np.minimum(np.where(has_words, start[marked], 2**31), marks.start[first])
         stop[marked] = np.maximum(stop[marked] * has_words, marks.stop(end - 1))
-    position = at - segment.edges[segment.document_at(at)] + segment.first_position
-    return [segment.sentences[segment.sentence_at(at)], position, start, stop]
+    return [segment.sentences[segment.sentence_at(at)], segment.position(at), start, stop]
 
 
 def _context_bounds(matcher: Matcher, words: int, hits: Hits) -> list[Ints]:

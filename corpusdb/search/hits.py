@@ -40,6 +40,11 @@ class Hits:
         """The number of hits in each of the segment's documents."""
         return np.diff(self.at.searchsorted(self.segment.edges))
 
+    @property
+    def by_range(self) -> Ints:
+        """The number of hits in each of the segment's ranges."""
+        return np.diff(self.at.searchsorted(self.segment.range_edges))
+
     def only(self, keep: Flags | Ints | slice) -> Hits:
         marked = None if self.marked is None else self.marked[:, keep]
         return Hits(self.number, self.segment, self.begin[keep], self.end[keep], marked)

@@ -32,7 +32,7 @@ class Lexicon:
         self.sizes, self.alphabet, self.lower_of = table.sizes, table.alphabet, table.lower
         self._rows: dict[tuple[str, bool], Ints] = {}
         self._bare: dict[tuple[str, bool], pl.Series] = {}
-        self._totals: tuple[list[int], Ints] = [], np.empty(0, int)  # Of the last scope asked for.
+        self._totals: tuple[object, Ints] = None, np.empty(0, int)  # Of the last scope asked for.
 
     @staticmethod
     def of(scope: Scope) -> Lexicon:
@@ -144,12 +144,12 @@ class Lexicon:
 
     def totals(self, scope: Scope) -> Ints:
         """Each word's frequency in the scope, by id."""
-        ids, totals = self._totals
-        if ids != scope.ids:
+        known, totals = self._totals
+        if known != (key := (scope.excerpts, scope.ids)):
             found = scope.query("search/word_totals", documents=scope.ids)
             totals = np.zeros(len(self.sizes), dtype=np.int64)
             totals[found["word_id"].to_numpy()] = found["frequency"].to_numpy()
-            self._totals = scope.ids, totals
+            self._totals = key, totals
         return totals
 
     def by_lemma(self, counts: Ints) -> Floats:

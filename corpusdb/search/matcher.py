@@ -67,8 +67,8 @@ class Matcher:
         return (segment.ids[rows], counts) if counts.sum() == len(hits) else None
 
     def ranks(self, hits: Hits) -> Ints:
-        """The index in the scope of each hit's document."""
-        return self.segments.ranks(hits.number).take(hits.segment.document_at(hits.at))
+        """The index in the scope of each hit's text."""
+        return self.segments.ranks(hits.number).take(hits.segment.range_at(hits.at))
 
     def each[R](self, work: Callable[[Hits], R]) -> Iterator[R]:
         """Search every segment, and yield what `work` makes of the hits of each that has any."""
@@ -97,13 +97,13 @@ class Matcher:
         counts = np.zeros(len(self._meaning) + 1, dtype=np.int64)
         previous = -1
         for lowest, number in self.segments.in_order:
-            # A long document's segments come in their order, so its hits so far are its first.
+            # A whole document's segments come in their order, so its hits so far are its first.
             if counts[: lowest + (lowest == previous)].sum() >= enough:
                 return
-            previous = lowest
+            previous = lowest if self.segments[number].cuts is None else -1
             if len(hits := self._search(number).own):
                 ranks = np.minimum(self.segments.ranks(number), len(self._meaning))
-                np.add.at(counts, ranks, hits.by_document)
+                np.add.at(counts, ranks, hits.by_range)
                 yield hits
 
     def _search(self, number: int) -> Hits:
@@ -120,5 +120,5 @@ class Matcher:
             else:
                 spans = find_phrases(places, self._phrases[each], self._spelled, self.lexicon.sizes)
                 hits = Hits(number, segment, *spans)
-            pieces.append(hits if holds.all() else hits.only(np.repeat(holds, hits.by_document)))
+            pieces.append(hits if holds.all() else hits.only(np.repeat(holds, hits.by_range)))
         return merged(pieces)

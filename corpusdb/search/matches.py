@@ -57,8 +57,8 @@ def count_matches(
         return bool(counted) and counted[0].height > most
 
     for own, tallies in matcher.each(work):
-        counts = own.by_document
-        hits[matcher.segments.ranks(own.number)[counts > 0]] += counts[counts > 0]
+        counts = own.by_range
+        np.add.at(hits, matcher.segments.ranks(own.number)[counts > 0], counts[counts > 0])
         for tally in tallies if not is_full else ():
             waiting.append(tally)
             if sum(len(each.rank) for each in waiting) > _HITS_AT_ONCE and add_waiting():
@@ -72,7 +72,7 @@ def count_matches(
 
 def _tallies(matcher: Matcher, found: Hits, kinds: Ints) -> Iterator[_Tally]:
     """Group hits that have the same tokens, in documents of the same kind."""
-    ranks, counts = matcher.segments.ranks(found.number), found.by_document
+    ranks, counts = matcher.segments.ranks(found.number), found.by_range
     present = ranks[counts > 0]
     is_one_kind = (kinds[present] == kinds[present[:1]]).all()
     if len(present) and is_one_kind and (known := matcher.word_counts(found)):
@@ -81,7 +81,7 @@ def _tallies(matcher: Matcher, found: Hits, kinds: Ints) -> Iterator[_Tally]:
         return
     for low in range(0, len(found), _HITS_AT_ONCE):
         hits = found.only(slice(low, low + _HITS_AT_ONCE))
-        rank = np.repeat(ranks, hits.by_document)
+        rank = np.repeat(ranks, hits.by_range)
         frequency: Ints = np.ones(len(hits), dtype=np.int64)
         if len(hits) > _FEW:
             hashes = _hashes(*_tokens(matcher, hits))

@@ -96,7 +96,7 @@ def _analyzers(scope: Scope) -> dict[Analyzer, Flags]:
     languages = scope.documents["language"]
     if others.is_empty() and languages.n_unique() == 1:  # The usual case, in a tenth of the time.
         return {Analyzer(languages[0], "simplemma"): np.ones(len(languages), dtype=bool)}
-    lemmatizers = scope.index["document_id"].replace_strict(*others, default="simplemma")
+    lemmatizers = scope.source_index["document_id"].replace_strict(*others, default="simplemma")
     return {
         Analyzer(code, name): ((languages == code) & (lemmatizers == name)).to_numpy()
         for code, name in sorted(pl.DataFrame([languages, lemmatizers]).unique().rows())

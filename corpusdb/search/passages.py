@@ -9,7 +9,7 @@ _SENTENCES = pl.int_ranges("sentence", pl.col("last_sentence") + 1, dtype=pl.Int
 
 
 def _with_ids(scope: Scope, passages: pl.DataFrame) -> pl.DataFrame:
-    ids = scope.index["document", "document_id"]
+    ids = scope.source_index["document", "document_id"].unique()
     return passages.with_row_index().join(ids, on="document", maintain_order="left")
 
 
@@ -47,10 +47,12 @@ def marked_texts(scope: Scope, passages: pl.DataFrame) -> list[list[str]]:
 def consecutive_sentences(scope: Scope, first: int, count: int) -> pl.DataFrame:
     """Consecutive sentences of the scope's first document."""
     return scope.query(
-        "search/consecutive_sentences", document=scope.ids[0], first=first, count=count
+        "search/consecutive_sentences", document=scope.sources[0], first=first, count=count
     )
 
 
 def section_starts(scope: Scope) -> pl.DataFrame:
     """Each titled section's `document`, `title`, first `sentence` and first `position`."""
-    return scope.named(scope.query("search/section_starts", documents=scope.ids))
+    rows = scope.query("search/section_starts", documents=scope.sources)
+    names = scope.source_index["document_id", "document"].unique(maintain_order=True)
+    return names.join(rows, on="document_id", maintain_order="left_right").drop("document_id")

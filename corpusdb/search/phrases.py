@@ -43,7 +43,7 @@ def _starts(places: Places, length: int, steps: list[tuple[int, Step]], sizes: I
         return at
     for offset, step in others:
         at = at.compress(step.passes(segment.word[offset:].take(at)))
-    at = at.compress(at + length <= segment.sentence_edges[1:].take(segment.sentence_at(at)))
+    at = at.compress(at + length <= segment.limits[1:].take(segment.limit_before(at)))
     for offset in (offset for offset, step in steps if step.is_attached):
         at = at[segment.advance[at + offset] <= sizes[segment.word[at + offset - 1]]]
     return at

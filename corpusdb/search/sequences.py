@@ -131,7 +131,7 @@ def find_sequences(
         kind = None
         if punctuation:
             marks = punctuation.marks
-            is_inside = first != segment.sentence_edges[segment.sentence_at(first)]
+            is_inside = first != segment.limits[segment.limit_before(first)]
             bounds = map(marks.gap.searchsorted, (2 * first - is_inside, 2 * (first + sizes)))
             rows, owner = punctuation.named_in(*bounds)
             following = (marks.gap[rows] + 1) >> 1
@@ -161,7 +161,7 @@ def _stretches(
     punctuation: Punctuation | None,
 ) -> tuple[Ints, Ints]:
     """Where the ranges of words begin and end that may hold a match. Each is within a sentence."""
-    segment, edges = places.segment, places.segment.sentence_edges
+    segment, edges = places.segment, places.segment.limits
     anchors: set[Step | None] = set()  # The rarest word of each pattern; None for a named mark.
     left = right = 0
     for pattern in patterns:
@@ -171,7 +171,7 @@ def _stretches(
         elif (at := next((n for n, step in needed.items() if not len(step.ids)), -1)) >= 0:
             anchors.add(None)
         else:
-            low, high = segment.sentence_at(np.array([places.low, places.high]))
+            low, high = segment.limit_before(np.array([places.low, places.high]))
             return edges[low:high], edges[low + 1 : high + 1]
         left, right = max(left, _reach(pattern[:at])), max(right, _reach(pattern[at + 1 :]))
     found = [places.of(step) for step in anchors if step and places.count(step)]
@@ -179,7 +179,7 @@ def _stretches(
         homes = punctuation.marks.gap[punctuation.is_named[punctuation.marks.kind]] >> 1
         found.append(homes[(homes >= places.low) & (homes < places.high)])
     near = found[0] if len(found) == 1 else np.sort(np.concatenate([edges[:0], *found]))
-    sentence = segment.sentence_at(near)
+    sentence = segment.limit_before(near)
     first, end = (
         np.maximum(near - left, edges[sentence]),
         np.minimum(near + right + 1, edges[1:][sentence]),

@@ -37,7 +37,7 @@ class SpelledOut:
     def matches(self, places: Places) -> tuple[Ints, Ints]:
         """Where the phrase begins and ends in a segment. It stays in one sentence."""
         segment, at = places.segment, places.of(self._first)
-        room = segment.sentence_edges[segment.sentence_at(at) + 1] - at
+        room = segment.limits[segment.limit_before(at) + 1] - at
         state, length = np.zeros(len(at), dtype=np.int64), 0
         found = [np.empty((2, 0), dtype=np.int32)]
         while len(at):

@@ -20,7 +20,7 @@ from corpusdb.errors import Busy, CorpusError, OutOfMemory
 from corpusdb.processes import Child, Crashed, Pool
 from corpusdb.store.database import Database
 from corpusdb.store.queries import rows_of
-from corpusdb.store.selection import satisfying
+from corpusdb.store.selection import BadCondition, satisfying
 
 WORKERS = 4
 MAX_RESULT_BYTES = 50_000_000
@@ -60,9 +60,9 @@ class Sandbox:
         """Return one page of the rows of a SELECT."""
         return self._run(query, partial(_select, page=(limit, offset)))
 
-    def satisfying(self, condition: str, flag: str) -> pl.Series:
-        """Return the names of the documents for which a SQL condition holds."""
-        return self._run(condition, partial(_names, flag=flag)).to_series()
+    def satisfying(self, condition: str, cases: pl.DataFrame | None) -> pl.Series:
+        """Return the documents, or the cases, for which a SQL condition holds."""
+        return self._run(condition, partial(_names, cases=cases)).to_series()
 
     def _run(self, sql: str, run: Query) -> pl.DataFrame:
         """Call `run` on `sql` in a child. If it blocks a writer, start it again afterwards."""
@@ -86,7 +86,7 @@ class Sandbox:
                 ) from None
             except Crashed, psutil.NoSuchProcess:
                 raise CorpusError("The query ended its process. Try a simpler one.") from None
-            except Busy:
+            except Busy, BadCondition:
                 raise
             except CorpusError as error:  # DuckDB may quote a huge value.
                 raise CorpusError(str(error)[:5000]) from None
@@ -142,8 +142,8 @@ def _answer(path: Path, megabytes: int, run: Query, sql: str) -> bytes:
     return rows.write_ipc_stream(None).getvalue()
 
 
-def _names(database: Database, condition: str, flag: str) -> pl.DataFrame:
-    return satisfying(database, condition, flag).to_frame()
+def _names(database: Database, condition: str, cases: pl.DataFrame | None) -> pl.DataFrame:
+    return satisfying(database, condition, cases).to_frame()
 
 
 def _select(database: Database, query: str, page: tuple[int, int]) -> pl.DataFrame:

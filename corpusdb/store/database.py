@@ -19,7 +19,7 @@ from corpusdb.store.locking import Connection, FileLock, file_lock
 from corpusdb.store.session import Session
 
 if TYPE_CHECKING:
-    from polars import Series
+    from polars import DataFrame, Series
 
 DEFAULT_MEMORY = "1GB"  # For DuckDB, which moves to disk what does not fit.
 
@@ -56,7 +56,7 @@ def _state(lock: FileLock) -> _State:
 class Guard(Protocol):
     """Runs the SQL conditions of untrusted callers, such as the server's visitors."""
 
-    def satisfying(self, condition: str, flag: str) -> Series: ...
+    def satisfying(self, condition: str, cases: DataFrame | None) -> Series: ...
 
 
 class _NoCorpus(CorpusError):

@@ -54,7 +54,7 @@ class Session:
     def query(self, text: str, columns: Sequence[str] = (), /, **inputs: Any) -> DataFrame:
         import polars as pl
 
-        with self._bound(inputs) as parameters:
+        with self.bound(inputs) as parameters:
             relation = self.connection.sql(text, params=parameters)
             frame = pl.DataFrame(relation.select(*columns) if columns else relation)
         self.rows_read += frame.height
@@ -64,7 +64,7 @@ class Session:
         return self.execute(statement(name), **inputs)
 
     def execute(self, text: str, /, **inputs: Any) -> list[tuple[Any, ...]]:
-        with self._bound(inputs) as parameters:
+        with self.bound(inputs) as parameters:
             return self.connection.execute(text, parameters).fetchall()
 
     def append(self, table: str, frame: DataFrame, schema: str = "_store") -> None:
@@ -78,7 +78,7 @@ class Session:
         return range(last - count + 1, last + 1)
 
     @contextmanager
-    def _bound(self, inputs: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    def bound(self, inputs: dict[str, Any]) -> Iterator[dict[str, Any]]:
         """Register the frames among the inputs as tables, and give the rest as parameters."""
         streams = {n: _Stream(v) for n, v in inputs.items() if hasattr(v, "__arrow_c_stream__")}
         for name, stream in streams.items():

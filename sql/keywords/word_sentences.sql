@@ -1,4 +1,4 @@
--- One row for each occurrence of a word in `wanted`, as one sortable key: word number << 32 | sentence.
+-- One row for each word of `running` that is in `wanted`, as one sortable key: word number << 32 | sentence.
 SELECT (CAST(w.word AS BIGINT) << 32) | o.sentence AS key
-FROM _store.occurrences AS o
+FROM running AS o
 JOIN wanted AS w USING (document_id, word_id);

@@ -2,10 +2,13 @@
 -- Accents and joined letters make no difference.
 WITH words AS (
     SELECT lower(w.form) AS word, sum(f.frequency) AS frequency
-    FROM _store.frequencies AS f
+    FROM (
+        SELECT word_id, sum(frequency) AS frequency FROM _store.frequencies
+        WHERE document_id IN (SELECT unnest($documents))
+        GROUP BY word_id
+    ) AS f
     JOIN _store.words AS w ON w.id = f.word_id
-    WHERE f.document_id IN (SELECT unnest($documents))
-        AND abs(length(w.form) - length($word)) <= 2 AND lower(w.form) != $word
+    WHERE abs(length(w.form) - length($word)) <= 2 AND lower(w.form) != $word
     GROUP BY ALL
 ),
 bare AS (

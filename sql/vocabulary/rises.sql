@@ -3,19 +3,12 @@ WITH new AS MATERIALIZED (
     SELECT r.first_position, r.last_position, l.*
     FROM rises AS r
     JOIN lemmas AS l ON l.first_use BETWEEN r.first_position AND r.last_position
-),
-uses AS (
-    SELECT w.first_position, w.lemma, w.first_use, count(*) AS uses
-    FROM _store.occurrences AS o
-    JOIN offsets AS j USING (document_id)
-    JOIN (SELECT *, unnest(word_ids) AS word_id FROM new WHERE NOT is_stop) AS w USING (word_id)
-    WHERE j.before + o.position <= w.last_position
-    GROUP BY ALL
 )
 SELECT r.*, coalesce(new_types, 0) AS new_types, coalesce(new_lemmas, '') AS new_lemmas
 FROM rises AS r
 LEFT JOIN (SELECT first_position, count(*) AS new_types FROM new GROUP BY ALL) USING (first_position)
 LEFT JOIN (
-    SELECT first_position, array_to_string(min_by(lemma, (-uses, first_use), 10), ', ') AS new_lemmas FROM uses GROUP BY ALL
+    SELECT first_position, array_to_string(min_by(lemma, (-uses, first_use), 10), ', ') AS new_lemmas
+    FROM new WHERE NOT is_stop GROUP BY ALL
 ) USING (first_position)
 ORDER BY first_position;

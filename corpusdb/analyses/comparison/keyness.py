@@ -14,7 +14,6 @@ from corpusdb.results.scope import Scope
 from corpusdb.stats.reassignment import Scores, can_enumerate, tail_probability
 from corpusdb.stats.significance import SIGNIFICANT, q_values
 from corpusdb.stats.specificity import specificity
-from corpusdb.store.selection import satisfying
 
 FEWEST_DOCUMENTS = 3  # On each side, for the test across documents.
 _MIN_EXPECTED = 5  # With over two parts, an absent lemma is listed if expected this often.
@@ -65,18 +64,13 @@ def _notice_insignificant(rows: pl.DataFrame, has_target: bool) -> None:
 
 def _two_sides(scope: Scope, target: str, reference: str | None) -> Scope:
     """Regroup the scope into the parts `target` and `reference`, and drop other documents."""
-    names = scope.documents["name"]
-    is_target = names.is_in(satisfying(scope.database, target, "--target").implode())
-    is_other = ~is_target
-    if reference:
-        is_other &= names.is_in(satisfying(scope.database, reference, "--reference").implode())
-    if not is_target.any() or not is_other.any():
-        side = "No document" if not is_target.any() else "No other document"
+    scope = scope.reselected(None, {"target": target, "reference": reference or "true"})
+    if len(parts := set(scope.documents["part"])) < 2:
+        side = "No other text" if "target" in parts else "No text"
         raise NotApplicable(
             Message(f"{side} is selected to compare.", "Check --target and --reference.")
         )
-    labels = is_target.replace_strict({True: "target", False: "reference"})
-    return scope.regrouped(labels).only(is_target | is_other)
+    return scope
 
 
 def _compare(

@@ -84,7 +84,7 @@ def _analyse(
     if terms.rows.is_empty():
         raise NotApplicable("The text has no terms, only stop words and numbers. Select more text.")
     size, names = terms.rows.height, terms.rows["term"]
-    sentences = int(text.scope.index["sentences"].sum())
+    sentences = terms.sentences
     timeline = persistence.Timeline(terms.sentence, terms.term, size, weights)
     frequency = terms.rows["frequency"].to_numpy().astype(float)
     related = terms.related()

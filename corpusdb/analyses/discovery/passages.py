@@ -66,14 +66,15 @@ class PassageFinder:
     def passages(self, matches: pl.DataFrame, kind: str) -> pl.DataFrame:
         """Turn matches from `closest` into rows of `passages`. A row's rank is its `pair` + 1."""
         matches = matches.sort("pair", maintain_order=True)
-        document = self._text.document_at(matches["first_position"].to_numpy())
-        before = pl.Series(self._terms.sentences_before[document] - 1)
+        first = matches["first_position"].to_numpy()
+        places = self._text.places(first)
+        before = pl.Series(self._terms.sentences_before[self._text.range_at(first)] - 1)
         names = self._terms.rows["term"]
         return matches.select(
-            pl.col("first_position", "second_position") - pl.Series(self._text.before[document]),
+            pl.col("first_position", "second_position") - (pl.Series(first) - places["position"]),
             kind=pl.lit(kind),
             rank=pl.col("pair") + 1,
-            document=self._text.scope.index["document"].gather(document),
+            document=places["document"],
             sentence=pl.col("from") - before,
             last_sentence=pl.col("to") - before,
             first_term=names.gather(matches["first_term"]),

@@ -23,11 +23,12 @@ _PHRASE_SHARE = 0.9
 class Terms:
     rows: pl.DataFrame  # term, frequency, is_focus; best first.
     units: list[tuple[int, ...]]  # The units that each term is made of.
-    # One value for each occurrence, in text order. Documents are `padding` sentences apart.
+    # One value for each occurrence, in text order. The scope's ranges are `padding` sentences apart.
     term: Ints
     position: Ints
     sentence: Ints
-    sentences_before: Ints  # For each document.
+    sentences_before: Ints  # For each range: what `sentence` its document's first would have.
+    sentences: int  # Of all ranges, without the padding.
 
     def related(self) -> Flags:
         """A (terms, terms) mask of the pairs where one term contains or overlaps the other."""
@@ -50,8 +51,9 @@ class Terms:
 class _CandidateReader:
     def __init__(self, text: Concatenation, units: Units, padding: int) -> None:
         self._text, self._units = text, units
-        sentences = text.scope.index["sentences"].to_numpy().astype(np.int64)
-        self.sentences_before = starts(sentences + padding)
+        first, last = text.scope.ranges.sentences
+        self.sentences = int((last - first + 1).sum())
+        self.sentences_before = starts(last - first + 1 + padding) - (first - 1)
         self._single_batch: list[pl.DataFrame] = []  # So that a short text is read only once.
 
     def candidates(self) -> Iterator[pl.DataFrame]:
@@ -59,20 +61,20 @@ class _CandidateReader:
         if self._single_batch:
             yield from self._single_batch
             return
-        for first, words in self._text.whole_sentences("word_id", "joined"):
+        for first, words in self._text.whole_sentences("word_id", "joined", "range"):
             found = self._find(first, words)
             if len(words["word_id"]) == self._text.size:
                 self._single_batch = [found]
             yield found
 
     def _find(self, first: int, words: dict[str, Ints]) -> pl.DataFrame:
-        documents = self._text.document_at(first + np.arange(len(words["word_id"])))
+        documents = self._text.scope.ranges.text.take(words["range"])
         unit = self._units.at(documents, words["word_id"])
         position = np.flatnonzero(unit >= 0)
         unit, spelling = unit[position], self._units.spelling[words["word_id"][position]]
         follows = (np.diff(position, prepend=-2) == 1) & (words["joined"][position] > 0)
         goes_on = np.append(follows[1:], False)
-        sentence = self.sentences_before[documents[position]] + words["sentence"][position] - 1
+        sentence = self.sentences_before[words["range"][position]] + words["sentence"][position] - 1
         is_focus = self._units.is_focus[unit]
         run = np.cumsum(changes(sentence)) - 1
         near = (np.bincount(run, is_focus) > 0)[run]
@@ -148,6 +150,7 @@ def find_terms(text: Concatenation, units: Units, options: DiscoveryOptions, pad
         position,
         sentence,
         reader.sentences_before,
+        reader.sentences,
     )
 
 

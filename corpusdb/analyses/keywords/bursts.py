@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from corpusdb.analyses.keywords import BURSTS
-from corpusdb.analyses.keywords.timelines import Timelines
+from corpusdb.analyses.keywords.timelines import Timelines, in_documents
 from corpusdb.arrays import Ints
 from corpusdb.errors import CorpusError
 from corpusdb.feedback import collecting
@@ -27,27 +27,27 @@ def bursts(scope: Scope, query: str) -> pl.DataFrame:
 
     def compute(documents: Scope) -> Tables:
         matcher = Matcher(documents, query)
-        rank, sentence = _hits(matcher)
+        rank, sentence = _hits(documents, matcher)
         hits = np.bincount(rank, minlength=len(documents.ids))
         words = documents.index.with_columns(lemma=_labels(matcher, query), hits=hits)
         words = documents.query("keywords/burst_labels", words=words.with_row_index())
         timelines = Timelines.from_hits(words, rank.astype(np.int64) << 32 | sentence)
-        return {"bursts": timelines.only(hits > 0).bursts()}
+        return {"bursts": in_documents(documents, timelines.only(hits > 0).bursts())}
 
     rows = run(BURSTS, scope, {"query": query}, compute, subject=query)["bursts"]
     return rows.with_columns(pl.col("lemma").str.strip_prefix("“").str.strip_suffix("”"))
 
 
-def _hits(matcher: Matcher) -> tuple[Ints, Ints]:
-    """Each hit's document, as its index in the scope, and its sentence."""
+def _hits(scope: Scope, matcher: Matcher) -> tuple[Ints, Ints]:
+    """Each hit's text, as its index in the scope, and its sentence in that text."""
 
     def places(found: Hits) -> Ints:
         hits, segment = found.own, found.segment
         sentences = segment.sentences[segment.sentence_at(hits.at)]
-        return np.array([matcher.ranks(hits), sentences], dtype=np.int32)
+        return np.array([matcher.ranks(hits), segment.position(hits.at), sentences], dtype=np.int32)
 
-    rank, sentence = np.hstack([np.empty((2, 0), dtype=np.int32), *matcher.each(places)])
-    return rank, sentence
+    rank, position, sentence = np.hstack([np.empty((3, 0), dtype=np.int32), *matcher.each(places)])
+    return rank, scope.ranges.in_text(rank, position, sentence)
 
 
 def _labels(matcher: Matcher, query: str) -> pl.Series:

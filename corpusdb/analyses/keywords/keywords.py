@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from corpusdb.analyses.keywords import KEYWORDS, KeywordOptions
-from corpusdb.analyses.keywords.timelines import Timelines, load_timelines
+from corpusdb.analyses.keywords.timelines import Timelines, in_documents, load_timelines
 from corpusdb.analyses.stopwords import Stopwords, WordFilter
 from corpusdb.results.result import Result, Tables
 from corpusdb.results.runner import run
@@ -48,14 +48,15 @@ def _batches(
         """One task for each batch of documents, or several if it has very many words."""
         for _, batch in batches:
             ids = batch["document_id"].to_list()
-            words = scope.query(
-                "keywords/keyword_candidates", documents=ids, floor=floor, ignored=ignored
+            own = scope.only(scope.index["document_id"].is_in(ids))
+            words = own.query(
+                "keywords/keyword_candidates", selected=own.index, floor=floor, ignored=ignored
             )
             share = (pl.col("total") + max_lag // 10).cum_sum() // (BATCH_WORDS // 2)
             shares = words.with_columns(total=share).partition_by("total", include_key=False)
             shares = shares or [words.drop("total")]
             for each in shares:
-                timelines = load_timelines(scope, each)
+                timelines = load_timelines(own, each)
                 yield (
                     batch if each is shares[-1] else None,
                     timelines.only(timelines.counts >= floor),
@@ -87,6 +88,7 @@ def _ranked(scope: Scope, shares: list[Tables]) -> Tables:
         return {}
     tables = {n: pl.concat([each[n] for each in shares], how="diagonal_relaxed") for n in shares[0]}
     rows = benjamini_hochberg(tables["keywords"], within="document_id")
+    tables["bursts"] = in_documents(scope, tables["bursts"])
     return tables | {"keywords": scope.query("keywords/ranking", tested=rows, level=SIGNIFICANT)}
 
 

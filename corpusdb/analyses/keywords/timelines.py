@@ -42,5 +42,25 @@ class Timelines:
 def load_timelines(scope: Scope, words: pl.DataFrame) -> Timelines:
     """Read the timelines of `words`, which has `document_id`, `lemma`, `length` and `word_ids`."""
     wanted = words.with_row_index("word").select("word", "document_id", word_id="word_ids")
-    hits = scope.query("keywords/word_sentences", wanted=wanted.explode("word_id").cast(pl.Int32))
-    return Timelines.from_hits(words.drop("word_ids"), hits["key"].to_numpy())
+    wanted = wanted.explode("word_id").cast(pl.Int32)
+    selected, keys = scope.ranges, [np.empty(0, dtype=np.int64)]
+    ids = scope.index["document_id"].to_numpy()[selected.text]
+    for done in selected.batches():
+        batch = selected.read(done, "word_id", "sentence", "range")
+        at = batch.pop("range")
+        batch["sentence"] -= selected.skipped.astype(np.int32).take(at)
+        running = pl.DataFrame({"document_id": ids.take(at), **batch})
+        hits = scope.query("keywords/word_sentences", running=running, wanted=wanted)
+        keys.append(hits["key"].to_numpy())
+    return Timelines.from_hits(words.drop("word_ids"), np.concatenate(keys))
+
+
+def in_documents(scope: Scope, bursts: pl.DataFrame) -> pl.DataFrame:
+    """Number the bursts' sentences as their documents do, though an excerpt skips some."""
+    if scope.excerpts is None or bursts.is_empty():
+        return bursts
+    text = bursts["document_id"].replace_strict(scope.ids, range(len(scope.ids))).to_numpy()
+    return bursts.with_columns(
+        pl.Series(name, scope.ranges.in_document(text, bursts[name].to_numpy()))
+        for name in ("first_sentence", "last_sentence")
+    )

@@ -132,8 +132,17 @@ def _rises(text: Concatenation, positions: Ints, z: Floats) -> pl.DataFrame:
     }
     stop = list(language(text.scope.index["language"][0]).function_words)
     lemmas = text.lemmas.select(
-        "lemma", "word_ids", first_use="first_position", is_stop=pl.col("lemma").is_in(stop)
+        "lemma", first_use="first_position", is_stop=pl.col("lemma").is_in(stop)
     )
-    return text.scope.query(
-        "vocabulary/rises", rises=pl.DataFrame(spans), lemmas=lemmas, offsets=text.offsets
-    )
+    lemmas = lemmas.with_columns(uses=_uses_in_first_rise(text, last))
+    return text.scope.query("vocabulary/rises", rises=pl.DataFrame(spans), lemmas=lemmas)
+
+
+def _uses_in_first_rise(text: Concatenation, ends: Ints) -> Ints:
+    """How often each lemma occurs up to the first of these positions that follows its first use."""
+    until = np.concatenate([ends, [0]])[ends.searchsorted(text.lemmas["first_position"].to_numpy())]
+    uses, done = np.zeros(len(until), dtype=np.int64), 0
+    for batch in text.lemma_stream() if len(ends) else ():
+        is_early = until.take(batch) > np.arange(done, done := done + len(batch))
+        uses += np.bincount(batch[is_early], minlength=len(uses))
+    return uses

@@ -8,6 +8,7 @@ from corpusdb.analyses.wordlists import COLLOCATES, MI_FLOOR, CollocateOptions
 from corpusdb.arrays import Flags, Ints, ranges
 from corpusdb.errors import CorpusError, UsageError, listing
 from corpusdb.feedback import Message, notice
+from corpusdb.index.index import Index
 from corpusdb.options import as_list
 from corpusdb.results.result import Tables
 from corpusdb.results.runner import run
@@ -25,11 +26,13 @@ def collocates(scope: Scope, query: str, options: CollocateOptions) -> pl.DataFr
     floor = options["min_frequency"] or (MI_FLOOR if options["sort"] == "mi" else 1)
     lexicon, word_filter = Lexicon.of(scope), WordFilter.load(options)
     has_tag = _tagged(scope, as_list(options["pos"]))
+    index = Index.of(scope.database, scope.progress, scope.workers)
+    turns = _turns(scope, index)
 
     def words_of(found: Hits) -> tuple[int, Ints, Ints]:
         """The number of hits, the words in them, and those in their windows."""
-        inside = _covered(found, found.begin, found.end)
-        return len(found.own), inside, _covered(found, *_windows(found, window))
+        inside, local = _covered(found, found.begin, found.end), turns - index.origins[found.number]
+        return len(found.own), inside, _covered(found, *_windows(found, window, local))
 
     def count(part: Scope) -> Tables:
         hits, span, size = 0, 0, 0
@@ -88,16 +91,27 @@ def _tagged(scope: Scope, tags: list[str]) -> Flags:
     return lexicon.by_id(wanted.fill_null(False)) > 0
 
 
-def _windows(hits: Hits, window: tuple[int, int] | None) -> tuple[Ints, Ints]:
+def _windows(hits: Hits, window: tuple[int, int] | None, turns: Ints) -> tuple[Ints, Ints]:
+    """Where each hit's window begins and ends. It stops at `turns`, where speeches begin or end."""
     segment = hits.segment
     if window is None:
-        sentence = segment.sentence_at(hits.at)
-        return segment.sentence_edges[sentence], segment.sentence_edges[sentence + 1]
-    document = segment.document_at(hits.at)
+        before = segment.limit_before(hits.at)
+        return segment.limits[before], segment.limits[before + 1]
+    inside = turns[slice(*turns.searchsorted([0, len(segment.word)]))]
+    edges = np.sort(np.concatenate([segment.range_edges, inside], dtype=np.int32), kind="stable")
+    after = edges.searchsorted(hits.at, "right")
     return (
-        np.maximum(hits.begin - window[0], segment.edges[document]),
-        np.minimum(hits.end + window[1], segment.edges[document + 1]),
+        np.maximum(hits.begin - window[0], edges[after - 1]),
+        np.minimum(hits.end + window[1], edges[after]),
     )
+
+
+def _turns(scope: Scope, index: Index) -> Ints:
+    """The sorted offsets in the corpus where a speech of the scope's documents begins or ends."""
+    edges = scope.database.cached("speech edges", lambda s: s.frame("wordlists/speech_edges"))
+    if edges.is_empty():
+        return np.empty(0, dtype=np.int64)
+    return np.sort(index.offset_of(*edges.filter(pl.col("document_id").is_in(scope.sources))))
 
 
 def _covered(hits: Hits, begin: Ints, end: Ints) -> Ints:

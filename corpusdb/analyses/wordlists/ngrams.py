@@ -11,7 +11,6 @@ import numpy as np
 import polars as pl
 
 from corpusdb.arrays import MIXER, Flags, Ints, nth_largest
-from corpusdb.index.segment import Segment
 from corpusdb.results.scope import Scope
 from corpusdb.search.segments import UNSELECTED, Segments
 
@@ -20,8 +19,8 @@ RUNS_AT_ONCE = 12_000_000
 _MOST_BITS = 23
 STRETCH = 250_000  # Words at a time, which stay in the processor's cache.
 
-# A segment and where a stretch of it begins; its words as terms; each n-gram's start and bucket.
-_Runs = tuple[tuple[Segment, int], Ints, Ints, Ints]
+# A stretch of a segment: the id of each word's text; its words as terms; each n-gram's start and bucket.
+_Runs = tuple[Ints, Ints, Ints, Ints]
 
 
 class Ngrams:
@@ -39,7 +38,7 @@ class Ngrams:
         """
         self._unbroken = unbroken
         self._scope, self._size, self._shares = scope, size, shares
-        self._groups = [(Segments(documents), terms) for documents, terms in groups]
+        self._groups = [(Segments(g), np.array(g.ids, np.int32), terms) for g, terms in groups]
         self._bits = min(scope.words.bit_length(), _MOST_BITS)
 
     def commonest(self, floor: int, most: int | None) -> pl.DataFrame:
@@ -74,34 +73,38 @@ class Ngrams:
         return pl.concat(found)
 
     def _frames(self, wanted: Flags) -> Iterator[pl.DataFrame]:
-        for (segment, low), terms, at, bucket in self._runs():
+        for texts, terms, at, bucket in self._runs():
             at = at[wanted.take(bucket)]
             keys = np.zeros((LONGEST // 2, len(at)), dtype=np.int64)
             for step in range(self._size):
                 keys[step // 2] |= terms[step:].take(at) << (0 if step % 2 else 32)
-            document = segment.extent.documents[segment.document_at(at + low)]
+            document = texts.take(at)
             yield pl.DataFrame({"document_id": document, "a": keys[0], "b": keys[1], "c": keys[2]})
 
     def _runs(self) -> Iterator[_Runs]:
-        for segments, terms in self._groups:
+        for segments, ids, terms in self._groups:
             stretches = []
             for number in segments.numbers:
                 (first, last), own = segments.selected(number), segments[number].own.tolist()
                 first, last = max(first, own[0]), min(last, own[1])
                 stretches += [(number, a, last) for a in range(first, last, STRETCH)]
-            yield from segments.each(partial(self._runs_in, segments, terms), stretches)
+            yield from segments.each(partial(self._runs_in, segments, ids, terms), stretches)
 
-    def _runs_in(self, segments: Segments, terms: Ints, stretch: tuple[int, int, int]) -> _Runs:
+    def _runs_in(
+        self, segments: Segments, ids: Ints, terms: Ints, stretch: tuple[int, int, int]
+    ) -> _Runs:
         """Find the n-grams that begin in a stretch of a segment, and lie within a sentence."""
         number, low, last = stretch
         segment, high = segments[number], min(low + STRETCH + self._size - 1, last)
         terms = terms.take(segment.word[low:high], mode="clip")
         room = max(high - low - self._size + 1, 0)
-        sizes = np.diff(segment.edges.clip(low, high))
-        whole = np.repeat(segments.ranks(number) != UNSELECTED, sizes)[:room]
+        a, b = segment.range_at(np.array([low, high - 1], dtype=np.int32))
+        ranks, edges = segments.ranks(number)[a : b + 1], segment.range_edges[a : b + 2]
+        sizes = np.diff(edges.clip(low, high))
+        whole = np.repeat(ranks != UNSELECTED, sizes)[:room]
         follows = segment.is_joined(low, high) if self._unbroken else np.ones(high - low, bool)
-        first, end = segment.sentence_at(np.array([low, high - 1]))
-        follows[segment.sentence_edges[first + 1 : end + 1] - low] = False
+        first, end = segment.limit_before(np.array([low, high - 1]))
+        follows[segment.limits[first + 1 : end + 1] - low] = False
         mixed = np.zeros(room, dtype=np.uint64)
         for step in range(self._size):
             span = slice(step, step + room)
@@ -112,4 +115,5 @@ class Ngrams:
             mixed *= MIXER
         mixed >>= np.uint64(64 - self._bits)
         at = np.flatnonzero(whole)
-        return (segment, low), terms, at, mixed.view(np.int64).take(at)
+        texts = np.repeat(ids.take(ranks, mode="clip"), sizes)
+        return texts, terms, at, mixed.view(np.int64).take(at)

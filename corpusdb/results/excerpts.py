@@ -1,0 +1,151 @@
+"""Gathers the words that a selection by spans picks into excerpts of their documents."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from corpusdb.errors import CorpusError, NotApplicable, listing
+from corpusdb.feedback import Message
+from corpusdb.index.index import Index
+from corpusdb.index.ranges import Ranges
+from corpusdb.results.conditions import Fields, Sides
+from corpusdb.results.span_fields import ranges_with
+from corpusdb.text.frames import distinct_rows
+
+NO_SPEAKERS = Message(
+    "The selected texts have no speakers.",
+    "Speakers come from TEI, EPUB plays, vertical and CoNLL-U files, subtitles, and plays or "
+    "interviews whose turns begin with a name, such as “HAMLET.” or “Q:”. Texts that an earlier "
+    "corpusdb read get them at their next ingest.",
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Excerpts:
+    """Excerpts of documents, numbered from 0."""
+
+    ranges: Ranges
+    sources: pl.DataFrame  # The `document_id`, `words` and `sentences` of each one's document.
+    values: pl.DataFrame  # Each one's values of the fields of spans that it is grouped by.
+    dividers: list[str]  # The fields of spans that decide the parts.
+
+
+def find_excerpts(
+    fields: Fields,
+    index: Index,
+    documents: pl.DataFrame,
+    conditions: list[str],
+    grouped: list[str],
+    sides: Sides,
+) -> tuple[pl.DataFrame, Excerpts | None]:
+    """Make an excerpt for each document, side, and value of the `grouped` fields of spans.
+
+    Each gets a copy of its document's row, with those values, its own sizes and its number as `_id`.
+    """
+    grouped = list(dict.fromkeys(grouped))
+    sided = [name for each in sides.values() for name in fields.from_spans_in(each, documents)]
+    filtered = [name for each in conditions for name in fields.from_spans_in(each, documents)]
+    names = list(dict.fromkeys([*grouped, *sided, *filtered]))
+    if documents.is_empty():
+        return documents.with_columns(**dict.fromkeys(grouped), _side=pl.lit(0)), None
+    selected = documents.select("words", document_id="_id")
+    found = ranges_with(fields.database, index, selected, names)
+    places = pl.int_range(documents.height, dtype=pl.UInt32, eager=True)
+    found = found.with_columns(_row=found["document_id"].replace_strict(documents["_id"], places))
+    found = found.with_columns(_own_first(documents, found, name) for name in names)
+    for name in grouped:
+        _require_values(found, name)
+    if conditions or sides:
+        found = _satisfying(fields, documents, found, names, conditions, sides)
+    if "label" in names:
+        found = _with_joined_labels(found)
+
+    key = ["_row", *grouped, *(["_side"] if sides else [])]
+    distinct, number = distinct_rows(found[key])
+    distinct = distinct.with_row_index().sort(key, nulls_last=True)
+    text = np.argsort(distinct.drop_in_place("index").to_numpy())[number]
+    order = np.argsort(text.astype(np.min_scalar_type(distinct.height)), kind="stable")
+    ranges = Ranges(index, text[order], *(found[n].to_numpy()[order] for n in ("_first", "_size")))
+    rows = documents[distinct["_row"]]
+    sources = rows.select("words", "sentences", document_id="_id")
+    rows = rows.with_columns(distinct.drop("_row")).with_columns(
+        words=np.bincount(ranges.text, ranges.sizes).astype(np.int32),
+        sentences=np.bincount(ranges.text, ranges.sentence_counts).astype(np.int32),
+        _id=pl.int_range(pl.len()),
+    )
+    values = distinct.select(grouped)
+    return rows, Excerpts(ranges, sources, values, list(dict.fromkeys(grouped + sided)))
+
+
+def _own_first(documents: pl.DataFrame, found: pl.DataFrame, name: str) -> pl.Series:
+    """A field's value for each range. A document's own field of that name stands for all of it."""
+    if name not in documents or not documents[name].count():
+        return found[name]
+    own, given = documents[name].gather(found["_row"]), found[name]
+    if not given.filter(own.is_null()).count():
+        return own
+    if own.dtype.is_numeric() and given.dtype.is_numeric():
+        return own.fill_null(given)
+    return own.cast(pl.String).fill_null(given.cast(pl.String))
+
+
+def _require_values(found: pl.DataFrame, name: str) -> None:
+    """Refuse a field of spans that has no value at all, and say where its values come from."""
+    if found[name].count():
+        return
+    if name == "speaker":
+        raise NotApplicable(NO_SPEAKERS)
+    if name.startswith("speaker_"):
+        cause = f"No speaker in the selected texts has a known {name.removeprefix('speaker_')}."
+        advice = "It comes from a TEI header, or from the speeches of a vertical or CoNLL-U file."
+        raise NotApplicable(Message(cause, f"{advice} {NO_SPEAKERS.advice}"))
+    if name == "label":
+        cause = "The selected texts have no labels."
+        raise NotApplicable(Message(cause, "Add some with `corpusdb annotate`."))
+
+
+def _satisfying(
+    fields: Fields,
+    documents: pl.DataFrame,
+    found: pl.DataFrame,
+    names: list[str],
+    conditions: list[str],
+    sides: Sides,
+) -> pl.DataFrame:
+    """Keep the ranges that satisfy the conditions, and add their `_side` if there are any."""
+    distinct, case = distinct_rows(found["_row", *names])
+    named = distinct.select(*names, name=documents["name"].gather(distinct["_row"]))
+    cases = named.with_row_index("_case")
+    keep = pl.repeat(True, cases.height, eager=True)
+    for condition in conditions:
+        if not (holds := fields.holds(cases, condition, "--where")).any():
+            _explain(cases, condition, fields.from_spans_in(condition, documents))
+        keep &= holds
+    if sides:
+        side = fields.side(cases, sides)
+        found, keep = found.with_columns(side.gather(case)), keep & side.is_not_null()
+    return found.filter(keep.gather(case))
+
+
+def _explain(cases: pl.DataFrame, condition: str, names: list[str]) -> None:
+    """Refuse a condition that no word satisfies, with the values that its fields do have."""
+    for name in names:
+        _require_values(cases, name)
+    values = (
+        f"{name} is one of {listing(cases[name].drop_nulls().unique().sort(), 20)}."
+        for name in names
+        if cases[name].count()
+    )
+    raise CorpusError(f"--where {condition}: no word is selected. Here, {' '.join(values)}")
+
+
+def _with_joined_labels(found: pl.DataFrame) -> pl.DataFrame:
+    """Give a range with several labels one row, so that no word counts twice."""
+    if not found["_first"].is_duplicated().any():
+        return found
+    return found.group_by("_first", maintain_order=True).agg(
+        pl.exclude("label", "_side").first(),
+        pl.when(pl.col("label").count() > 0).then(pl.col("label").unique().sort().str.join(" + ")),
+        pl.col("^_side$").min(),
+    )

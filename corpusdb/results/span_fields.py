@@ -1,0 +1,126 @@
+"""The fields of spans, such as `speaker` and `voice`, and the ranges of words that have each value."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+import polars as pl
+
+from corpusdb.arrays import Flags, Ints, changes, ranges
+from corpusdb.index.index import Index
+from corpusdb.store.database import Database
+from corpusdb.store.session import Session
+
+_FIXED = ["speaker", "speaker_sex", "section", "section_title", "voice", "label"]
+# A string, a quoted name, a comment, a word, or a bracket.
+_TOKEN = re.compile(r"""'[^']*'?|"[^"]*"?|--.*|/\*(?s:.*?)(?:\*/|\Z)|\w+|[()]""")
+
+
+def known_fields(database: Database) -> list[str]:
+    """Every field of spans that this corpus has."""
+    return list(dict.fromkeys([*_FIXED[:2], *_attributes(database), *_FIXED[2:]]))
+
+
+def is_span_field(database: Database, name: str) -> bool:
+    return name in _FIXED or (name.startswith("speaker_") and name in _attributes(database))
+
+
+def _attributes(database: Database) -> dict[str, bool]:
+    """The fields that speeches' attributes give, and whether each holds numbers."""
+    rows = database.cached("speaker attributes", lambda s: s.rows("selection/speaker_attributes"))
+    return {f"speaker_{key}": is_number for key, is_number in rows}
+
+
+def named_in(database: Database, condition: str) -> list[str]:
+    """The fields of spans that an SQL condition names. A subquery's columns are its own."""
+    names, in_subquery, previous = [], [False], ""
+    for token in _TOKEN.findall(condition.lower()):
+        if token == "(":
+            in_subquery.append(in_subquery[-1])
+        elif token == ")":
+            in_subquery = in_subquery[:-1] or [False]
+        elif previous == "(" and token in ("select", "from", "with"):
+            in_subquery[-1] = True
+        elif not in_subquery[-1]:
+            names.append(token.strip('"'))
+        previous = token
+    return [name for name in dict.fromkeys(names) if is_span_field(database, name)]
+
+
+def ranges_with(
+    database: Database, index: Index, selected: pl.DataFrame, fields: list[str]
+) -> pl.DataFrame:
+    """Cut documents wherever a span behind these fields begins or ends, and give each range's values.
+
+    `selected` has `document_id` and `words`. A row has its `document_id`, its offset `_first` and
+    its `_size`, in the order of the corpus. A range with several labels has a row for each.
+    """
+    numbers = [name for name in fields if name not in _FIXED and _attributes(database)[name]]
+    with database.read() as session:
+        spans = {
+            kind: rows.with_columns(
+                _first=index.offset_of(rows["document_id"], rows["first_position"]),
+                _end=index.offset_of(rows["document_id"], rows["last_position"]) + 1,
+            ).sort("_first")
+            for kind, rows in _spans(session, selected, fields)
+        }
+    ids = np.sort(selected["document_id"].to_numpy())
+    rows = index.ids.searchsorted(ids)
+    openings, ends = index.offsets[rows], index.offsets[rows + 1]
+    edges = (each[name].to_numpy() for each in spans.values() for name in ("_first", "_end"))
+    cuts = np.sort(np.concatenate([openings, ends, *edges]), kind="stable")
+    cuts = cuts[changes(cuts)]
+    document, is_selected = _covering(openings, ends, cuts[:-1])
+    first = cuts[:-1][is_selected]
+    columns = {"document_id": ids[document], "_first": cuts[:-1], "_size": np.diff(cuts)}
+    found = pl.DataFrame(columns).filter(is_selected)
+
+    is_spoken = np.zeros(len(first), dtype=bool)
+    for kind, each in spans.items():
+        if kind != "annotation":
+            row, is_inside = _covering(each["_first"].to_numpy(), each["_end"].to_numpy(), first)
+            at = pl.Series(row).set(pl.Series(~is_inside), None)
+            found = found.with_columns(each[name].gather(at) for name in fields if name in each)
+            is_spoken |= is_inside & (kind != "section")
+    if "voice" in fields:
+        voices = pl.Series("voice", ["narration", "dialogue"])
+        found = found.with_columns(voices.gather(is_spoken.view(np.uint8)))
+    if "label" in fields:
+        found = _labelled(found, spans["annotation"])
+    return found.cast(dict.fromkeys(numbers, pl.Int64))
+
+
+def _spans(
+    session: Session, selected: pl.DataFrame, fields: list[str]
+) -> Iterator[tuple[str, pl.DataFrame]]:
+    """Each kind of span that the fields need, with a column for each field that it gives."""
+    attributes = [name for name in fields if name.startswith("speaker_")]
+
+    def load(kind: str, names: list[str]) -> pl.DataFrame:
+        paths = [f"$.{name.removeprefix('speaker_')}" for name in names]
+        rows = session.frame("selection/spans", selected=selected, kind=kind, paths=paths)
+        values = rows.drop_in_place("attributes").list
+        return rows.with_columns(values.get(n).alias(name) for n, name in enumerate(names))
+
+    if attributes or {"speaker", "voice"}.intersection(fields):
+        yield "speech", load("speech", attributes).rename({"label": "speaker"})
+    if "voice" in fields:
+        yield "quotation", load("quotation", []).drop("label")
+    if {"section", "section_title"}.intersection(fields):
+        yield "section", session.frame("selection/sections", selected=selected)
+    if "label" in fields:
+        yield "annotation", load("annotation", [])
+
+
+def _covering(first: Ints, end: Ints, offsets: Ints) -> tuple[Ints, Flags]:
+    """Which of some sorted spans that do not overlap holds each offset, and whether one does."""
+    row = first.searchsorted(offsets, "right") - 1
+    return row, offsets < np.concatenate([end, [0]])[row]
+
+
+def _labelled(found: pl.DataFrame, annotations: pl.DataFrame) -> pl.DataFrame:
+    """Repeat each range for each label that it has. Without any, its label is NULL."""
+    low, high = found["_first"].to_numpy().searchsorted(annotations["_first", "_end"].to_numpy().T)
+    labels = annotations["label"].gather(np.repeat(np.arange(len(low)), high - low))
+    pairs = pl.DataFrame([found["_first"].gather(ranges(low, high - low)), labels]).unique()
+    return found.join(pairs, on="_first", how="left", maintain_order="left")
