@@ -26,3 +26,11 @@ def hit_positions(scope: Scope, query: str) -> pl.DataFrame:
         explain_no_hits(scope, matcher.meanings)
     names = ["document_id", "first_position", "last_position"]
     return pl.DataFrame(dict(zip(names, np.hstack(found), strict=True)))
+
+
+def is_partial(scope: Scope) -> bool:
+    return False
+
+
+def stored_ids(scope: Scope) -> list[int]:
+    return scope.ids

@@ -20,8 +20,8 @@ from corpusdb.readers.grid import Grid
 from corpusdb.readers.tables import read_grid
 from corpusdb.store.names import stem
 
-_KEYS = ("file", "filename", "file_name", "path", "fileid", "file_id")
-_LIKELY_KEYS = (*_KEYS, "document", "doc_id", "name", "id")
+FILE_KEYS = ("file", "filename", "file_name", "path", "fileid", "file_id")
+_LIKELY_KEYS = (*FILE_KEYS, "document", "doc_id", "name", "id")
 
 
 def _key(text: str) -> str:
@@ -69,7 +69,7 @@ class MetadataTable:
             is_key = {*_LIKELY_KEYS, *fields}.__contains__
             grid = read_grid(Source(path).read(), kind_of(path.name), is_key)
             key = next((name for name in grid.columns if stored_name(name) in fields), None)
-            if key and grid.columns.keys().isdisjoint(_KEYS):
+            if key and grid.columns.keys().isdisjoint(FILE_KEYS):
                 row = self._of_parts(grid, key)
                 self.rows = {f: row for f in files if stored_name(key) in part_keys.get(f, ())}
             else:
@@ -98,7 +98,7 @@ class MetadataTable:
         return set().union(*self._spellings.values(), *map(_spellings, others - files))
 
     def _key_column(self, grid: Grid) -> str:
-        for name in _KEYS:
+        for name in FILE_KEYS:
             if name in grid.columns and any(_key(c) in self._known for c in grid.columns[name]):
                 return name
         scores = {

@@ -1,7 +1,7 @@
 """Resolves a query into patterns for each selected document. All commands that take a word use it."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -12,6 +12,7 @@ from corpusdb.feedback import notice
 from corpusdb.results.scope import Scope
 from corpusdb.search import plain
 from corpusdb.search.annotated_words import AnnotatedWords
+from corpusdb.search.corrections import in_force
 from corpusdb.search.parsing import Query, parse_query
 from corpusdb.search.syntax import (
     Analyzer,
@@ -41,7 +42,7 @@ def meanings(scope: Scope, typed: str) -> list[Meaning]:
     for remark in query.remarks:
         notice(remark)
     found: dict[tuple[Pattern, ...], Flags] = defaultdict(lambda: np.zeros(len(scope.ids), bool))
-    for analyzer, documents in _analyzers(scope).items():
+    for analyzer, documents in _with_corrections(scope):
         patterns = _patterns(scope, documents, analyzer, query)
         if query.near:
             others = _patterns(scope, documents, analyzer, query.near[0])
@@ -89,6 +90,17 @@ def _near(first: list[Pattern], second: list[Pattern], distance: int) -> list[Pa
     a, b = compact(first), compact(second)
     gaps: list[Pattern] = [(None,) * words for words in range(distance)]
     return limited(in_sequence([a, gaps, b]) + in_sequence([b, gaps, a])) if a and b else []
+
+
+def _with_corrections(scope: Scope) -> list[tuple[Analyzer, Flags]]:
+    """The analyzers, each divided by the corrections that hold in its documents."""
+    groups = in_force(scope.database, scope.ids).items()
+    return [
+        (replace(analyzer, corrections=corrections), both)
+        for analyzer, documents in _analyzers(scope).items()
+        for corrections, corrected in groups
+        if (both := documents & corrected).any()
+    ]
 
 
 def _analyzers(scope: Scope) -> dict[Analyzer, Flags]:

@@ -100,10 +100,17 @@ def _test(word: str, analyzer: Analyzer, is_exact: bool) -> Test | None:
     return word_test(word, analyzer, is_exact)
 
 
-def word_test(word: str, analyzer: Analyzer, is_exact: bool) -> Word:
+def word_test(word: str, analyzer: Analyzer, is_exact: bool) -> Test:
     """The test for a typed word in lower case: its form and, unless exact, its lemma."""
     rules = language(analyzer.language)
     # An annotated file may file `elle` under `il`, so a pronoun is found by its form.
-    if is_exact or analyzer.lemmatizer == "none" or word in rules.pronouns:
-        return Word(word, None, rules.dotless_i)
-    return Word(word, typed_lemma(word, rules), rules.dotless_i)
+    is_literal = is_exact or analyzer.lemmatizer == "none" or word in rules.pronouns
+    lemmas = [None if is_literal else typed_lemma(word, rules)]
+    if not is_exact and (corrections := analyzer.corrections):
+        # A corrected form gives up a wrong lemma, but stays the lemma of its own inflections.
+        if corrected := corrections.of_forms.get(word):
+            lemmas = [corrected, *(each for each in lemmas if each == word)]
+        if word in corrections.lemmas:
+            lemmas = [word, *filter(None, lemmas)]
+    tests = tuple(Word(word, lemma, rules.dotless_i) for lemma in dict.fromkeys(lemmas))
+    return Join(False, tests) if tests[1:] else tests[0]

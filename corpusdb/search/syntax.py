@@ -12,12 +12,21 @@ LONGEST_MATCH = 1000
 MOST_STEPS = MOST_PATTERNS * LONGEST_REPEAT
 
 
+@dataclass(frozen=True, eq=False)
+class Corrections:
+    """The user's corrections in a document."""
+
+    of_forms: dict[str, str]  # The lemma that all occurrences of a form were given.
+    lemmas: set[str]  # Every lemma that some word was given.
+
+
 @dataclass(frozen=True)
 class Analyzer:
-    """A document's language and lemmatiser, which decide what a typed word matches in it."""
+    """What decides the meaning of a typed word in a document."""
 
     language: str
     lemmatizer: Literal["simplemma", "spacy", "none", "file"]
+    corrections: Corrections | None = None
 
 
 @dataclass(frozen=True)

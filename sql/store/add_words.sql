@@ -5,7 +5,7 @@ WITH known AS MATERIALIZED (
 ),
 fresh AS (
     SELECT
-        (SELECT coalesce(max(id), 0) FROM _store.words) + row_number() OVER () AS id,
+        (SELECT coalesce(max(greatest(id, lemma_id)), 0) FROM _store.words) + row_number() OVER () AS id,
         s.form,
         s.lemma,
         s.*

@@ -1,7 +1,9 @@
 """Anchors: passages that have the user's label or correction, and remember their own words."""
 
+import numpy as np
 import polars as pl
 
+from corpusdb.arrays import Ints, ranges, running_totals
 from corpusdb.store import results
 from corpusdb.store.edits.relocation import CONTEXT, Passage, Text, relocate
 from corpusdb.store.session import Session
@@ -14,12 +16,34 @@ _BATCH = 50_000  # Passages whose context is fetched at a time, which bounds mem
 def add(session: Session, places: pl.DataFrame) -> None:
     """Anchor passages, given by PLACE and a `label` or a `correction_id`."""
     for batch in places.sort(PLACE).iter_slices(_BATCH):
-        numbered = batch.with_row_index()
-        texts = session.frame("edits/contexts", places=numbered, context=CONTEXT)
-        rows = batch.hstack(texts).with_columns(
+        rows = batch.hstack(_texts(session, batch)).with_columns(
             status=pl.lit("intact"), original_position="first_position"
         )
         session.append("anchors", rows)
+
+
+def _texts(session: Session, places: pl.DataFrame) -> pl.DataFrame:
+    """The words `before` each passage, its own `text`, and those `after` it."""
+    ids, first, last = (places[name].to_numpy().astype(np.int64) for name in PLACE)
+    bounds = [np.maximum(first - CONTEXT, 1), first, last + 1, last + 1 + CONTEXT]
+    sizes = bounds[-1] - bounds[0]
+    wanted = pl.DataFrame({"document_id": ids.repeat(sizes), "position": ranges(bounds[0], sizes)})
+    words = session.frame(
+        "edits/forms_at", wanted=wanted.cast(pl.Int32), first=int(ids[0]), last=int(ids[-1])
+    ).sort("document_id", "position")
+    # The words are laid end to end, so that each text is one slice.
+    keys: Ints = (
+        words["document_id"].to_numpy().astype(np.int64) << 32 | words["position"].to_numpy()
+    )
+    text = " ".join(words["form"].to_list())
+    offsets = running_totals(words["form"].str.len_chars().to_numpy() + 1)
+    cuts = [offsets[keys.searchsorted(ids << 32 | each)].tolist() for each in bounds]
+    return pl.DataFrame(
+        {
+            name: [text[a:b].removesuffix(" ") for a, b in zip(starts, ends, strict=True)]
+            for name, starts, ends in zip(("before", "text", "after"), cuts, cuts[1:], strict=False)
+        }
+    )
 
 
 def update_spans(session: Session, documents: list[int]) -> None:

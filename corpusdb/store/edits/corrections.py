@@ -68,12 +68,26 @@ def _relemmatize(session: Session, documents: list[int], forms: list[str]) -> li
     words = words.with_columns(new_id=word_ids(session, words))
     mapping = pairs.join(words, on=_WORD, nulls_equal=True)["word_id", "correction_id", "new_id"]
     decided = decided.join(mapping, on=["word_id", "correction_id"], nulls_equal=True)
-    changes = decided.filter(pl.col("word_id") != pl.col("new_id"))
-    changed: list[int] = changes["document_id"].unique().to_list()
+    changed = (
+        decided.filter(pl.col("word_id") != pl.col("new_id"))["document_id"].unique().to_list()
+    )
     if changed:
-        session.rows("edits/replace_words", changes=changes)
-        session.rows("edits/delete_frequencies", candidates=candidates, documents=changed)
-        session.rows("edits/add_frequencies", decided=decided, documents=changed)
-        session.rows("edits/restamp", documents=changed)
-        session.rows("store/delete_unused_words")
+        _exchange(session, decided)
     return changed
+
+
+def _exchange(session: Session, decided: pl.DataFrame) -> None:
+    """Make each occurrence one of the word `new_id`. `decided` has all of a word's in a document."""
+    # If all occurrences of a word become one new word, that takes its id, and the index stays valid.
+    renamed = session.frame("edits/renamed_words", decided=decided)
+    session.rows("edits/delete_renamed_words", renamed=renamed)
+    session.rows("edits/renumber_words", renamed=renamed)
+    decided = decided.join(renamed, on="word_id", how="anti")
+    changes = decided.filter(pl.col("word_id") != pl.col("new_id"))
+    if documents := changes["document_id"].unique().to_list():
+        words = decided.select("word_id").unique()
+        session.rows("edits/replace_words", changes=changes)
+        session.rows("edits/delete_frequencies", candidates=words, documents=documents)
+        session.rows("edits/add_frequencies", decided=decided, documents=documents)
+        session.rows("edits/restamp", documents=documents)
+        session.rows("store/delete_unused_words")

@@ -26,6 +26,12 @@ def apply(session: Session, documents: list[int]) -> list[int]:
     return changed
 
 
+def unedited(session: Session, documents: list[int]) -> dict[int, dict[str, str]]:
+    """The fields that each of these documents would have without edits."""
+    rows = session.rows("edits/field_sources", documents=documents)
+    return {id_: json.loads(own) | json.loads(tables) for id_, own, tables, _ in rows}
+
+
 def as_columns(metadata: list[dict[str, str]]) -> pl.DataFrame:
     """`field_names` and `field_values`, with a row for each document."""
     rows = {

@@ -1,0 +1,162 @@
+"""Corrects the lemma of a form: in the whole corpus, in some documents, or in some passages."""
+
+import polars as pl
+
+from corpusdb.edits.places import is_partial, selected, stored_ids
+from corpusdb.edits.tables import column, reading, tidy
+from corpusdb.errors import CorpusError, UsageError, listing
+from corpusdb.feedback import notice
+from corpusdb.options import FilePath
+from corpusdb.results.scope import Scope
+from corpusdb.store.database import Database
+from corpusdb.store.edits import anchors, corrections
+from corpusdb.store.session import Session
+from corpusdb.text.spelling import lower_case, plain_spelling
+
+_SHOWN = ["form", "lemma", "occurrences"]
+_EVERY_FORM = "*"
+
+
+def correct(
+    database: Database,
+    scope: Scope | None,
+    form: str | None,
+    lemma: str | None,
+    file: FilePath | None,
+    undo: bool,
+) -> pl.DataFrame:
+    """Add or remove corrections, and return them. Without a scope, they are of the whole corpus."""
+    if file and form is not None:
+        raise UsageError("Give either a form and its lemma, or --file.")
+    form, lemma = _spelled(form or ""), lower_case(_spelled(lemma or ""))
+    if undo and not (file or form or scope):
+        raise UsageError("Name the form, or undo every correction with: correct --undo '*'")
+    if not (file or undo or (form and lemma)):
+        raise UsageError("Give a form and its lemma, as in: correct shew show")
+    pairs = _read(file) if file else {form or _EVERY_FORM: lemma}
+
+    with (scope.database if scope else database).write() as session:
+        before = session.frame("edits/correction_counts")
+        documents = (
+            stored_ids(scope) if scope else [r[0] for r in session.rows("store/document_paths")]
+        )
+        if undo:
+            return _undo(session, scope, documents, before, pairs)
+        return _add(session, scope, documents, before, pairs)
+
+
+def _add(
+    session: Session,
+    scope: Scope | None,
+    documents: list[int],
+    before: pl.DataFrame,
+    pairs: dict[str, str],
+) -> pl.DataFrame:
+    replaced = _withdraw(session, scope, before.filter(pl.col("form").is_in(list(pairs))))
+    if others := [f"{f} → {old}" for f, old in replaced["form", "lemma"].rows() if old != pairs[f]]:
+        notice(f"This replaces your earlier {listing(others)}.")
+    # Forms with a capital come later, and so are exceptions to those that cover every case.
+    forms = sorted(pairs, key=lambda form: form != lower_case(form))
+    new = pl.DataFrame(
+        {
+            "id": pl.Series(session.new_ids(len(forms)), dtype=pl.Int32),
+            "form": forms,
+            "lemma": [pairs[form] for form in forms],
+        }
+    )
+    reach = "corpus" if not scope else "occurrences" if is_partial(scope) else "documents"
+    session.append("corrections", new.with_columns(scope=pl.lit(reach)))
+    if scope and is_partial(scope):
+        covered = corrections.covers(session, new.select("form", correction_id="id"))
+        found = session.frame("edits/covered_occurrences", covered=covered, documents=documents)
+        anchors.add(session, selected(scope, found))
+    elif scope:
+        session.rows("edits/add_corrected_documents", added=new, documents=documents)
+    session.rows("edits/delete_empty_corrections")
+    corrections.update(session, documents, forms)
+
+    counts = session.frame("edits/correction_counts")["id", "occurrences"]
+    rows = new.join(counts, on="id", how="left", maintain_order="left").fill_null(0)
+    if idle := [f"“{form}”" for form in rows.filter(occurrences=0)["form"]]:
+        later = "" if scope else " The correction is kept, for documents that you ingest later."
+        notice(
+            f"No word in the {'selection' if scope else 'corpus'} matches {listing(idle)}.{later}"
+        )
+    if not (scope and is_partial(scope)):
+        _notice_inflections(session, documents, new)
+    return rows[_SHOWN]
+
+
+def _notice_inflections(session: Session, documents: list[int], new: pl.DataFrame) -> None:
+    """Name the forms that are still filed under a corrected one, as `shewed` is under `shew`."""
+    if rows := session.rows("edits/inflections", added=new, documents=documents):
+        forms = listing(f"{form} (lemma {lemma})" for form, lemma in rows)
+        notice(f"Other forms keep their lemmas, and may need correcting too: {forms}.")
+
+
+def _undo(
+    session: Session,
+    scope: Scope | None,
+    documents: list[int],
+    before: pl.DataFrame,
+    pairs: dict[str, str],
+) -> pl.DataFrame:
+    """Remove the corrections of these forms; if a lemma is given, only those to that lemma."""
+    is_named = [
+        pairs.get(form, pairs.get(_EVERY_FORM)) in ("", lemma)
+        for form, lemma in before["form", "lemma"].rows()
+    ]
+    named = before.filter(pl.Series(is_named, dtype=pl.Boolean))
+    undone = _withdraw(session, scope, named)
+    if undone.is_empty():
+        known = listing(f"{form} → {lemma}" for form, lemma in before["form", "lemma"].rows())
+        notice(
+            "That correction holds for more than this selection, so nothing was undone. Undo it "
+            "as you made it, or correct the form here once more."
+            if named.height
+            else f"No such correction is stored, so nothing was undone. Stored: {known or 'none'}."
+        )
+        return undone[_SHOWN]
+    session.rows("edits/delete_empty_corrections")
+    corrections.update(session, documents, undone["form"].to_list())
+    left = session.frame("edits/correction_counts").select("id", left="occurrences")
+    rows = undone.join(left, on="id", how="left", maintain_order="left").fill_null(0)
+    return rows.with_columns(pl.col("occurrences") - pl.col("left"))[_SHOWN]
+
+
+def _withdraw(session: Session, scope: Scope | None, stored: pl.DataFrame) -> pl.DataFrame:
+    """Delete what these corrections have within the scope. Return those that had anything."""
+    places = session.frame("edits/correction_places", chosen=stored)
+    if scope:
+        places = selected(scope, places)
+        if is_partial(scope):  # What holds for a whole document is more than a passage.
+            places = places.filter(pl.col("first_position").is_not_null())
+        stored = stored.filter(pl.col("id").is_in(places["correction_id"].implode()))
+    else:
+        session.rows("edits/delete_corrections", chosen=stored)
+    session.rows("edits/delete_corrected_documents", places=places)
+    session.rows("edits/delete_correction_anchors", places=places)
+    return stored
+
+
+def _spelled(word: str) -> str:
+    return plain_spelling(tidy(word))
+
+
+def _read(file: FilePath) -> dict[str, str]:
+    """The lemma of each form in a table. Rows without a lemma are passed over."""
+    pairs: dict[str, str] = {}
+    with reading(file, ("form", "lemma").__contains__) as grid:
+        forms, lemmas = column(grid, "form"), column(grid, "lemma")
+        for number, form, typed in zip(grid.row_numbers, forms, lemmas, strict=True):
+            if not (lemma := lower_case(_spelled(typed))):
+                continue
+            if not form:
+                raise CorpusError(f"row {number} has a lemma but no form")
+            if (first := pairs.setdefault(_spelled(form), lemma)) != lemma:
+                raise CorpusError(
+                    f"row {number} gives {form} the lemma {lemma}, and an earlier row {first}. Keep one"
+                )
+        if not pairs:
+            raise CorpusError("no row has a lemma")
+    return pairs
