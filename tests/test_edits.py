@@ -101,6 +101,23 @@ def test_case_selections_and_replacement(corpus):
     ]
 
 
+def test_one_passage_is_corrected_and_keeps_that_when_it_shifts(corpus, write):
+    corpus.correct("saw", "see")
+    corpus.annotate("old saw", "tool")
+    corpus.annotate("his old", "tool")
+    tool = {"where": "label = 'tool'"}
+    assert corpus.annotate("his|the", "inner", **tool)["text"].to_list() == ["his"]
+    assert corpus.annotate("inner", position=["6-8", "8-9"], **tool).height == 1
+    assert corpus.correct("saw", "saw", **tool).rows() == [("saw", "saw", 1)]
+    with pytest.raises(CorpusError, match="corpusdb annotate"):
+        corpus.metadata(set="a=b", **tool)
+    write("t/mill.txt", f"We saw it. {MILL}")
+    assert "1 corrected word in mill" in said_by(corpus.ingest, "t")
+    assert lemmas(corpus, "saw") == ["see", "saw", "see"]
+    assert corpus.correct("saw", undo=True, **tool).rows() == [("saw", "saw", 1)]
+    assert lemmas(corpus, "saw") == ["see"] * 3
+
+
 def test_later_documents_are_corrected_by_their_own_rules_of_case(corpus, write):
     corpus.correct(file=write("c.csv", "Form;Lemma;note\nılık;sıcak;\nIlık;ad;a name\nowl;;\n"))
     corpus.ingest(write("tr.txt", "ILIK su, Ilık su."), language="tr", lemmatizer="none")
@@ -147,8 +164,9 @@ def test_hits_and_lines_are_labelled_once(corpus, cli):
     corpus.annotate("owl", "bird", doc="mill")
     corpus.annotate("saw", "tool", doc="mill", position=8)
     corpus.annotate("opening", doc="mill", position="1-2")
-    cli("search", "the wheel , said|the fox|the wood", "--output", "lines.csv")
-    lines = pl.read_csv("lines.csv").with_columns(label=pl.Series([None, "speech", "beast"]))
+    lines = corpus.search("the wheel , said|the fox|the wood").with_columns(
+        label=pl.Series([None, "speech", "beast"])
+    )
     lines.write_csv("lines.csv")
     assert cli("annotate", "--file", "lines.csv").returncode == 0
     assert labelled(corpus) == [

@@ -6,12 +6,13 @@ from collections.abc import Iterable
 import polars as pl
 
 from corpusdb.edits.lines import SCHEMA, read_lines
-from corpusdb.edits.places import hit_positions, selected
+from corpusdb.edits.places import selected
 from corpusdb.edits.tables import tidy
 from corpusdb.errors import CorpusError, UsageError, counted, listing
 from corpusdb.feedback import notice
 from corpusdb.options import FilePath
 from corpusdb.results.scope import Scope
+from corpusdb.search.concordance import hit_positions
 from corpusdb.store.edits import anchors
 from corpusdb.store.edits.anchors import IN_PLACE, PLACE
 from corpusdb.store.session import Session
@@ -108,19 +109,19 @@ def _places(
     scope: Scope, query: str | None, ranges: list[tuple[int, int]], undo: bool
 ) -> pl.DataFrame:
     """The hits of the query, or those that begin in the ranges, or the ranges themselves."""
-    if ranges and len(documents := set(scope.ids)) > 1:
+    if ranges and len(documents := set(scope.sources)) > 1:
         raise UsageError(
             f"--position needs one document, but {counted(len(documents), 'document')} are "
             "selected. Add --doc NAME."
         )
     if query is not None:
-        hits = hit_positions(scope, query)
+        hits = hit_positions(scope, query).cast(pl.Int32)
         begins = (pl.col("first_position").is_between(*each) for each in ranges)
         return hits.filter(pl.any_horizontal(begins)) if ranges else hits
-    rows = [(scope.ids[0], *each) for each in ranges]
+    rows = [(scope.sources[0], *each) for each in ranges]
     places = pl.DataFrame(rows, dict.fromkeys(PLACE, pl.Int32), orient="row")
     with scope.database.read() as session:
-        [(name, words)] = session.rows("edits/document_size", document=scope.ids[0])
+        [(name, words)] = session.rows("edits/document_size", document=scope.sources[0])
     if (last := max(last for _, last in ranges)) > words and not undo:
         raise CorpusError(f"There is no position {last}: {name} has {counted(words, 'word')}.")
     return selected(scope, places)

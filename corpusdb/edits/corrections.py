@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from corpusdb.edits.places import is_partial, selected, stored_ids
+from corpusdb.edits.places import selected
 from corpusdb.edits.tables import column, reading, tidy
 from corpusdb.errors import CorpusError, UsageError, listing
 from corpusdb.feedback import notice
@@ -38,7 +38,9 @@ def correct(
     with (scope.database if scope else database).write() as session:
         before = session.frame("edits/correction_counts")
         documents = (
-            stored_ids(scope) if scope else [r[0] for r in session.rows("store/document_paths")]
+            sorted(set(scope.sources))
+            if scope
+            else [r[0] for r in session.rows("store/document_paths")]
         )
         if undo:
             return _undo(session, scope, documents, before, pairs)
@@ -64,9 +66,9 @@ def _add(
             "lemma": [pairs[form] for form in forms],
         }
     )
-    reach = "corpus" if not scope else "occurrences" if is_partial(scope) else "documents"
+    reach = "corpus" if not scope else "occurrences" if scope.excerpts else "documents"
     session.append("corrections", new.with_columns(scope=pl.lit(reach)))
-    if scope and is_partial(scope):
+    if scope and scope.excerpts:
         covered = corrections.covers(session, new.select("form", correction_id="id"))
         found = session.frame("edits/covered_occurrences", covered=covered, documents=documents)
         anchors.add(session, selected(scope, found))
@@ -82,7 +84,7 @@ def _add(
         notice(
             f"No word in the {'selection' if scope else 'corpus'} matches {listing(idle)}.{later}"
         )
-    if not (scope and is_partial(scope)):
+    if reach != "occurrences":
         _notice_inflections(session, documents, new)
     return rows[_SHOWN]
 
@@ -129,8 +131,6 @@ def _withdraw(session: Session, scope: Scope | None, stored: pl.DataFrame) -> pl
     places = session.frame("edits/correction_places", chosen=stored)
     if scope:
         places = selected(scope, places)
-        if is_partial(scope):  # What holds for a whole document is more than a passage.
-            places = places.filter(pl.col("first_position").is_not_null())
         stored = stored.filter(pl.col("id").is_in(places["correction_id"].implode()))
     else:
         session.rows("edits/delete_corrections", chosen=stored)

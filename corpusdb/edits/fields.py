@@ -5,13 +5,13 @@ from collections.abc import Mapping
 import polars as pl
 
 from corpusdb.edits.field_tables import BUILT_IN, EDITS, read_fields
-from corpusdb.edits.places import is_partial
 from corpusdb.edits.tables import tidy
 from corpusdb.errors import UsageError
 from corpusdb.feedback import notice
 from corpusdb.metadata import BadValue, clean_column, field_name
 from corpusdb.options import FilePath, Strings, as_list
 from corpusdb.results.scope import Scope
+from corpusdb.results.span_fields import is_span_field
 from corpusdb.store import fields, schema
 from corpusdb.store.edits import field_edits
 from corpusdb.store.session import Session
@@ -25,7 +25,7 @@ def edit_fields(
     undo: bool,
 ) -> pl.DataFrame:
     """Store or remove edits. Return each changed document, with the fields as they are now."""
-    if is_partial(scope):
+    if scope.excerpts:
         raise UsageError(
             "Fields belong to whole documents, but --where selects passages. "
             "Label those with `corpusdb annotate`."
@@ -46,6 +46,11 @@ def edit_fields(
         raise UsageError("Name the table or --set FIELD, or undo every edit with: --undo --doc '*'")
     else:
         raise UsageError("Give a table, or a field to set, as in: metadata --set period=early")
+    for name in () if undo else edits["field"].unique().sort():
+        if is_span_field(scope.database, name):
+            notice(
+                f"A document's own {name} stands for all its words, and hides that of its spans."
+            )
 
     with scope.database.write() as session:
         deleted = session.rows("edits/delete_field_edits", edits=edits)

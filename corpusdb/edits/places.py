@@ -1,36 +1,35 @@
-"""Which words a selection and a query stand for."""
+"""Tells which passages lie in a selection."""
 
 import numpy as np
 import polars as pl
 
+from corpusdb.arrays import Ints, running_totals
 from corpusdb.results.scope import Scope
-from corpusdb.search.hints import explain_no_hits
-from corpusdb.search.matcher import Matcher
 
 
 def selected(scope: Scope, places: pl.DataFrame) -> pl.DataFrame:
-    """The passages that lie in the selection."""
-    return places.filter(pl.col("document_id").is_in(scope.ids))
+    """The rows whose words, `first_position` to `last_position` of `document_id`, are all selected.
+
+    A row without positions stands for its whole document, which no selection of spans holds.
+    """
+    places = places.filter(pl.col("document_id").is_in(scope.sources))
+    if not scope.excerpts:
+        return places
+    places = places.drop_nulls("first_position")
+    begin, end = _bounds(scope.ranges.places.sort("document_id", "first_position"))
+    totals = running_totals(end - begin)
+
+    def words_before(keys: Ints) -> Ints:
+        whole = end.searchsorted(keys, "right")
+        begun: Ints = (keys - np.append(begin, 2**62)[whole]).clip(0)
+        return totals[whole] + begun
+
+    first, stop = _bounds(places)
+    return places.filter(words_before(stop) - words_before(first) == stop - first)
 
 
-def hit_positions(scope: Scope, query: str) -> pl.DataFrame:
-    """`document_id`, `first_position` and `last_position` of each hit."""
-    matcher, ids = Matcher(scope, query), np.array(scope.ids)
-    found = [np.empty((3, 0), np.int32)]
-    for hits in matcher.each(lambda hits: hits.own):
-        segment, at = hits.segment, hits.at
-        first = at - segment.edges[segment.document_at(at)] + segment.first_position
-        last = first + np.maximum(hits.end - 1 - at, 0)
-        found.append(np.array([ids[matcher.ranks(hits)], first, last], np.int32))
-    if len(found) == 1:
-        explain_no_hits(scope, matcher.meanings)
-    names = ["document_id", "first_position", "last_position"]
-    return pl.DataFrame(dict(zip(names, np.hstack(found), strict=True)))
-
-
-def is_partial(scope: Scope) -> bool:
-    return False
-
-
-def stored_ids(scope: Scope) -> list[int]:
-    return scope.ids
+def _bounds(places: pl.DataFrame) -> tuple[Ints, Ints]:
+    """Each passage's first word, and the word after its last, as numbers in the order of the texts."""
+    document: Ints = places["document_id"].to_numpy().astype(np.int64) << 32
+    first, last = (places[name].to_numpy() for name in ("first_position", "last_position"))
+    return document | first, (document | last) + 1

@@ -94,7 +94,7 @@ def _near(first: list[Pattern], second: list[Pattern], distance: int) -> list[Pa
 
 def _with_corrections(scope: Scope) -> list[tuple[Analyzer, Flags]]:
     """The analyzers, each divided by the corrections that hold in its documents."""
-    groups = in_force(scope.database, scope.ids).items()
+    groups = in_force(scope.database, scope.sources).items()
     return [
         (replace(analyzer, corrections=corrections), both)
         for analyzer, documents in _analyzers(scope).items()

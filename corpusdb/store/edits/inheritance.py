@@ -87,7 +87,7 @@ def _report(news: pl.DataFrame, names: dict[int, str]) -> None:
     if lost:
         notice(
             f"No longer applied, since their text has changed or is ambiguous: {listed(lost)}. "
-            "See: corpusdb sql \"FROM annotations WHERE status IN ('changed', 'ambiguous')\""
+            "The view `annotations` gives each annotation's status and old words."
         )
 
 
