@@ -6,6 +6,7 @@ from corpusdb.errors import CorpusError
 from corpusdb.readers.decoding import decode
 from corpusdb.readers.document import Document
 from corpusdb.readers.tokens import Token, add_sentence, complete
+from corpusdb.readers.turns import Turns
 
 _NEEDED = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "MISC")
 
@@ -16,17 +17,26 @@ def read(data: bytes) -> list[Document]:
     text, paragraph, covered = "", 0, 0
     lines = unicodedata.normalize("NFC", decode(data)).split("\n")
     declared: list[str] = []
+    turns = Turns()
+    speaker: dict[str, str] = {}  # What the comments say of this sentence's, and of the last one's.
+    speaking: dict[str, str] = {}
     has_paragraphs = any(line.startswith("# newpar") for line in lines)
     for number, line in enumerate([*lines, ""], 1):
         is_comment = line.startswith("#")
         if tokens and (is_comment or not line.strip()):
+            if speaker != speaking:
+                paragraph += 1
+                turns.change(documents[-1], paragraph, speaker)
             add_sentence(documents[-1], paragraph, tokens, text)
-            tokens, text, covered = [], "", 0
+            tokens, text, covered, speaking, speaker = [], "", 0, speaker, {}
             paragraph += not has_paragraphs
         if is_comment:
             key, _, value = (each.strip() for each in line[1:].partition("="))
             if key in ("newdoc", "newdoc id"):
                 documents.append(Document([], {"id": value}))
+                speaking = {}
+            elif key.startswith(("speaker_", "speaker::")) or key in ("speaker", "who"):
+                speaker[key.replace("::", "_")] = value
             elif key in ("newpar", "newpar id"):
                 paragraph += 1
             elif key == "global.columns":
@@ -55,6 +65,7 @@ def read(data: bytes) -> list[Document]:
                     "and tag, separated by tabs"
                 )
             covered = _add(cells, tokens, covered)
+    turns.finish()
     return complete(documents)
 
 

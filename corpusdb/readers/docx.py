@@ -10,7 +10,7 @@ from corpusdb.readers.document import Document
 from corpusdb.readers.markup import Element, parse_xml, tag, text_of
 from corpusdb.readers.packages import member, open_zip
 from corpusdb.readers.structure import finish
-from corpusdb.readers.styles import paragraph_role
+from corpusdb.readers.styles import paragraph_role, style_level
 from corpusdb.readers.walker import Role, Treatment, by_name, leave_out, walk
 
 _ROLES = by_name(
@@ -45,9 +45,10 @@ def read(data: bytes) -> Document:
     main = dict(_related(archive, "")).get("officeDocument", "word/document.xml")
     usual = [(kind, f"word/{kind}.xml") for kind in ("styles", "footnotes", "endnotes")]
     related = list(dict.fromkeys([*usual, *_related(archive, main)]))
-    roles = partial(_role, styles=_styles(_part(archive, dict(related)["styles"])))
+    styles = _styles(_part(archive, dict(related)["styles"]))
+    roles, levels = partial(_role, styles=styles), partial(_level, styles=styles)
     document = Document([])
-    walk(_prepared(parse_xml(member(archive, main))), roles, document)
+    walk(_prepared(parse_xml(member(archive, main))), roles, document, levels=levels)
     for kind, name in related:
         if kind in _OTHER_PARTS:
             leave_out(_prepared(_part(archive, name)), roles, document, _OTHER_PARTS[kind])
@@ -166,12 +167,22 @@ def _role(element: Element, styles: _Styles) -> Treatment:
 
 
 def _paragraph_role(paragraph: Element, styles: _Styles) -> Treatment:
+    names, level = _outline(paragraph, styles)
+    return paragraph_role(names, level != "9" if level else None)
+
+
+def _level(heading: Element, styles: _Styles) -> int:
+    names, level = _outline(heading, styles)
+    return int(level) + 1 if re.fullmatch("[0-8]", level) else style_level(names)
+
+
+def _outline(paragraph: Element, styles: _Styles) -> tuple[list[str], str]:
+    """The names of a paragraph's styles, and its outline level from 0, if it has one."""
     id_ = _attribute(_child(paragraph, "pPr", "pStyle"))
     chain = styles.get(id_, [])
     # A style's id is in the language of the writer's Word, and its name in English.
     names = [_attribute(_child(style, "name")) for style in chain] or [id_]
-    level = _attribute(_inherited([paragraph, *chain], "pPr", "outlineLvl"))
-    return paragraph_role(names, level != "9" if level else None)
+    return names, _attribute(_inherited([paragraph, *chain], "pPr", "outlineLvl"))
 
 
 def _run_role(run: Element, styles: _Styles) -> Treatment:

@@ -10,6 +10,7 @@ from corpusdb.errors import CorpusError
 from corpusdb.metadata import year_in
 from corpusdb.readers import walker
 from corpusdb.readers.document import Document
+from corpusdb.readers.html_structure import STANZAS, heading_level, marked_elements
 from corpusdb.readers.markup import Element, decode_markup, parse_xml_text, text_of
 from corpusdb.readers.structure import LICENCE, NOTES, finish
 from corpusdb.readers.walker import LeftOut, Role, Treatment, by_name, leave_out, walk
@@ -58,7 +59,7 @@ _CLASSES = by_name(
     {
         _PAGE_NUMBERS: "pagenum pageno pagenumber page-number linenum lnum",
         walker.NOTE_MARKS: "fnanchor noteref footnote-ref footnote-reference",
-        Role.GROUP: "stanza linegroup",
+        Role.GROUP: " ".join(STANZAS),
         LeftOut(NOTES): "transnote tnote",
     }
 )
@@ -117,7 +118,7 @@ def add_text(root: Element, document: Document, left_out_as: str = "") -> None:
     if left_out_as:
         leave_out(root, roles, document, left_out_as)
     else:
-        walk(root, roles, document)
+        walk(root, roles, document, marked=marked_elements(root), levels=heading_level)
 
 
 def _role(element: Element, is_play: bool) -> Treatment:

@@ -11,6 +11,7 @@ from corpusdb.readers.document import Document
 from corpusdb.readers.headings import LABEL, is_heading
 from corpusdb.readers.hyphens import BROKEN, mend
 from corpusdb.readers.paragraphs import is_open, joined
+from corpusdb.readers.plays import play_in
 from corpusdb.readers.settings import settings
 
 _PAGE_NUMBER = re.compile(
@@ -113,15 +114,21 @@ def to_paragraphs(pages: list[list[Line]]) -> list[str]:
         return []
     usual = _Measures(_pitch(pages), median(x.width for x in full), median(x.height for x in full))
     groups: list[list[str]] = []
-    previous = None
+    play = play_in("\n".join(line.text for page in pages for line in page))
+    breaks = set(play.breaks() if play else ())
+    previous, at = None, 0
     for page in pages:
         for line in page:
-            if previous is None or _starts_paragraph(previous, line, line is page[0], usual):
+            if (
+                previous is None
+                or at in breaks
+                or _starts_paragraph(previous, line, line is page[0], usual)
+            ):
                 groups.append([])
             elif re.search(r"[^\W\d][-\xad]$", groups[-1][-1][-2:]):
                 groups[-1][-1] = groups[-1][-1][:-1] + BROKEN
             groups[-1].append(line.text)
-            previous = line
+            previous, at = line, at + len(line.text) + 1
     return mend([joined(group) for group in groups], typeset=True)
 
 

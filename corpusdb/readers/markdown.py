@@ -13,6 +13,7 @@ from corpusdb.readers import front_matter, html
 from corpusdb.readers.decoding import decode
 from corpusdb.readers.document import Document
 from corpusdb.readers.markup import text_of
+from corpusdb.readers.plays import spaced
 from corpusdb.readers.structure import finish
 
 MAX_DEPTH = 100  # Of lists. The parser counts two levels for each, and one for a quotation.
@@ -36,7 +37,10 @@ def read(data: bytes) -> Document:
     for name, value in metadata.items():
         if value := " ".join(value.split()):
             document.metadata[name] = value
-    page = html.parse(_to_html(_without_false_tags(_without_false_links(_NOTE_MARK.sub("", text)))))
+    text = spaced(
+        _NOTE_MARK.sub("", text)
+    )  # Or turns on neighbouring lines would be one paragraph.
+    page = html.parse(_to_html(_without_false_tags(_without_false_links(text))))
     html.add_text(page, document)
     if len(titles := page.findall(".//h1")) == 1:
         document.describe(title=text_of(titles[0]))

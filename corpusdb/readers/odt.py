@@ -11,7 +11,7 @@ from corpusdb.readers.document import Document
 from corpusdb.readers.markup import Element, parse_xml, tag, text_of
 from corpusdb.readers.packages import member, open_zip
 from corpusdb.readers.structure import finish
-from corpusdb.readers.styles import paragraph_role
+from corpusdb.readers.styles import paragraph_role, style_level
 from corpusdb.readers.walker import LeftOut, Role, Treatment, by_name, leave_out, walk
 
 _DRAW, _STYLE, _TEXT = (
@@ -57,7 +57,7 @@ def read(data: bytes) -> Document:
     roles = partial(_role, styles=styles)
     document = Document([])
     for body in content.iterfind("{*}body"):
-        walk(body, roles, document)
+        walk(body, roles, document, levels=partial(_level, styles=styles))
     for page in common.iter(f"{_STYLE}master-page"):
         leave_out(page, roles, document, walker.RUNNING_HEADS.reason)
     if "meta.xml" in parts:
@@ -83,7 +83,7 @@ def _role(element: Element, styles: _Styles) -> Treatment:
     chain = _chain(element, "text" if name == "span" else "paragraph", styles)
     role: Treatment = Role.HEADING if name == "h" else Role.INLINE
     if name == "p":
-        names = [style.get(f"{_STYLE}name", "").replace("_20_", " ") for style in chain]
+        names = _names(chain)
         # An automatic style, such as P1, only adds direct formatting to its parent.
         automatic = bool(chain) and not list(chain[0].iterancestors("{*}styles"))
         role = paragraph_role(names[1:] if automatic and len(names) > 1 else names)
@@ -91,6 +91,17 @@ def _role(element: Element, styles: _Styles) -> Treatment:
         return walker.HIDDEN if name == "span" else LeftOut(walker.HIDDEN.reason)
     raised = _property(chain, f"{_STYLE}text-position").startswith("super")
     return Role.APART if name == "span" and raised and text_of(element).isdigit() else role
+
+
+def _level(heading: Element, styles: _Styles) -> int:
+    level = heading.get(f"{_TEXT}outline-level", "")
+    if level.isdecimal() and len(level) < 3:
+        return int(level)
+    return style_level(_names(_chain(heading, "paragraph", styles)))
+
+
+def _names(chain: list[Element]) -> list[str]:
+    return [style.get(f"{_STYLE}name", "").replace("_20_", " ") for style in chain]
 
 
 def _chain(element: Element, family: str, styles: _Styles) -> list[Element]:

@@ -26,8 +26,8 @@ class Outline:
     def open(self, element: Element, mark: Mark) -> None:
         self._open.append((self.innermost, self.kind, self.in_verse, mark))
         self.innermost, self.kind = element, mark.kind
-        if mark.kind == marks.VERSE:
-            self.in_verse = True
+        if mark.kind in (marks.VERSE, marks.HEADING):
+            self.in_verse = mark.kind == marks.VERSE
         elif mark.kind == marks.SPEECH:
             self._speeches.append(mark)
             self.add(mark)

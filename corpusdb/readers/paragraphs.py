@@ -5,6 +5,7 @@ import re
 from corpusdb.readers.headings import is_heading
 
 _BLANK_LINES = re.compile(r"\n\s*\n")
+_TABULAR = re.compile(r"[0-9]+|[{}|•]|\n[-—*]|\w {3}")
 _WIDEST_WRAP = 140
 _CLOSERS = "\"'”’»)]_* \t"
 _ENDS = tuple(".!?…。！？")
@@ -75,6 +76,18 @@ def _is_verse(lines: list[str]) -> bool:
         return False
     lower = sum(line[:1].islower() for line in lines)
     return 10 * lower < len(lines) and 2 * sum(map(is_open, lines)) >= len(lines)
+
+
+def is_stanza(paragraph: str) -> bool:
+    """Whether a paragraph's lines are verse, rather than a list, a table or an address."""
+    lines = paragraph.split("\n")
+    words = paragraph.count(" ") + len(lines)
+    if not 3 * len(lines) <= words <= 16 * len(lines) or paragraph.isupper():
+        return False
+    if len(lines) < 6 and min(map(len, lines[:-1])) > 60:  # Wrapped before capitals, by chance.
+        return False
+    opening = paragraph[:600]
+    return 2 * len(_TABULAR.findall(opening)) <= opening.count("\n") and _is_verse(lines)
 
 
 def joined(lines: list[str]) -> str:

@@ -6,6 +6,7 @@ from corpusdb.readers.decoding import decode
 from corpusdb.readers.document import Document
 from corpusdb.readers.headings import find_headings
 from corpusdb.readers.paragraphs import paragraphs
+from corpusdb.readers.plays import play_in
 from corpusdb.readers.settings import SECTION, settings
 
 
@@ -20,7 +21,9 @@ def read(data: bytes, first_line: int | None = None, last_line: int | None = Non
         text = structure.without(
             gutenberg.PICTURE, _book(text, document), "picture notes", document
         )
-    found = _paragraphs(hyphens.mark(text.replace("_", "") if wrapped else text), document)
+    text = text.replace("_", "") if wrapped else text
+    play = play_in(text)
+    found = _paragraphs(hyphens.mark(play.spaced() if play else text), document)
     if wrapped:
         document.paragraphs = list(map(hyphens.keep, found))
     else:
@@ -31,7 +34,11 @@ def read(data: bytes, first_line: int | None = None, last_line: int | None = Non
         structure.trim(document)
     elif cuts:
         structure.drop_bracketed_notes(document)
-    document.headings = find_headings(document.paragraphs)
+    if play:
+        play.mark(document)
+    else:
+        document.headings = find_headings(document.paragraphs)
+    structure.mark_verse(document)
     return document
 
 

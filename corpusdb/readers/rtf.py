@@ -18,7 +18,7 @@ from corpusdb.readers.document import Document
 from corpusdb.readers.markup import Element, text_of
 from corpusdb.readers.settings import settings
 from corpusdb.readers.structure import finish
-from corpusdb.readers.styles import paragraph_role
+from corpusdb.readers.styles import paragraph_role, style_level
 from corpusdb.readers.walker import Role, Treatment, by_name, walk
 
 _MARK, _LINE = "\ufdd0", "\ufdd1"  # Unicode keeps these characters for a program's own use.
@@ -33,10 +33,13 @@ _DESTINATIONS = by_name(
     }
 )
 _FORMATS = by_name({walker.HIDDEN: "v", walker.DELETIONS: "deleted"})
-_PARAGRAPHS = by_name(
-    {Role.BLOCK: "p", Role.HEADING: "heading", walker.CONTENTS: "toc", walker.INDEX: "index"}
-)
-_PARAGRAPH_NAMES = {role: name for name, role in _PARAGRAPHS.items()}
+_PARAGRAPH_NAMES: dict[Treatment, str] = {
+    Role.BLOCK: "p",
+    walker.CONTENTS: "toc",
+    walker.INDEX: "index",
+}
+_LEVELS = {f"h{level}": level for level in range(1, 10)}
+_PARAGRAPHS = by_name(_PARAGRAPH_NAMES | {Role.HEADING: " ".join(_LEVELS)})
 _ROLES = _DESTINATIONS | _FORMATS | _PARAGRAPHS | by_name({Role.LINE: "br", walker.RUBY: "rt"})
 # What striprtf is given for a control word that it would misread.
 _REPLACEMENTS = {
@@ -73,7 +76,7 @@ def read(data: bytes) -> Document:
     document = Document([])
     root = _tree(_to_text("".join(_marked(data.decode("latin-1"), document))))
     _read_ruby(root)
-    walk(root, _role, document)
+    walk(root, _role, document, levels=lambda heading: _LEVELS[heading.tag])
     document.describe(title=text_of(root.find(".//title")), author=text_of(root.find(".//author")))
     return finish(document)
 
@@ -96,7 +99,7 @@ def _read_ruby(root: Element) -> None:
 def _marked(source: str, document: Document) -> Iterator[str]:
     """The source in pieces, without binary data, and with a mark at each change of state."""
     styles = {
-        a or b: _PARAGRAPH_NAMES[paragraph_role([(first or second).strip()])]
+        a or b: _paragraph_name((first or second).strip())
         for a, first, b, second in _STYLE.findall(source)
     }
     # Of the two spellings in a \upr group, the second is in Unicode.
@@ -129,6 +132,11 @@ def _marked(source: str, document: Document) -> Iterator[str]:
     yield source[at:]
 
 
+def _paragraph_name(style: str) -> str:
+    """The element for the paragraphs of a style."""
+    return _PARAGRAPH_NAMES.get(paragraph_role([style])) or f"h{style_level([style])}"
+
+
 def _formatted(state: _State, word: str, number: str | None, styles: dict[str, str]) -> _State:
     if word == "plain" or (word == state.format and number == "0"):
         return state._replace(format="")
@@ -139,7 +147,8 @@ def _formatted(state: _State, word: str, number: str | None, styles: dict[str, s
     if word in ("pard", "s") and not state.destination:
         return state._replace(paragraph=styles.get(number or "", "p"))
     if word == "outlinelevel" and number != "9" and state == _State():
-        return state._replace(paragraph="heading")
+        name = f"h{int(number or 0) + 1}"
+        return state._replace(paragraph=name if name in _LEVELS else "h1")
     return state
 
 

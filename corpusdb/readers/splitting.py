@@ -44,7 +44,7 @@ def split(documents: list[Document], pattern: str, tables: Sequence[PartTable]) 
         if pattern == SECTION:
             document.starts = {at: {"title": title} for at, title in document.headings.items()}
         elif document.starts is None:
-            _mark(document, pattern)
+            find_starts(document, pattern)
     if not any(document.starts for document in documents):
         raise CorpusError(
             "it has no headings for --split section. Give a pattern, or --split none"
@@ -58,7 +58,7 @@ def split(documents: list[Document], pattern: str, tables: Sequence[PartTable]) 
     return parts
 
 
-def _mark(document: Document, pattern: str) -> None:
+def find_starts(document: Document, pattern: str) -> None:
     """Find the matches in a document that has paragraphs, and cut those in which a line matches."""
     match = matcher(pattern, document.size)
     matches = {}

@@ -7,7 +7,10 @@ from corpusdb.readers import gutenberg
 from corpusdb.readers.contents import CONTENTS, back_index, contents_lists
 from corpusdb.readers.document import Document
 from corpusdb.readers.headings import find_headings
+from corpusdb.readers.marks import VERSE, Mark
 from corpusdb.readers.notes import IN_BRACKETS, production_notes
+from corpusdb.readers.paragraphs import is_stanza
+from corpusdb.readers.plays import mark_speeches
 from corpusdb.readers.settings import settings
 
 LICENCE = "licence and credits"
@@ -15,13 +18,23 @@ NOTES = "production notes"
 
 
 def finish(document: Document) -> Document:
-    """Leave out what is not the work, and find headings. Readers call it on their paragraphs."""
+    """Leave out what is not the work, and find its structure. Readers call it on their paragraphs."""
     if not settings().keep_all:
         _unwrap(document)
         trim(document)
-    if not document.headings:
+    if not mark_speeches(document) and not document.headings:
         document.headings = find_headings(document.paragraphs)
+    mark_verse(document)
     return document
+
+
+def mark_verse(document: Document) -> None:
+    """Mark the paragraphs whose line breaks are those of verse, unless their markup has."""
+    for index, text in enumerate(document.paragraphs):
+        if "\n" in text and index not in document.headings and is_stanza(text):
+            own = document.marks.setdefault(index, [])
+            if all(mark.kind != VERSE for mark in own):
+                own.insert(0, Mark(VERSE))
 
 
 def trim(document: Document) -> None:

@@ -18,3 +18,9 @@ def paragraph_role(names: list[str], in_outline: bool | None = None) -> Treatmen
     if in_outline is None:
         in_outline = any(map(_HEADING.fullmatch, names))
     return Role.HEADING if in_outline else Role.BLOCK
+
+
+def style_level(names: list[str]) -> int:
+    """The level of a heading's style, from its name and its ancestors'. A title's is 1."""
+    levels = (re.fullmatch(r"heading ?([1-9])", name, re.I) for name in names)
+    return next((int(level[1]) for level in levels if level), 1)

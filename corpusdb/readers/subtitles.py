@@ -10,8 +10,11 @@ from pysubs2 import SSAFile
 from corpusdb.errors import CorpusError
 from corpusdb.readers.decoding import decode
 from corpusdb.readers.document import Document
+from corpusdb.readers.marks import SPEECH
 from corpusdb.readers.paragraphs import is_open
+from corpusdb.readers.plays import mark_speeches
 from corpusdb.readers.settings import settings
+from corpusdb.readers.speakers import Speaker, speech
 
 _TIME = r"(?:(\d{1,3}):)?(\d\d?):(\d\d?)(?:[.,:](\d{1,3}))?"
 _TIMING = re.compile(rf"\s*-?{_TIME}\s*(?:[-–—]{{1,2}} ?>|→)\s*-?{_TIME}")
@@ -26,6 +29,7 @@ _TAG = re.compile(
     re.I,
 )
 _LINE_BREAK = re.compile(r"<br ?/?>|\\[Nh]")
+_DASH = re.compile(r"(?m)^(?:[-–]|>>)")
 _PAUSE = 2000  # Milliseconds of silence after a sentence that end a paragraph.
 
 
@@ -39,6 +43,7 @@ def read(data: bytes) -> Document:
     is_rolling = bool(_KARAOKE.search(text))  # Automatic captions show each line again.
     found: list[list[str]] = []
     speaker, ended = "", 0
+    speakers: dict[int, str] = {}  # By the paragraph at which each takes over.
     for event, (_, lines) in zip(events, cues, strict=True):
         opens = not found or (event.start - ended >= _PAUSE and not is_open(found[-1][-1]))
         for voice, said in _speeches(lines, document):
@@ -51,11 +56,31 @@ def read(data: bytes) -> Document:
                 continue
             if opens or voice not in ("", speaker):
                 found.append([])
+            if voice not in ("", speaker):
+                speakers[len(found) - 1] = voice
             found[-1].append(said)
             speaker, opens = voice or speaker, False
         ended = event.end
-    document.paragraphs = list(map(" ".join, found))
+    document.paragraphs = list(map("\n".join, found))
+    for index, name in speakers.items():
+        document.mark(index, speech([Speaker(name)]))
+    if mark_speeches(document):
+        document.headings = {}
+        _mark_unnamed(document)
+    document.paragraphs = [text.replace("\n", " ") for text in document.paragraphs]
     return document
+
+
+def _mark_unnamed(document: Document) -> None:
+    """A line that opens with a dash, and no name, is someone else's."""
+    cuts = {
+        index: [dash.start() for dash in _DASH.finditer(text)]
+        for index, text in enumerate(document.paragraphs)
+    }
+    moved = document.cut(cuts)
+    for index in (moved[old, at] for old, offsets in cuts.items() for at in offsets):
+        if all(mark.kind != SPEECH for mark in document.marks.get(index, ())):
+            document.mark(index, speech([]))
 
 
 def _left_out(document: Document, reason: str, text: str) -> bool:

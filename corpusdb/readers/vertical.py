@@ -7,11 +7,13 @@ from html import unescape
 from corpusdb.readers.decoding import decode
 from corpusdb.readers.document import Document
 from corpusdb.readers.tokens import Token, add_sentence, complete
+from corpusdb.readers.turns import Turns
 
 _TAG = re.compile(r"<(/?)([A-Za-z_][\w.:-]*)(\s.*|/)?>$|<[?!].*")
 _ATTRIBUTE = re.compile(r"""\b([\w:.-]+)=(?:"([^"]*)"|'([^']*)')""")
 _DECLARATION = re.compile(r"#vrt positional-attributes:([^>]*)")
 _LEMPOS = re.compile(r"(.+)-([a-z])")  # Sketch Engine joins a lemma and its word class.
+_SPEECHES = ("speech", "speaker", "sp", "u", "utterance", "turn")
 _OPENING = frozenset("([„")
 _CLOSING = frozenset([*".,;:!?)]…”", "..."])
 
@@ -26,7 +28,7 @@ def read(data: bytes) -> list[Document]:
     form_at, lemma_at, pos_at, is_lempos = _columns(lines)
     documents = [Document([])]
     tokens: list[Token] = []
-    paragraph = 0
+    paragraph, turns = 0, Turns()
 
     def close() -> None:
         add_sentence(documents[-1], paragraph, tokens)
@@ -37,14 +39,17 @@ def read(data: bytes) -> list[Document]:
             name = tag[2]
             if name == "g" and tokens:
                 tokens[-1] = tokens[-1]._replace(space_after=False)
-            elif name in (unit, "p", "paragraph", "head", "speaker", "sp", "u", "s", "sentence"):
+            elif name in (unit, "p", "paragraph", "head", "s", "sentence", *_SPEECHES):
                 close()
                 paragraph += name not in ("s", "sentence")
+            if name in _SPEECHES and not line.endswith("/>"):
+                turns.follow(documents[-1], paragraph, name, None if tag[1] else _attributes(line))
             if name and not tag[1] and (name == unit or (not unit and line == root)):
                 if name == unit:
                     documents.append(Document([]))
-                for key, double, single in _ATTRIBUTE.findall(line):
-                    documents[-1].metadata.setdefault(key, unescape(double or single))
+                for key, value in _attributes(line).items():
+                    if name not in _SPEECHES or not key.startswith(("speaker", "who")):
+                        documents[-1].metadata[key] = value
             continue
         cells = (unescape(line) if "&" in line else line).split("\t")
         form = _cell(cells, form_at)
@@ -58,7 +63,15 @@ def read(data: bytes) -> list[Document]:
         word = form, lemma, tag_name or None
         tokens.append(Token(form, form not in _OPENING, [word]))
     close()
+    turns.finish()
     return complete(documents)
+
+
+def _attributes(line: str) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for key, double, single in _ATTRIBUTE.findall(line):
+        found.setdefault(key, unescape(double or single))
+    return found
 
 
 def _cell(cells: list[str], index: int | None) -> str:

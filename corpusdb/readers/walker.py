@@ -15,6 +15,7 @@ from corpusdb.readers.marks import Mark
 from corpusdb.readers.markup import Element
 from corpusdb.readers.outline import Outline
 from corpusdb.readers.paragraphs import paragraphs, unwrapped
+from corpusdb.readers.plays import DIRECTIONS, PREFIXES, spaced
 from corpusdb.readers.settings import settings
 
 
@@ -46,6 +47,7 @@ class LeftOut(NamedTuple):
 
 Treatment = Role | LeftOut
 Roles = Callable[[Element], Treatment]
+Levels = Callable[[Element], int]  # From 1 for the outermost.
 
 CAPTIONS = LeftOut("captions", Role.NOTE)
 COMMENTS = LeftOut("comments", Role.FLOAT)
@@ -58,13 +60,14 @@ NOTES = LeftOut("notes", Role.NOTE)
 NOTE_MARKS = LeftOut("note marks", Role.APART)
 RUBY = LeftOut("ruby", Role.FLOAT)
 RUNNING_HEADS = LeftOut("running heads", Role.NOTE)
-SPEAKERS = LeftOut("speakers", Role.LINE)
-STAGE_DIRECTIONS = LeftOut("stage directions", Role.APART)
+SPEAKERS = LeftOut(PREFIXES, Role.LINE)
+STAGE_DIRECTIONS = LeftOut(DIRECTIONS, Role.APART)
 VARIANTS = LeftOut("variants", Role.FLOAT)
 
 NOTE_MARK = re.compile(r"[\[({]?(?:\d{1,4}[a-z]?|[a-z]|[ivx]{1,5}|[*†‡§¶]{1,3})[\])}]?")
 
-_PARAGRAPHS = (Role.BLOCK, Role.GROUP, Role.PREFORMATTED, Role.HEADING, Role.TITLE)
+_HEADINGS = (Role.HEADING, Role.TITLE)
+_PARAGRAPHS = (Role.BLOCK, Role.GROUP, Role.PREFORMATTED, *_HEADINGS)
 _EDGES = (Role.PHRASE, Role.APART, Role.BREAK, Role.GLUE, Role.JOIN)  # A later one prevails.
 _HYPHENS = "-‐¬\xad⸗"
 # The hyphen of "pre- and post-war" joins nothing.
@@ -91,13 +94,14 @@ def walk(
     document: Document,
     tracked: Collection[str] = (),
     marked: Mapping[Element, Mark] | None = None,
+    levels: Levels | None = None,
 ) -> list[Span]:
     """Add the tree's text to the document. Returns the spans of elements with a tracked tag.
 
-    `marked` has the elements that are divisions, speeches or verse, and the levels of headings.
+    `marked` has the elements that are divisions, speeches or verse. `levels` gives a heading's.
     """
     first = len(document.paragraphs)
-    walker = _Walker(roles, document, settings().keep_all, tracked, marked)
+    walker = _Walker(roles, document, settings().keep_all, tracked, marked, levels)
     walker.walk(root)
     if walker.has_broken_words:
         texts = [*document.paragraphs[first:], *document.headings.values()]
@@ -181,6 +185,7 @@ class _Walker:
         keep_all: bool,
         tracked: Collection[str] = (),
         marked: Mapping[Element, Mark] | None = None,
+        levels: Levels | None = None,
     ) -> None:
         self.spans: list[Span] = []
         self.has_broken_words = False
@@ -193,7 +198,7 @@ class _Walker:
         self._titles: dict[int, str] = {}  # Of the enclosing divisions, by depth.
         self._floats: list[Element] = []  # Waiting for the paragraph's end.
         self._inside: dict[Element, Span | None] = {}  # The open tracked elements.
-        self._marked = marked or {}
+        self._marked, self._levels = marked or {}, levels
         self._outline = Outline(document)
 
     def walk(self, root: Element, root_role: Role | None = None) -> None:
@@ -254,6 +259,8 @@ class _Walker:
                 self._flush(Role.BLOCK)  # No sentence may cross the edge of a speech.
             if mark.kind != marks.DIVISION or self._owner is None:
                 self._outline.open(element, mark)
+        elif self._levels and self._owner == len(self._open) - 1 and role in _HEADINGS:
+            self._outline.open(element, Mark(marks.HEADING, rank=self._levels(element)))
         return role is not Role.SILENT
 
     def _close(self) -> None:
@@ -336,4 +343,4 @@ class _Walker:
 def _preformatted(text: str) -> list[str]:
     if "Project Gutenberg" in text[:2000]:  # Its header and markers are found by their lines.
         return [block for each in re.split(r"\n\s*\n", text) if (block := each.strip())]
-    return paragraphs(text)
+    return paragraphs(spaced(text))

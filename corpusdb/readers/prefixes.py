@@ -1,0 +1,89 @@
+"""Finds the lines that open with what may be a speaker's name, such as `HAMLET.` or `Q:`."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from corpusdb.readers.headings import is_division, is_heading
+
+_CAPITAL = r"[^\W\d_a-zß-ÿа-я]"
+_WORD = rf"{_CAPITAL}[\w'’-]{{0,24}}+"
+_TITLE = r"(?:(?:M(?:rs?|RS?|[sS]|me|ME|lle|LLE)?|D[rR]|S[tT]|Prof|PROF|Rev|REV|Sen|Rep)\. )"
+_LINK = r"(?:(?:of|the|de|du|des|la|le|von|van|der|di|and|et|und|&) |d['’])"
+_NAME = (
+    rf"(?:\d(?:\. ?| |(?:st|nd|rd|th) ))?{_TITLE}?{_WORD}"
+    rf"(?:(?:,|\.(?= &))? {_LINK}{{0,2}}(?:{_TITLE}?{_WORD}|{_CAPITAL}\. {_WORD}(?=:)|\d{{1,2}}\b)){{0,4}}"
+)
+_TIME = r"[(\[]?\d\d?:\d\d(?::\d\d)?[)\]]?"
+_STRESS = r"[*_]{0,3}+"
+_PREFIX = (
+    rf"(?P<indent>[ \t]*+)(?![a-z“\"‘])(?:(?:[-–]|>>) ?(?=[^:\n]{{1,40}}:)|{_TIME} )?"
+    rf"{_STRESS}(?P<name>{_NAME}){_STRESS}"
+    rf"(?: +{_TIME})?"
+    r"(?P<aside>\.? ?_?(?:\([^()\n]{1,200}\)|\[[^][\n]{1,200}\])_?(?=[.:]|[ \t]*$)"
+    rf"|(?<={_CAPITAL}{{2}}), [a-zà-ÿ][^.:!?\n]{{1,80}}+"
+    r"|, [a-zà-ÿ][^.:!?\n]{1,80}(?=\.[ \t]*$|:| ?\. ?[—–]))?"
+    rf"(?:(?P<colon> ?:{_STRESS}(?=\s|$)|：)|(?P<stop>\.){_STRESS}(?: ?(?:[—–]|--)|(?=\s|$))|(?=[ \t]*$))"
+    r"[ \t]*+"
+)
+PREFIX = re.compile(_PREFIX, re.M)
+_AFTER_BREAK = re.compile(rf"\n{_PREFIX}", re.M)  # The literal comes first, for speed.
+
+# Words that label the parts of a text, or open a sentence, and are nobody's name.
+_LABELS = frozenset(
+    """
+    note notes nb ps example examples ex exercise warning caution tip hint important remark remarks
+    see source sources reference references figure fig table plate illustration footnote page
+    step steps ingredients method directions instructions preparation serves yield time
+    date from to cc subject re sent title author name address phone email url keywords abstract
+    summary description definition theorem lemma proof corollary proposition prop axiom problem
+    solution objection obj reply rule case item result results input output usage returns error
+    added changed fixed removed pros cons byline section length headline dateline language
+    chapter chap book part volume vol act scene verse article art sec no nos day week
+    remarque exemple ingrédients préparation anmerkung hinweis beispiel zutaten zubereitung nota
+    mr mrs ms dr st mme mlle yes oh ah well dear yours sincerely resolved whereas amen selah
+    monday tuesday wednesday thursday friday saturday sunday
+    january february march september october november december feb aug sept oct nov dec
+    enter exit exeunt curtain finis fin end ende rideau vorhang setting place pause silence
+    """.split()  # noqa: SIM905
+)
+
+
+class Prefix(NamedTuple):
+    start: int  # Of its line.
+    end: int
+    name: str
+    has_colon: bool
+    is_alone: bool  # On its line.
+    is_indented: bool
+    above: str  # The end of the line before it.
+
+
+def prefixes(text: str) -> Iterator[Prefix]:
+    """The prefixes in a text. Some are labels, and some the first words of sentences."""
+    text = f"\n{text}\n"
+    for match in _AFTER_BREAK.finditer(text):
+        start, end = match.span()
+        yield Prefix(
+            start,
+            end - 1,
+            match["name"],
+            bool(match["colon"]),
+            text[end : end + 1] in "\n",
+            bool(match["indent"]),
+            text[max(start - 100, 0) : start].rpartition("\n")[2].strip(),
+        )
+
+
+def is_label(name: str) -> bool:
+    """Whether it is a word such as `Note`, or a heading, and so no speaker."""
+    first, *rest = name.lower().removeprefix("the ").split()
+    if len(name) == 1:
+        return False
+    if first in _LABELS and (
+        not rest or first not in ("mr", "mrs", "ms", "dr", "st", "mme", "mlle")
+    ):
+        return True
+    if rest and is_division(first):
+        return True
+    return is_heading(name) and name.lower() not in ("prologue", "epilogue")
