@@ -60,8 +60,10 @@ def _paired(marks: np.ndarray, is_single: bool) -> tuple[Ints, Ints]:
         accept(pairs[place[pairs[:, 1]] - place[pairs[:, 0]] <= _GUESS])
 
     # What may be an apostrophe can only complete a likely mark. The best placed get the first try.
-    for side in (opens & ~marks["after_word"], opens, ~opens):
-        if len(pairs := neighbours(is_likely | (side & (rank <= DOUBTFUL)))):
+    sides: list[Flags] = [opens & ~marks["after_word"], opens, ~opens]
+    is_doubtful: Flags = rank <= DOUBTFUL
+    for side in sides:
+        if len(pairs := neighbours(is_likely | (side & is_doubtful))):
             accept(pairs[_is_plausible(marks, pairs, is_single)])
     return merged(np.concatenate(found)), np.flatnonzero(is_likely & is_free)
 
