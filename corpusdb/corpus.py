@@ -19,6 +19,7 @@ from corpusdb.analyses.comparison import (
 )
 from corpusdb.analyses.discovery import DISCOVERY, DiscoveryOptions
 from corpusdb.analyses.keywords import BURSTS, KEYWORDS, KeywordOptions
+from corpusdb.analyses.speakers import SPEAKERS
 from corpusdb.analyses.vocabulary import (
     DIVERSITY,
     GROWTH,
@@ -271,6 +272,33 @@ class Corpus:
         from corpusdb.analyses.comparison.profile import profile
 
         return profile(self.scope(selection))
+
+    @command(SPEAKERS)
+    def speakers(
+        self,
+        *,
+        pairs: Annotated[bool, Option("List who shares scenes with whom instead.")] = False,
+        graph: Annotated[
+            FilePath | None,
+            Option(
+                "Also draw who shares scenes.", "FILE", suffixes=(".svg", ".png", ".pdf", ".dot")
+            ),
+        ] = None,
+        **selection: Unpack[Selection],
+    ) -> "DataFrame":
+        """List each document's speakers, with their speeches and words.
+
+        Example: corpusdb speakers --doc phedre --graph phedre.svg
+        """
+        from corpusdb.analyses.speakers.speakers import speakers
+
+        self._check_output(graph, selection)
+        tables = speakers(self.scope(selection), pairs or bool(graph))
+        if graph:
+            from corpusdb.pages.speakers import write_graph
+
+            write_graph(tables, graph)
+        return tables["pairs" if pairs else "speakers"]
 
     @command(KEYWORDS)
     def keywords(self, **options: Unpack[KeywordOptions]) -> "DataFrame":

@@ -41,11 +41,16 @@ class Selection(TypedDict, total=False):
     doc: Annotated[Strings | None, Option("Only this document; repeatable, and * matches.", "NAME")]
     where: Annotated[
         Strings | None,
-        Option('Only documents that satisfy, say, "year < 1850"; repeatable.', "SQL"),
+        Option(
+            """Only what satisfies, say, "year < 1850" or "voice = 'dialogue'"; repeatable.""",
+            "SQL",
+        ),
     ]
     by: Annotated[
         Strings | None,
-        Option("Group by a metadata field, in a column `part`; repeatable.", "FIELD"),
+        Option(
+            "Group by a field, such as author or speaker, in a column `part`; repeatable.", "FIELD"
+        ),
     ]
     order_by: Annotated[str | None, Option("Order of documents. [default: year, name]", "FIELD")]
 

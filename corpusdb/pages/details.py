@@ -1,4 +1,4 @@
-"""The report's section on each document: its keywords, its graph and its segments."""
+"""The report's section on each document: its speakers, keywords, graph and segments."""
 
 from collections.abc import Callable
 from typing import Any
@@ -14,6 +14,7 @@ from corpusdb.pages.chart_files import split
 from corpusdb.pages.discovery import graph_blocks
 from corpusdb.pages.keywords import keyword_blocks
 from corpusdb.pages.layout import year_label
+from corpusdb.pages.speakers import speaker_blocks
 from corpusdb.pages.vocabulary import segment_blocks
 from corpusdb.render.blocks import Section, Text
 from corpusdb.results.result import Result, Tables
@@ -35,10 +36,10 @@ def detail_sections(
     settings = completed(SegmentOptions, {})
     graphs = _by_document(each, lambda: discover(each, graph_options(stopwords)))
     cuts = _by_document(each, lambda: segments(each, settings))
-    blocks = keyword_blocks(scope, keywords, anchors)
+    blocks, casts = keyword_blocks(scope, keywords, anchors), speaker_blocks(scope)
     sections = []
     for row in scope.documents.iter_rows(named=True):
-        name, own = row["name"], blocks[row["name"]]
+        name, own = row["name"], [*casts.get(row["name"], []), *blocks[row["name"]]]
         if name in graphs:
             own += graph_blocks(*graphs[name], anchors[name], NODES, passages=2)
         else:

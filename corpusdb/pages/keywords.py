@@ -32,7 +32,7 @@ def keyword_blocks(
     sections = section_starts(scope)
     passages = _passages(scope, words)
     blocks = {}
-    for name, sentences in scope.documents["name", "sentences"].iter_rows():
+    for name, sentences in scope.source_index["document", "sentences"].iter_rows():
         every, own, own_bursts, own_curves, own_sections = (
             frame.filter(document=name) for frame in (found, top, bursts, curves, sections)
         )
@@ -46,9 +46,11 @@ def keyword_blocks(
 
 def _passages(scope: Scope, words: pl.DataFrame) -> dict[tuple[str, str], list[Passage]]:
     """The three sentences of each keyword that lie closest together."""
-    wanted = words.join(scope.index["document", "document_id"], on="document")
-    rows = scope.query("pages/densest_sentences", wanted=wanted["document_id", "lemma"], most=3)
-    rows = scope.named(rows).with_columns(last_sentence="sentence")
+    names = scope.source_index["document", "document_id"]
+    wanted = words.join(names, on="document")["document_id", "lemma"]
+    rows = scope.query("pages/densest_sentences", wanted=wanted, ranges=scope.ranges.places, most=3)
+    rows = names.join(rows, on="document_id", maintain_order="left_right").drop("document_id")
+    rows = rows.with_columns(last_sentence="sentence")
     return quotes(scope, rows, "document", "lemma")
 
 

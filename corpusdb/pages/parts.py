@@ -4,6 +4,8 @@ import polars as pl
 
 from corpusdb.analyses.comparison import KeynessOptions
 from corpusdb.analyses.comparison.keyness import FEWEST_DOCUMENTS, keyness
+from corpusdb.analyses.comparison.profile import profile
+from corpusdb.analyses.comparison.units import unit_noun
 from corpusdb.errors import NotApplicable, counted, listing
 from corpusdb.feedback import collecting
 from corpusdb.options import FilePath, completed
@@ -20,6 +22,9 @@ _WORDS = 10
 def parts_section(
     scope: Scope, profiles: pl.DataFrame, stopwords: FilePath | None, anchor: str
 ) -> Section:
+    """Build the section. `profiles` are those of the scope without --by."""
+    if scope.divides_documents:
+        profiles = profile(scope)
     rows = profiles.with_columns(part=scope.documents["part"].cast(pl.String).fill_null(NO_VALUE))
     words = pl.col("words").cast(pl.Int64)
     sizes = (
@@ -97,7 +102,8 @@ def _key_words(scope: Scope, largest: list[str], stopwords: FilePath | None) -> 
     # A significant but small difference would tell a reader little.
     top = found.filter(pl.col("log_ratio") >= 1, pl.col("specificity") >= 2)
     top = top.filter(pl.int_range(pl.len()).over("part") < _WORDS)
-    finding = Text(_favoured(found, top, largest))
+    units = unit_noun(scope)
+    finding = Text(_favoured(found, top, largest, units))
     if top.is_empty():
         return [finding]
     shown = top.filter(pl.col("part").is_in(largest)).select(
@@ -105,7 +111,7 @@ def _key_words(scope: Scope, largest: list[str], stopwords: FilePath | None) -> 
         "term",
         times=2 ** pl.col("log_ratio"),
         evidence=pl.when(IS_SIGNIFICANT)
-        .then(pl.lit("holds across documents"))
+        .then(pl.lit("established"))
         .otherwise(pl.lit("not established")),
     )
     table = top.select(
@@ -119,27 +125,27 @@ def _key_words(scope: Scope, largest: list[str], stopwords: FilePath | None) -> 
     )
     chart = Chart(
         "Key words of each part",
-        "Words at least twice as frequent as in the rest. Dark bars hold across documents, and come "
-        "first. Pale ones may be chance, or one document's doing.",
+        f"Words at least twice as frequent as in the rest. Dark bars hold across {units}, and come "
+        f"first. Pale ones may be chance, or one {units[:-1]}'s doing.",
         "key-words",
         {"rows": shown},
     )
     caption = (
-        "q under 0.05 means that the difference holds across documents; it is empty where there are "
+        f"q under 0.05 means that the difference holds across {units}; it is empty where there are "
         "too few. A word that is absent elsewhere counts there as at most half an occurrence."
     )
     counts = Table("The counts behind them", caption, table)
     return [finding, chart, counts] if shown.height else [finding, counts]
 
 
-def _favoured(found: pl.DataFrame, top: pl.DataFrame, largest: list[str]) -> str:
+def _favoured(found: pl.DataFrame, top: pl.DataFrame, largest: list[str], units: str) -> str:
     """Say in words which lemmas each part significantly favours, and which parts have none."""
     if found.is_empty():
         return "No difference is established: no word is frequent enough to compare."
-    untested = f"the test needs {FEWEST_DOCUMENTS} documents on each side"
+    untested = f"the test needs {FEWEST_DOCUMENTS} {units} on each side"
     tested = set(found.drop_nulls("q_value")["part"])
     if not found.select(IS_SIGNIFICANT.any()).item():
-        reason = "none is shown to hold across documents" if tested else untested
+        reason = f"none is shown to hold across {units}" if tested else untested
         return f"No difference in the use of words is established: {reason}."
     leads = dict(top.filter(IS_SIGNIFICANT).group_by("part").agg(pl.col("term").head(4)).rows())
     named = [part for part in largest if part in leads] or sorted(leads)

@@ -84,6 +84,8 @@ class Report:
     def _corpus(self, found: Result, links: dict[str, str]) -> list[Section]:
         scope, whole, stopwords = self._scope, self._scope.whole(), self._settings["stopwords"]
         profiles, significant = profile(whole), found["keywords"].filter(IS_SIGNIFICANT)
+        # A document that is in several parts has no one colour.
+        scope = whole if scope.divides_documents else scope
         sections = [overview(scope, profiles, significant, links)]
         sections += [
             parts_section(each, profiles, stopwords, f"parts-{n}")

@@ -174,7 +174,9 @@ def _thinned(rows: pl.DataFrame, average: str | None = None) -> pl.DataFrame:
 def _boundaries(scope: Scope) -> pl.DataFrame:
     """Where documents begin, or in a single document its sections."""
     if len(scope.ids) == 1:
-        return spaced_marks(section_starts(scope).select("position", label="title"), scope.words)
+        marks = section_starts(scope).select("position", label="title")
+        # An excerpt counts its own words, so the document's positions do not fit it.
+        return spaced_marks(marks.clear() if scope.excerpts else marks, scope.words)
     labels, order = scope.documents["name"], scope.documents[scope.order_field]
     if len(labels) > MOST_MARKS and not order.null_count():
         labels = order.cast(pl.String)

@@ -51,7 +51,7 @@ def word_blocks(scope: Scope, query: str, link: Callable[..., str]) -> list[Cont
     for name in most["part"].head(3):
         own = whole.only(whole.documents["name"] == name)
         if (found := bursts(own, query)).height:
-            chart = burst_chart(found, section_starts(own), own.documents["sentences"][0])
+            chart = burst_chart(found, section_starts(own), own.source_index["sentences"][0])
             blocks.append(Chart(f"Its bursts in {name}", chart.caption, chart.spec, chart.data))
     options = completed(CollocateOptions, {"content_words": True, "min_frequency": 2})
     near = collocates(whole, query, options).head(_TOP)

@@ -1,6 +1,8 @@
 """Gathers the words that a selection by spans picks into excerpts of their documents."""
 
+import re
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 import numpy as np
 import polars as pl
@@ -37,11 +39,13 @@ def find_excerpts(
     documents: pl.DataFrame,
     conditions: list[str],
     grouped: list[str],
+    required: list[str],
     sides: Sides,
 ) -> tuple[pl.DataFrame, Excerpts | None]:
     """Make an excerpt for each document, side, and value of the `grouped` fields of spans.
 
     Each gets a copy of its document's row, with those values, its own sizes and its number as `_id`.
+    A `required` field must have a value somewhere.
     """
     grouped = list(dict.fromkeys(grouped))
     sided = [name for each in sides.values() for name in fields.from_spans_in(each, documents)]
@@ -54,7 +58,7 @@ def find_excerpts(
     places = pl.int_range(documents.height, dtype=pl.UInt32, eager=True)
     found = found.with_columns(_row=found["document_id"].replace_strict(documents["_id"], places))
     found = found.with_columns(_own_first(documents, found, name) for name in names)
-    for name in grouped:
+    for name in required:
         _require_values(found, name)
     if conditions or sides:
         found = _satisfying(fields, documents, found, names, conditions, sides)
@@ -132,12 +136,19 @@ def _explain(cases: pl.DataFrame, condition: str, names: list[str]) -> None:
     """Refuse a condition that no word satisfies, with the values that its fields do have."""
     for name in names:
         _require_values(cases, name)
-    values = (
-        f"{name} is one of {listing(cases[name].drop_nulls().unique().sort(), 20)}."
-        for name in names
-        if cases[name].count()
-    )
-    raise CorpusError(f"--where {condition}: no word is selected. Here, {' '.join(values)}")
+    values = {name: cases[name].drop_nulls().unique().sort().cast(pl.String) for name in names}
+    known = [value for each in values.values() for value in each.head(10_000)]
+    typed = re.findall(r"'([^']{1,100})'", condition)[:3]
+    hints = "".join(_nearest(each, known) for each in typed if each not in known)
+    lists = "".join(f" The values of {name}: {listing(v, 20)}." for name, v in values.items())
+    raise CorpusError(f"--where {condition}: no word is selected.{hints}{lists}")
+
+
+def _nearest(typed: str, known: list[str]) -> str:
+    """Suggest the values that are spelled like this one, whatever their case."""
+    by_lower = {value.lower(): value for value in known}
+    near = get_close_matches(typed.lower(), by_lower, n=2, cutoff=0.75)
+    return f" Did you mean {' or '.join(by_lower[each] for each in near)}?" if near else ""
 
 
 def _with_joined_labels(found: pl.DataFrame) -> pl.DataFrame:

@@ -53,7 +53,8 @@ def select(
     excerpts = None
     if conditions or grouped or any(fields.from_spans_in(each, rows) for each in sides.values()):
         index = Index.of(database, progress, workers)
-        rows, excerpts = find_excerpts(fields, index, rows, conditions, grouped, sides)
+        required = fields.from_spans(by, rows)
+        rows, excerpts = find_excerpts(fields, index, rows, conditions, grouped, required, sides)
     elif sides:
         rows = rows.with_columns(fields.side(rows, sides)).drop_nulls("_side")
     part = []

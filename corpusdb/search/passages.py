@@ -51,6 +51,12 @@ def consecutive_sentences(scope: Scope, first: int, count: int) -> pl.DataFrame:
     )
 
 
+def sentence_notes(scope: Scope, first: int, count: int) -> dict[int, list[tuple[str, str]]]:
+    """The speakers and stage directions before each of those sentences, as (kind, text)."""
+    rows = scope.query("search/sentence_notes", document=scope.sources[0], first=first, count=count)
+    return rows.rows_by_key("sentence")
+
+
 def section_starts(scope: Scope) -> pl.DataFrame:
     """Each titled section's `document`, `title`, first `sentence` and first `position`."""
     rows = scope.query("search/section_starts", documents=scope.sources)

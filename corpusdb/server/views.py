@@ -26,7 +26,7 @@ from corpusdb.pages.vocabulary import vocabulary_section
 from corpusdb.pages.word import word_blocks
 from corpusdb.render.blocks import Content, Section, Table, Text
 from corpusdb.results.scope import Scope
-from corpusdb.search.passages import consecutive_sentences, section_starts
+from corpusdb.search.passages import consecutive_sentences, section_starts, sentence_notes
 from corpusdb.server.service import Service
 from corpusdb.stats.significance import IS_SIGNIFICANT
 
@@ -99,7 +99,7 @@ class Visit:
 
 def documents(visit: Visit) -> None:
     rows = visit.corpus.documents(**visit.selection)
-    visit.values |= {"count": rows.height, "words": rows["words"].cast(pl.Int64).sum()}
+    visit.values |= {"count": rows["name"].n_unique(), "words": rows["words"].cast(pl.Int64).sum()}
     page = visit.paged(rows.slice(visit.number("offset")), _ROWS).drop("source")
     visit.values["rows"] = page.select(
         column.name for column in page if column.count() or column.name == "name"
@@ -110,7 +110,8 @@ def documents(visit: Visit) -> None:
 def read(visit: Visit) -> None:
     scope = visit.scope.whole()
     scope = scope.only(scope.documents["name"] == scope.documents["name"][0])
-    document = scope.documents.row(0, named=True)
+    # The reader shows the whole text, whichever spans are selected.
+    document = scope.documents.row(0, named=True) | scope.source_index.row(0, named=True)
     sentence = min(visit.number("sentence"), document["sentences"])
     first = max(1, visit.number("start", max(1, sentence - 8)))
     rows, sections = consecutive_sentences(scope, first, _SENTENCES), section_starts(scope)
@@ -118,6 +119,8 @@ def read(visit: Visit) -> None:
         "document": document,
         "facts": facts(document),
         "paragraphs": rows.partition_by("paragraph"),
+        "notes": sentence_notes(scope, first, _SENTENCES),
+        "is_last": first + _SENTENCES > document["sentences"],
         "sentence": sentence,
         "contents": sections["title", "sentence"].head(1000).rows(),
     }
@@ -143,15 +146,15 @@ def search(visit: Visit) -> None:
         options["by"] = None
         counts = visit.corpus.search(**options, count=True)
     hits = visit.corpus.search(**options, limit=_LINES + 1, offset=visit.number("offset"))
-    visit.values |= {
-        "hits": visit.paged(hits, _LINES),
-        "total": counts["hits"].sum(),
-        "holders": counts["documents"].sum(),
-    }
     if "part" in counts:
         visit.show("counts", Table("Hits in each part", "", counts.head(_ROWS)))
         counts = visit.corpus.search(**options | {"by": None}, count=True)
-    visit.values["forms"] = counts["forms"][0]
+    visit.values |= {
+        "hits": visit.paged(hits, _LINES),
+        "total": counts["hits"][0],
+        "holders": counts["documents"][0],
+        "forms": counts["forms"][0],
+    }
     visit.link_data("Hits", "search", **options)
 
 
@@ -214,6 +217,7 @@ def compare(visit: Visit) -> None:
     else:
         visit.show("parts", Text("Choose a field under “Group by” to set its parts side by side."))
     found = keywords(scope.whole(), completed(KeywordOptions, {}))
+    scope = scope.whole() if scope.divides_documents else scope
     visit.sections.append(similarity_section(scope, found["keywords"].filter(IS_SIGNIFICANT)))
     visit.link_data("Distances", "distances", measure="cosine", by=None)
     visit.link_data("Profiles", "profile")

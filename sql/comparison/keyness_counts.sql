@@ -1,10 +1,10 @@
--- One row for each lemma, group of documents and bin of similar scores, with its counts there.
--- A score is the square root of the relative frequency in a document, in billionths: whole numbers add up
+-- One row for each lemma, group of units and bin of similar scores, with its counts there.
+-- A score is the square root of the relative frequency in a unit, such as a document, in billionths: whole numbers add up
 -- alike in any order. With $exact, a bin holds one score; otherwise bins widen away from the mean.
 WITH cells AS MATERIALIZED (
     SELECT "group", term_id, frequency, CAST(1e9 * sqrt(frequency / words) AS BIGINT) AS score
     FROM (
-        SELECT f.document_id, g."group", g.words, w.lemma_id AS term_id,
+        SELECT g.unit, g."group", g.words, w.lemma_id AS term_id,
             CAST(sum(f.frequency) AS INTEGER) AS frequency
         FROM _store.frequencies AS f
         JOIN _store.words AS w ON w.id = f.word_id

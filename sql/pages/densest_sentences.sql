@@ -1,9 +1,11 @@
--- One row for each of the $most sentences where a lemma of `wanted` is densest in its document. Of equally
+-- One row for each of the $most sentences where a lemma of `wanted` is densest in its document's `ranges`. Of equally
 -- short stretches, the one with the most occurrences wins, and then the earliest.
 WITH held AS (
     SELECT k.document_id, k.lemma, o.sentence, list(o.position ORDER BY o.position) AS positions
     FROM _store.occurrences AS o
     JOIN (FROM wanted JOIN _store.words USING (lemma)) AS k ON k.document_id = o.document_id AND k.id = o.word_id
+    ASOF JOIN ranges AS r ON r.document_id = o.document_id AND r.first_position <= o.position
+    WHERE o.position <= r.last_position
     GROUP BY ALL
 ),
 stretches AS (

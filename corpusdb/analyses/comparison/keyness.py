@@ -4,10 +4,12 @@ import numpy as np
 import polars as pl
 
 from corpusdb.analyses.comparison import KEYNESS, KeynessOptions
+from corpusdb.analyses.comparison.units import Units, find_units, unit_noun
 from corpusdb.analyses.stopwords import WordFilter
 from corpusdb.arrays import Floats
 from corpusdb.errors import NotApplicable, UsageError, listing
 from corpusdb.feedback import Message, notice
+from corpusdb.results.conditions import Sides
 from corpusdb.results.result import Tables
 from corpusdb.results.runner import run
 from corpusdb.results.scope import Scope
@@ -24,15 +26,17 @@ def keyness(scope: Scope, options: KeynessOptions) -> pl.DataFrame:
     target, reference = options["target"], options["reference"]
     if bool(target) == bool(scope.by) or (reference and not target):
         raise UsageError("Give either --by FIELD, or --target with or without --reference.")
-    if target:
-        scope = _two_sides(scope, target, reference)
+    sides = {"target": target, "reference": reference or "true"} if target else None
+    if sides:
+        scope = _two_sides(scope, sides)
     word_filter = WordFilter.load(options)
     key = {**options, "stopwords": word_filter.stopwords.label}
     sort = key.pop("sort")
 
     def compute(whole: Scope) -> Tables:
-        rows = _compare(whole, word_filter, options["min_frequency"], "target" if target else None)
-        _notice_insignificant(rows, bool(target))
+        units = find_units(whole, sides)
+        rows = _compare(whole, units, word_filter, options["min_frequency"], bool(sides))
+        _notice_insignificant(rows, bool(sides), unit_noun(whole))
         return {"keyness": rows}
 
     rows = run(KEYNESS, scope, key, compute)["keyness"]
@@ -46,11 +50,11 @@ def keyness(scope: Scope, options: KeynessOptions) -> pl.DataFrame:
     )
 
 
-def _notice_insignificant(rows: pl.DataFrame, has_target: bool) -> None:
+def _notice_insignificant(rows: pl.DataFrame, has_target: bool, noun: str) -> None:
     parts = rows.group_by("part", maintain_order=True).agg(pl.col("q_value").min())
     q = pl.col("q_value")
     for lacking, reason in (
-        (q.is_null(), f"the test needs {FEWEST_DOCUMENTS} documents on each side"),
+        (q.is_null(), f"the test needs {FEWEST_DOCUMENTS} {noun} on each side"),
         (q >= SIGNIFICANT, f"no word has q under {SIGNIFICANT}"),
     ):
         names = parts.filter(lacking)["part"].cast(pl.String).fill_null("(none)")
@@ -58,13 +62,13 @@ def _notice_insignificant(rows: pl.DataFrame, has_target: bool) -> None:
             which = "" if has_target or len(names) == parts.height else f" for {listing(names)}"
             notice(
                 f"No difference is established{which}: {reason}. "
-                "The words listed may differ by chance, or through one document."
+                f"The words listed may differ by chance, or through one {noun[:-1]}."
             )
 
 
-def _two_sides(scope: Scope, target: str, reference: str | None) -> Scope:
-    """Regroup the scope into the parts `target` and `reference`, and drop other documents."""
-    scope = scope.reselected(None, {"target": target, "reference": reference or "true"})
+def _two_sides(scope: Scope, sides: Sides) -> Scope:
+    """Regroup the scope into the parts `target` and `reference`, and drop other texts."""
+    scope = scope.reselected(None, sides)
     if len(parts := set(scope.documents["part"])) < 2:
         side = "No other text" if "target" in parts else "No text"
         raise NotApplicable(
@@ -74,29 +78,29 @@ def _two_sides(scope: Scope, target: str, reference: str | None) -> Scope:
 
 
 def _compare(
-    scope: Scope, word_filter: WordFilter, min_frequency: int, only: str | None
+    scope: Scope, units: Units, word_filter: WordFilter, min_frequency: int, has_target: bool
 ) -> pl.DataFrame:
-    """Count and test the lemmas of each part against the rest, or `only` those of one part."""
-    group = pl.col("part").rank("dense").fill_null(2**31 - 1).cast(pl.Int32)
-    documents = scope.index.with_columns(group=group)
-    parts = documents.group_by("group").agg(
+    """Count and test the lemmas of each part against the rest, or only those of the target."""
+    each_unit = units.texts.unique("unit")
+    parts = each_unit.group_by("group").agg(
         pl.col("part").first().cast(pl.String),
         size=pl.col("words").cast(pl.Int64).sum(),
         count=pl.len().cast(pl.Int64),
     )
     if parts.height < 2:
-        raise NotApplicable(f"There is nothing to compare: all documents have one {scope.by}.")
-    population, whole = documents.height, scope.words
+        raise NotApplicable(f"There is nothing to compare: all texts have one {scope.by}.")
+    population, whole = each_unit.height, scope.words
     floor = pl.lit(0.0) if parts.height == 2 else _MIN_EXPECTED * whole / pl.col("size")
-    parts = parts.filter(part=only) if only else parts
+    parts = parts.filter(part="target") if has_target else parts
     parts = parts.with_columns(
         is_tested=pl.col("count").is_between(FEWEST_DOCUMENTS, population - FEWEST_DOCUMENTS)
     )
     tested = parts.filter("is_tested")["count"]
-    bins = scope.query(
+    grouped, ignored = units.texts.drop("part", "document"), word_filter.ignored(scope)
+    bins = units.scope.query(
         "comparison/keyness_counts",
-        grouped=documents["document_id", "language", "group", "words"],
-        ignored=word_filter.ignored(scope),
+        grouped=grouped,
+        ignored=ignored,
         documents=population,
         min_frequency=min_frequency,
         exact=any(can_enumerate(population, count) for count in tested.unique()),
@@ -106,12 +110,34 @@ def _compare(
     listed = parts.with_columns(floor=floor.ceil().cast(pl.Int64))
     rows = scope.query("comparison/keyness_rows", bins=bins, terms=terms, parts=listed, whole=whole)
     del bins
+    if units.is_stratified:
+        inputs = {"grouped": grouped, "ignored": ignored, "tested": parts.filter("is_tested")}
+        strata = units.scope.query("comparison/keyness_strata", **inputs)
+        rows = _within_strata(rows, strata.join(terms["term_id", "word"], on="term_id"), population)
     rows = rows.sort("group", "word")  # The tests work in batches, which decide the last digits.
     rows = _with_tests(rows, whole, scores).sort("p_value", nulls_last=True)
     # A lemma that is not listed for a part still counts as a test.
     in_part, overall = q_values(terms.height).over("group"), q_values(terms.height * len(tested))
     rows = rows.with_columns(q_value=pl.max_horizontal(in_part, overall))
+    if units.is_stratified:
+        rows = rows.with_columns(documents="holders")
     return scope.query("comparison/keyness_ranking", tested=rows, level=SIGNIFICANT)
+
+
+def _within_strata(rows: pl.DataFrame, strata: pl.DataFrame, population: int) -> pl.DataFrame:
+    """Discount each `score` by what a part owes to the documents that it happens to lie in.
+
+    Otherwise the topic of a play with many women would seem typical of women. The test still takes
+    the spread across all units, which is wider than that within documents.
+    """
+    rows = rows.join(strata, on=["group", "word"], how="left")
+    rows = rows.with_columns(pl.col("expected", "holders").fill_null(0))
+    overall = pl.col("all_score") * (pl.col("count") / population)
+    bias = pl.col("expected") - overall
+    bias = pl.when("is_over").then(bias.clip(lower_bound=0)).otherwise(bias.clip(upper_bound=0))
+    # Less than this is rounding.
+    bias = pl.when(bias.abs() > population).then(bias).otherwise(0)
+    return rows.with_columns(score=pl.col("score") - bias, is_discounted=bias != 0)
 
 
 def _scores(bins: pl.DataFrame, population: int) -> Scores:
@@ -169,6 +195,9 @@ def _p_values(rows: pl.DataFrame, scores: Scores) -> Floats:
         on_higher_side("documents", pl.col("all_documents")),
         on_higher_side("score", pl.col("all_score")).cast(pl.Float64),
     )
+    if "is_discounted" in rows:  # Having all of a word is then no longer the highest score.
+        has_all = rows["is_discounted"] & (sides["documents"] == rows["all_documents"])
+        sides = sides.with_columns(pl.col("documents") - has_all.cast(pl.Int64))
     by_documents = tail_probability(scores, *(column.to_numpy() for column in sides))
     by_words = 10 ** -np.abs(rows["specificity"].to_numpy())
     p: Floats = np.clip(2 * np.maximum(by_documents, by_words), np.finfo(float).tiny, 1)
