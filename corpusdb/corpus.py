@@ -533,9 +533,14 @@ class Corpus:
         self._check_output(output, selection, "folder")
         folder = check_folder(Path(output).expanduser())
         narrowed = selection.get("doc") or selection.get("where")
-        names = self.scope(selection).documents["name"] if narrowed else None
+        names = ranges = None
+        if narrowed:
+            scope = self.scope(selection | {"by": None})
+            names = scope.documents["name"]
+            if scope.excerpts:
+                ranges = scope.ranges.places.with_columns(document=names.gather(scope.ranges.text))
         return write_folder(
-            folder, lambda draft: export(self.database, draft, as_list(view), names)
+            folder, lambda draft: export(self.database, draft, as_list(view), names, ranges)
         )
 
     @command()

@@ -59,7 +59,11 @@ def _problem(database: Database, path: Path, options: Mapping[str, Any]) -> str 
 
 def _inputs(options: Mapping[str, Any]) -> list[Path]:
     declared = (each for method in COMMANDS.values() for each in parameters(method).values())
-    names = {each.name for each in declared if each.option.metavar == "FILE"} - {"output", "chart"}
+    names = {each.name for each in declared if each.option.metavar == "FILE"} - {
+        "output",
+        "chart",
+        "graph",
+    }
     return [Path(options[name]).expanduser() for name in sorted(names) if options.get(name)]
 
 

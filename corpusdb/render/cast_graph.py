@@ -5,8 +5,12 @@ import polars as pl
 from corpusdb.render.graphs import quote
 
 # Fill and shape, so that it also reads in grey.
-_STYLES = {"female": ("#fbd9b5", "ellipse"), "male": ("#c9def0", "box")}
-_OTHER = ("#e6e8ea", "octagon")
+_STYLES = {
+    "female": ("#fbd9b5", "shape=ellipse"),
+    "male": ("#c9def0", 'shape=box, style="rounded,filled"'),
+}
+_OTHER = ("#e6e8ea", "shape=box")
+_LONGEST_NAME = 22
 _LINE = "#5b6670"
 
 
@@ -21,21 +25,26 @@ def to_dot(speakers: pl.DataFrame, pairs: pl.DataFrame) -> str:
     label = f'<<table border="0" cellpadding="3"><tr>{"".join(legend)}</tr></table>>'
     lines = [
         "graph speakers {",
-        '  graph [layout=neato, overlap=vpsc, sep="+12", pack=14, splines=true, outputorder=edgesfirst,',
-        f'    start=1, pad=0.15, fontname=Helvetica, fontsize=12, tooltip=" ", label={label if legend else quote("")}];',
-        '  node [style="rounded,filled", penwidth=0, height=0.3, margin="0.09,0.04", fontname=Helvetica];',
+        '  graph [layout=neato, overlap=vpsc, sep="+10", pack=14, outputorder=edgesfirst, start=1, pad=0.15,',
+        f'    fontname=Helvetica, fontsize=12, tooltip=" ", label={label if legend else quote("")}];',
+        '  node [style=filled, penwidth=0, height=0.3, margin="0.09,0.04", fontname=Helvetica];',
     ]
     most_words = max(speakers["words"])
     for name, sex, words in speakers["speaker", "speaker_sex", "words"].iter_rows():
         fill, shape = _STYLES.get(sex, _OTHER)
-        style = f'shape={shape}, fillcolor="{fill}", fontsize={10 + 12 * (words / most_words) ** 0.5:.1f}'
-        lines.append(f'  n{ids[name]} [label={quote(name)}, {style}, tooltip="{words:,} words"];')
+        size = 10 + 12 * (words / most_words) ** 0.5
+        shown = name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
+        style = f'{shape}, fillcolor="{fill}", fontsize={size:.1f}'
+        tip = quote(f"{name}: {words:,} words")
+        lines.append(f"  n{ids[name]} [label={quote(shown)}, {style}, tooltip={tip}];")
     most = max(pairs["meetings"], default=1)
+    room = max(1.5, 0.75 * len(ids) ** 0.5)  # A large cast needs longer lines.
     for a, b, meetings, unit in pairs["speaker_a", "speaker_b", "meetings", "unit"].iter_rows():
         if a in ids and b in ids:
             weight = meetings / most
-            style = f'penwidth={0.6 + 5 * weight:.1f}, color="{_LINE}{int(60 + 170 * weight):02x}"'
-            lines.append(
-                f'  n{ids[a]} -- n{ids[b]} [{style}, len={2.2 - 0.9 * weight:.2f}, tooltip="{unit}: {meetings:,}"];'
+            style = (
+                f'penwidth={0.5 + 4.5 * weight**2:.1f}, color="{_LINE}{int(45 + 170 * weight):02x}"'
             )
+            style += f', len={room * (1.5 - weight):.2f}, tooltip="{unit}: {meetings:,}"'
+            lines.append(f"  n{ids[a]} -- n{ids[b]} [{style}];")
     return "\n".join([*lines, "}\n"])

@@ -11,6 +11,7 @@ from corpusdb import resources
 from corpusdb.errors import CorpusError, retried
 from corpusdb.feedback import Progress, collecting, no_progress
 from corpusdb.render import charts, html
+from corpusdb.results.span_fields import known_fields
 from corpusdb.server.api import MAX_ROWS, refuse_repeats
 from corpusdb.server.jobs import Jobs
 from corpusdb.server.service import Service
@@ -22,7 +23,7 @@ _MOST_NAMES = 2000  # Of documents, for the form to suggest.
 # What every template may use. A page replaces the empty ones that apply to it.
 _TEMPLATE_VALUES: dict[str, Any] = {
     **dict.fromkeys(["earlier", "later", "error"]),
-    **dict.fromkeys(["notices", "names", "fields"], ()),
+    **dict.fromkeys(["notices", "names", "fields", "span_fields"], ()),
     "run_queries": dict,  # A function, which gives none.
     "views": VIEWS,
     "url": url,
@@ -72,6 +73,7 @@ def _endpoint(
         """Return the page and its status. An error is shown beside the form."""
         visit, everything = new_visit(request, progress), service.corpus.documents()
         choices = {"names": everything["name"].head(_MOST_NAMES), "fields": everything.columns}
+        choices["span_fields"] = known_fields(service.corpus.database)
         if everything.is_empty() and path != "/sql":
             return render("empty", visit), 200
 

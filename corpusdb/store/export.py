@@ -6,11 +6,27 @@ import polars as pl
 
 from corpusdb.errors import CorpusError, suggestion
 from corpusdb.store.database import Database
-from corpusdb.store.session import literal, quoted
+from corpusdb.store.session import literal, quoted, statement
+
+# The rows of these views that belong to the words of a table `selected`.
+_OF_WORDS = {
+    "occurrences": "FROM selected ORDER BY document, position",
+    "sentences": "FROM sentences SEMI JOIN selected USING (document, sentence) ORDER BY ALL",
+    "vocabulary": "SELECT document, lemma, count(*) AS frequency FROM selected GROUP BY ALL",
+}
 
 
-def export(database: Database, folder: Path, views: list[str], names: pl.Series | None) -> None:
-    """Write a Parquet file for each view, in one session. `names` limits them to some documents."""
+def export(
+    database: Database,
+    folder: Path,
+    views: list[str],
+    names: pl.Series | None,
+    ranges: pl.DataFrame | None,
+) -> None:
+    """Write a Parquet file for each view, in one session.
+
+    `names` limits them to some documents, and `ranges` the views of words to some positions.
+    """
     with database.read() as session:
         columns = dict(session.rows("store/view_columns"))
         for view in set(views) - set(columns):
@@ -23,7 +39,10 @@ def export(database: Database, folder: Path, views: list[str], names: pl.Series 
             # A result across documents cannot be narrowed to some of them.
             can_narrow = key == "name" or (key in columns[view] and "part" not in columns[view])
             rows, tables = f"FROM {quoted(view)}", {}
-            if names is not None and can_narrow:
+            if ranges is not None and view in _OF_WORDS:
+                rows = f"WITH selected AS ({statement('store/words_in_ranges')}) {_OF_WORDS[view]}"
+                tables = {"ranges": ranges}
+            elif names is not None and can_narrow:
                 rows, tables = f"{rows} WHERE {key} IN (FROM chosen)", {"chosen": names.to_frame()}
             elif names is not None and not views:
                 continue
