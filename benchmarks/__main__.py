@@ -15,6 +15,7 @@ NAMES = [
     "segments",
     "discovery",
     "queries",
+    "spans",
     "cwb",
     "report",
     "papers",

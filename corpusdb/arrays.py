@@ -34,7 +34,9 @@ def running_totals(values: NDArray[Any]) -> NDArray[Any]:
 
 def ranges(first: Ints, lengths: Ints) -> Ints:
     """range(first[i], first[i] + lengths[i]) for each i, end to end."""
-    return np.repeat(first - starts(lengths), lengths) + np.arange(lengths.sum())
+    found: Ints = np.repeat((first - starts(lengths)).astype(np.int64, copy=False), lengths)
+    found += np.arange(len(found))
+    return found
 
 
 def indexes(first: Ints, lengths: Ints) -> Ints | slice:

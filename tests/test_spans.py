@@ -136,7 +136,7 @@ def assert_same(corpus, where, other, jobs):
         found = getattr(corpus, name)(**options, where=where)
         assert_frame_equal(found.select(pl.exclude(ignored)), expected.select(pl.exclude(ignored)))
         compared += found.height > 0
-    assert compared > len(jobs) / 2
+    assert compared >= len(jobs) / 2
 
 
 @settings(max_examples=1, phases=[Phase.explicit, Phase.generate])

@@ -41,6 +41,10 @@ class Ranges:
         return starts(self.sizes)
 
     @cached_property
+    def _text_edges(self) -> Ints:
+        return running_totals(np.bincount(self.text, self.sizes).astype(np.int64))
+
+    @cached_property
     def places(self) -> pl.DataFrame:
         """Each range's stored `document_id`, and its `first_position` and `last_position` there."""
         return self.index.places(self.first, self.sizes)
@@ -79,7 +83,7 @@ class Ranges:
     def _sentence_at(self, offsets: Ints) -> Ints:
         found = np.empty(len(offsets), dtype=np.int64)
         numbers = self.index.segment_at(offsets)
-        for number in np.unique(numbers).tolist():
+        for number in np.flatnonzero(np.bincount(numbers)).tolist():
             segment, rows = self.index.segments[number], np.flatnonzero(numbers == number)
             at = offsets[rows] - self.index.origins[number]
             found[rows] = segment.sentences[segment.sentence_at(at)]
@@ -114,7 +118,7 @@ class Ranges:
         """For each segment, the parts of these ranges in it, and where their words belong."""
         index = self.index
         low, high = index.segment_at(first), index.segment_at(first + sizes - 1)
-        for number in np.unique(ranges(low, high - low + 1)).tolist():
+        for number in np.flatnonzero(np.bincount(ranges(low, high - low + 1))).tolist():
             rows = np.flatnonzero((low <= number) & (high >= number))
             owned = index.segment_edges[number : number + 2]
             begin, end = first[rows].clip(*owned), (first + sizes)[rows].clip(*owned)
@@ -123,14 +127,17 @@ class Ranges:
 
     def frequencies(self, low: int) -> pl.DataFrame:
         """Count a batch: each `text`'s `word_id`, `frequency` and `first_position` in that text."""
-        words = self.read(low, "word_id", "range")
-        keys = words["word_id"].astype(np.int64) << 20
+        keys = self.read(low, "word_id")["word_id"].astype(np.int64)
+        keys <<= 20
         keys |= np.arange(len(keys))
-        keys.sort()  # Five times as fast as grouping.
+        keys.sort()  # Quicker than grouping.
         at, word = keys & (2**20 - 1), keys >> 20
-        text = self.text.take(words["range"].take(at))
+        openings = self._text_edges
+        sizes = np.diff(openings.clip(low, low + len(keys)))
+        text = np.repeat(np.arange(len(sizes), dtype=np.min_scalar_type(len(sizes))), sizes).take(
+            at
+        )
         first = np.flatnonzero(changes(word) | changes(text))
-        openings = self.before[np.flatnonzero(changes(self.text))]
         counts = {
             "text": text[first],
             "word_id": word[first],

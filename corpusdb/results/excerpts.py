@@ -7,12 +7,13 @@ from difflib import get_close_matches
 import numpy as np
 import polars as pl
 
+from corpusdb.arrays import Ints
 from corpusdb.errors import CorpusError, NotApplicable, listing
 from corpusdb.feedback import Message
 from corpusdb.index.index import Index
 from corpusdb.index.ranges import Ranges
 from corpusdb.results.conditions import Fields, Sides
-from corpusdb.results.span_fields import ranges_with
+from corpusdb.results.span_fields import Cut, cut_at_spans
 from corpusdb.text.frames import distinct_rows
 
 NO_SPEAKERS = Message(
@@ -54,23 +55,24 @@ def find_excerpts(
     if documents.is_empty():
         return documents.with_columns(**dict.fromkeys(grouped), _side=pl.lit(0)), None
     selected = documents.select("words", document_id="_id")
-    found = ranges_with(fields.database, index, selected, names)
+    cut = cut_at_spans(fields.database, index, selected, names)
     places = pl.int_range(documents.height, dtype=pl.UInt32, eager=True)
-    found = found.with_columns(_row=found["document_id"].replace_strict(documents["_id"], places))
-    found = found.with_columns(_own_first(documents, found, name) for name in names)
+    rows = cut.cases["document_id"].replace_strict(documents["_id"], places)
+    cases = cut.cases.with_row_index("_number").with_columns(_row=rows)
+    if "label" in names:  # A condition sees each label by itself.
+        cases = cases.explode("label")
+    cases = cases.with_columns(_own_first(documents, cases, name) for name in names)
     for name in required:
-        _require_values(found, name)
+        _require_values(cases, name)
     if conditions or sides:
-        found = _satisfying(fields, documents, found, names, conditions, sides)
-    if "label" in names:
-        found = _with_joined_labels(found)
+        cases = _satisfying(fields, documents, cases, names, conditions, sides)
+    if cases["_number"].is_duplicated().any():
+        cases = _with_joined_labels(cases)
 
     key = ["_row", *grouped, *(["_side"] if sides else [])]
-    distinct, number = distinct_rows(found[key])
-    distinct = distinct.with_row_index().sort(key, nulls_last=True)
-    text = np.argsort(distinct.drop_in_place("index").to_numpy())[number]
-    order = np.argsort(text.astype(np.min_scalar_type(distinct.height)), kind="stable")
-    ranges = Ranges(index, text[order], *(found[n].to_numpy()[order] for n in ("_first", "_size")))
+    cases = cases.sort(key, nulls_last=True)
+    distinct, number = distinct_rows(cases[key])
+    ranges = _ranges(index, cut, cases["_number"].to_numpy(), number)
     rows = documents[distinct["_row"]]
     sources = rows.select("words", "sentences", document_id="_id")
     rows = rows.with_columns(distinct.drop("_row")).with_columns(
@@ -82,8 +84,19 @@ def find_excerpts(
     return rows, Excerpts(ranges, sources, values, list(dict.fromkeys(grouped + sided)))
 
 
+def _ranges(index: Index, cut: Cut, chosen: Ints, texts: Ints) -> Ranges:
+    """The ranges of the chosen cases, each of which belongs to one of these texts."""
+    unselected = int(texts.max(initial=0)) + 1
+    # NumPy sorts narrow numbers in one pass.
+    by_case = np.full(cut.cases.height, unselected, dtype=np.min_scalar_type(unselected))
+    by_case[chosen] = texts
+    text = by_case.take(cut.case)
+    order = np.argsort(text, kind="stable")[: np.count_nonzero(text != unselected)]
+    return Ranges(index, text.take(order).astype(np.int64), cut.first[order], cut.sizes[order])
+
+
 def _own_first(documents: pl.DataFrame, found: pl.DataFrame, name: str) -> pl.Series:
-    """A field's value for each range. A document's own field of that name stands for all of it."""
+    """A field's value for each case. A document's own field of that name stands for all of it."""
     if name not in documents or not documents[name].count():
         return found[name]
     own, given = documents[name].gather(found["_row"]), found[name]
@@ -117,9 +130,8 @@ def _satisfying(
     conditions: list[str],
     sides: Sides,
 ) -> pl.DataFrame:
-    """Keep the ranges that satisfy the conditions, and add their `_side` if there are any."""
-    distinct, case = distinct_rows(found["_row", *names])
-    named = distinct.select(*names, name=documents["name"].gather(distinct["_row"]))
+    """Keep the cases that satisfy the conditions, and add their `_side` if there are any."""
+    named = found.select(*names, name=documents["name"].gather(found["_row"]))
     cases = named.with_row_index("_case")
     keep = pl.repeat(True, cases.height, eager=True)
     for condition in conditions:
@@ -128,8 +140,8 @@ def _satisfying(
         keep &= holds
     if sides:
         side = fields.side(cases, sides)
-        found, keep = found.with_columns(side.gather(case)), keep & side.is_not_null()
-    return found.filter(keep.gather(case))
+        found, keep = found.with_columns(side), keep & side.is_not_null()
+    return found.filter(keep)
 
 
 def _explain(cases: pl.DataFrame, condition: str, names: list[str]) -> None:
@@ -152,10 +164,8 @@ def _nearest(typed: str, known: list[str]) -> str:
 
 
 def _with_joined_labels(found: pl.DataFrame) -> pl.DataFrame:
-    """Give a range with several labels one row, so that no word counts twice."""
-    if not found["_first"].is_duplicated().any():
-        return found
-    return found.group_by("_first", maintain_order=True).agg(
+    """Give a case with several labels one row, so that no word counts twice."""
+    return found.group_by("_number").agg(
         pl.exclude("label", "_side").first(),
         pl.when(pl.col("label").count() > 0).then(pl.col("label").unique().sort().str.join(" + ")),
         pl.col("^_side$").min(),

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
@@ -10,6 +11,7 @@ from corpusdb.arrays import Flags, Ints, changes, ranges
 from corpusdb.index.index import Index
 from corpusdb.store.database import Database
 from corpusdb.store.session import Session
+from corpusdb.text.frames import distinct_rows
 
 _FIXED = ["speaker", "speaker_sex", "section", "section_title", "voice", "label"]
 # A string, a quoted name, a comment, a word, or a bracket.
@@ -47,23 +49,50 @@ def named_in(database: Database, condition: str) -> list[str]:
     return [name for name in dict.fromkeys(names) if is_span_field(database, name)]
 
 
-def ranges_with(
-    database: Database, index: Index, selected: pl.DataFrame, fields: list[str]
-) -> pl.DataFrame:
-    """Cut documents wherever a span behind these fields begins or ends, and give each range's values.
+@dataclass(frozen=True)
+class Cut:
+    """Documents cut into ranges, in the order of the corpus, with the values of some fields."""
 
-    `selected` has `document_id` and `words`. A row has its `document_id`, its offset `_first` and
-    its `_size`, in the order of the corpus. A range with several labels has a row for each.
+    first: Ints  # Each range's offset in the corpus.
+    sizes: Ints
+    case: Ints  # Its row in `cases`.
+    cases: pl.DataFrame  # The distinct rows of `document_id` and the fields. `label` is a list.
+
+
+def cut_at_spans(
+    database: Database, index: Index, selected: pl.DataFrame, fields: list[str]
+) -> Cut:
+    """Cut documents wherever a span behind these fields begins or ends.
+
+    `selected` has `document_id` and `words`. The cut of a whole corpus is cached.
     """
+    fields = sorted(fields)
     numbers = [name for name in fields if name not in _FIXED and _attributes(database)[name]]
+
+    def compute(session: Session) -> Cut:
+        found = _ranges(session, index, selected, fields)
+        cases, case = distinct_rows(found.select("document_id", *fields))
+        first, sizes = found["_first"].to_numpy(), found["_size"].to_numpy()
+        return Cut(first, sizes, case, cases.cast(dict.fromkeys(numbers, pl.Int64)))
+
+    if selected.height == len(index.ids) and len(fields) == 1:  # So that the cache stays small.
+        return database.cached(f"cut by {fields[0]} of {selected.height} documents", compute)
     with database.read() as session:
-        spans = {
-            kind: rows.with_columns(
-                _first=index.offset_of(rows["document_id"], rows["first_position"]),
-                _end=index.offset_of(rows["document_id"], rows["last_position"]) + 1,
-            ).sort("_first")
-            for kind, rows in _spans(session, selected, fields)
-        }
+        return compute(session)
+
+
+def _ranges(
+    session: Session, index: Index, selected: pl.DataFrame, fields: list[str]
+) -> pl.DataFrame:
+    """One row a range: its `document_id`, its offset `_first`, its `_size` and the fields."""
+    spans = {
+        kind: rows.with_columns(_first=index.offset_of(rows["document_id"], rows["first_position"]))
+        .with_columns(
+            _end=pl.col("_first") + pl.col("last_position") - pl.col("first_position") + 1
+        )
+        .sort("_first")
+        for kind, rows in _spans(session, selected, fields)
+    }
     ids = np.sort(selected["document_id"].to_numpy())
     rows = index.ids.searchsorted(ids)
     openings, ends = index.offsets[rows], index.offsets[rows + 1]
@@ -79,15 +108,17 @@ def ranges_with(
     for kind, each in spans.items():
         if kind != "annotation":
             row, is_inside = _covering(each["_first"].to_numpy(), each["_end"].to_numpy(), first)
-            at = pl.Series(row).set(pl.Series(~is_inside), None)
-            found = found.with_columns(each[name].gather(at) for name in fields if name in each)
+            if given := [name for name in fields if name in each]:
+                found = found.hstack(
+                    each[given].gather(pl.Series(row).set(pl.Series(~is_inside), None))
+                )
             is_spoken |= is_inside & (kind != "section")
     if "voice" in fields:
         voices = pl.Series("voice", ["narration", "dialogue"])
         found = found.with_columns(voices.gather(is_spoken.view(np.uint8)))
     if "label" in fields:
         found = _labelled(found, spans["annotation"])
-    return found.cast(dict.fromkeys(numbers, pl.Int64))
+    return found
 
 
 def _spans(
@@ -119,8 +150,9 @@ def _covering(first: Ints, end: Ints, offsets: Ints) -> tuple[Ints, Flags]:
 
 
 def _labelled(found: pl.DataFrame, annotations: pl.DataFrame) -> pl.DataFrame:
-    """Repeat each range for each label that it has. Without any, its label is NULL."""
+    """Give each range the sorted list of its labels, or NULL."""
     low, high = found["_first"].to_numpy().searchsorted(annotations["_first", "_end"].to_numpy().T)
     labels = annotations["label"].gather(np.repeat(np.arange(len(low)), high - low))
-    pairs = pl.DataFrame([found["_first"].gather(ranges(low, high - low)), labels]).unique()
-    return found.join(pairs, on="_first", how="left", maintain_order="left")
+    pairs = pl.DataFrame([found["_first"].gather(ranges(low, high - low)), labels])
+    lists = pairs.group_by("_first").agg(pl.col("label").unique().sort())
+    return found.join(lists, on="_first", how="left", maintain_order="left")
