@@ -93,6 +93,8 @@ def _choose_key(grid: Grid, documents: pl.DataFrame, asked: str) -> _Key:
         )
     keys = [_tried(grid, documents, name) for name in ([asked] if asked else names)]
     best = max(keys, key=lambda key: key.merit)
+    if not any(best.cells):
+        raise CorpusError(f"the column {best.name}, which would be the key, is empty")
     if not any(best.documents):
         raise CorpusError(
             f"no document has the {best.name} {listing(best.cells, 3)}. "

@@ -34,6 +34,8 @@ def read_lines(database: Database, file: FilePath, label: str | None) -> pl.Data
             raise CorpusError("no line has a label")
         with database.read() as session:
             ids = {tidy(name): id_ for id_, name, *_ in session.rows("store/document_paths")}
+            # A spreadsheet saves 007 as 7.
+            ids = {name.lstrip("0"): id_ for name, id_ in ids.items() if name.isdecimal()} | ids
             starts = {
                 row: _start(ids, names[row], positions[row], grid.row_numbers[row]) for row in rows
             }
