@@ -89,14 +89,14 @@ class History:
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("CORPUSDB_TEST_HISTORIES", 1))))
-def test_a_history_ends_like_a_fresh_build(corpus, seed):
-    history = History(corpus, seed)
+def test_a_history_ends_like_a_fresh_build(seed):
+    history = History(corpus := Corpus(threads=1), seed)
     for step in ["correct", "set", "label", "correct", *history.rng.sample(STEPS, len(STEPS))]:
         if step in ("correct", "uncorrect"):
             corpus.profile()  # So that there is a stored result to go stale.
         getattr(history, step)(history.rng.choice(list(history.books)[:2]))
 
-    fresh = Corpus("fresh.duckdb")
+    fresh = Corpus("fresh.duckdb", threads=1)
     fresh.ingest("t", language="en")
     query = "SELECT document, position, form, lemma FROM occurrences ORDER BY ALL"
     words = [(d, p, f, history.lemma(d, f, lemma)) for d, p, f, lemma in fresh.sql(query).rows()]

@@ -33,9 +33,9 @@ def built(tmp_path_factory):
 
 
 @pytest.fixture
-def corpus(built, corpus):
-    shutil.copytree(built, corpus.path.parent, dirs_exist_ok=True)
-    with corpus:
+def corpus(built, tmp_path):
+    shutil.copytree(built, tmp_path, dirs_exist_ok=True)
+    with Corpus(threads=1) as corpus:
         yield corpus
 
 
@@ -218,7 +218,10 @@ VERSE = "a b c d e f g h X i j k l m n o p"
             "ambiguous",
         ),
         (f"{VERSE} z {VERSE}", f"z {VERSE}", "ambiguous"),
+        (f"{VERSE} {story(30)} {VERSE}", f"z {VERSE} {story(30)} {VERSE}", 10),
+        (f"{VERSE} {story(30)} {VERSE}", f"{story(30)} {VERSE}", "ambiguous"),
     ],
+    ids=lambda value: str(value)[:20],
 )
 def test_a_passage_moves_only_where_that_is_certain(old, new, found):
     passage = Text(old.split(), []).at(9, 1)
