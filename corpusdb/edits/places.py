@@ -17,12 +17,12 @@ def selected(scope: Scope, places: pl.DataFrame) -> pl.DataFrame:
         return places
     places = places.drop_nulls("first_position")
     begin, end = _bounds(scope.ranges.places.sort("document_id", "first_position"))
-    totals = running_totals(end - begin)
+    totals: Ints = running_totals(end - begin)
 
     def words_before(keys: Ints) -> Ints:
         whole = end.searchsorted(keys, "right")
-        begun: Ints = (keys - np.append(begin, 2**62)[whole]).clip(0)
-        return totals[whole] + begun
+        count: Ints = totals[whole] + (keys - np.append(begin, 2**62)[whole]).clip(0)
+        return count
 
     first, stop = _bounds(places)
     return places.filter(words_before(stop) - words_before(first) == stop - first)
