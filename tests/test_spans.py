@@ -319,6 +319,13 @@ def test_a_plays_topic_is_not_put_down_to_its_women(corpus, write):
         assert dict(rows["term", "documents"].rows()) == {"alas": 2, "loom": 1}
 
 
+@pytest.mark.parametrize("one_in", [2, 10, 30])
+def test_random_scenes_have_no_key_words(plays, one_in):
+    found = plays.keyness(target=f"hash(name || section) % {one_in} = 0")
+    assert found["q_value"].min() > 0.05
+    assert (found["p_value"] < 0.01).mean() < 0.01
+
+
 def test_shuffled_sexes_have_no_key_words(data, corpus):
     corpus.ingest(data / "racine")
     cast = corpus.sql(

@@ -43,7 +43,7 @@ def _blocks(rows: pl.DataFrame, pairs: pl.DataFrame) -> list[Content]:
         sex="speaker_sex",
         speeches="speeches",
         words="words",
-        percent=(100 * pl.col("share")).round(1),
+        percent=100 * pl.col("share"),
         scenes="scenes",
     )
     caption = "A speech of several speakers counts once, under all their names."
@@ -70,7 +70,7 @@ def _finding(rows: pl.DataFrame) -> str:
     finding = (
         f"Of {counted(named.height, 'speaker')}, {listing(leaders['speaker'])} "
         f"{'has' if leaders.height == 1 else 'each have'} the most words: "
-        f"{leaders['share'][0]:.0%} of all that is spoken."
+        f"{leaders['share'][0]:.0%} of those spoken here."
     )
     if women := rows.filter(speaker_sex="female")["share"].sum():
         finding += f" Speakers known to be female have {women:.0%}."
