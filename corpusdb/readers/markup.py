@@ -16,6 +16,7 @@ Element = etree._Element
 FIRST_ETEXT_YEAR = 1971  # A later date in a file is often that of the file, not of the work.
 
 _ENTITY = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(\w+);", re.S)
+_NOT_XMLS = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)\w")  # Far quicker to look for.
 _DECLARATION = re.compile(
     rb"""<!--.*?(?:-->|\Z)|<(?:\?xml\s[^<>]*?encoding|meta\s[^<>]*?charset)\s*=\s*["']?\s*([\w:.-]+)""",
     re.I | re.S,
@@ -85,7 +86,7 @@ def parse_xml_text(text: str) -> Element:
         characters = "" if entity[1] in own else html5.get(f"{entity[1]};", "")
         return "".join(f"&#{ord(char)};" for char in characters) or entity[0]
 
-    text = _ENTITY.sub(numeric, text.lstrip())
+    text = _ENTITY.sub(numeric, text.lstrip()) if _NOT_XMLS.search(text) else text.lstrip()
     parser = etree.XMLParser(
         encoding="utf-8",
         resolve_entities="internal",  # type: ignore[arg-type]

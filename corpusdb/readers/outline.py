@@ -5,7 +5,7 @@ from corpusdb.readers.document import Document
 from corpusdb.readers.marks import Mark
 from corpusdb.readers.markup import Element
 
-_SPEECH_END = Mark(marks.SPEECH_END)
+_SPEECH_END, _VERSE, _PROSE = map(Mark, (marks.SPEECH_END, marks.VERSE, marks.PROSE))
 
 
 class Outline:
@@ -18,10 +18,16 @@ class Outline:
         self._speeches = [_SPEECH_END]
         # For each open division: the list that holds its mark, the index there, and its heads.
         self._divisions: list[tuple[list[Mark], int, list[str]]] = []
+        self._passed_on: tuple[list[Mark], int] = [], 0  # Marks, and how many of them were.
 
     def add(self, mark: Mark) -> None:
         """Mark the paragraph that is being read or, between two, the next."""
         self._document.marks.setdefault(len(self._document.paragraphs), []).append(mark)
+
+    def change_form(self, offset: int) -> None:
+        """Mark where verse gives way to prose, or prose to verse."""
+        mark = _VERSE if self.in_verse else _PROSE
+        self.add(mark.at(offset) if offset else mark)
 
     def open(self, element: Element, mark: Mark) -> None:
         self._open.append((self.innermost, self.kind, self.in_verse, mark))
@@ -30,7 +36,10 @@ class Outline:
             self.in_verse = mark.kind == marks.VERSE
         elif mark.kind == marks.SPEECH:
             self._speeches.append(mark)
-            self.add(mark)
+            own = self._document.marks.setdefault(len(self._document.paragraphs), [])
+            if own and own[-1] is _SPEECH_END:  # The next speech ends it anyway.
+                own.pop()
+            own.append(mark)
         elif mark.kind == marks.DIVISION:
             self.add(mark)
             own = self._document.marks[len(self._document.paragraphs)]
@@ -60,10 +69,9 @@ class Outline:
     def forget_text(self) -> None:
         """Pass the marks of a paragraph that is left out on to the next."""
         own = self._document.marks.get(len(self._document.paragraphs), [])
-        for index in range(len(own) - 1, -1, -1):
-            if own[index].kind in (marks.VERSE, marks.PROSE):
-                own[index] = Mark(marks.PROSE)
+        for index in range(self._passed_on[1] if self._passed_on[0] is own else 0, len(own)):
+            if own[index].kind == marks.VERSE:
+                own[index] = _PROSE
             elif own[index].offset:
                 own[index] = own[index].at(0)
-            elif own[index].kind == marks.DIVISION:  # Those before it are done.
-                break
+        self._passed_on = own, len(own)

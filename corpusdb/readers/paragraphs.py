@@ -98,7 +98,7 @@ def joined(lines: list[str]) -> str:
 
 def unwrapped(text: str) -> str:
     """Close up the line breaks of Chinese and Japanese prose, which may fall inside a word."""
-    return _UNSPACED_WRAP.sub("", text)
+    return _UNSPACED_WRAP.sub("", text) if "\n" in text else text
 
 
 def _without_unspaced_wraps(lines: list[str]) -> list[str]:

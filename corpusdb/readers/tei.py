@@ -2,6 +2,7 @@
 
 from collections import ChainMap
 from functools import partial
+from itertools import accumulate
 
 from corpusdb.errors import CorpusError
 from corpusdb.readers import tei_header, tei_words, walker
@@ -91,10 +92,7 @@ def _document(work: Element, persons: Persons) -> Document:
     document = Document([])
     spans = []
     for text in _texts(work):
-        # A novel may quote a scene; a play is mostly speeches.
-        spoken = sum(len(text_of(speech)) for speech in text.iter("{*}sp"))
-        is_play = spoken > 0 and 2 * spoken > len(text_of(text.find("{*}body")))
-        roles = partial(_role, is_play=is_play)
+        roles = partial(_role, is_play=_is_play(text))
         tei_words.adopt_txm(text)
         tei_words.settle_spaces(text)
         if tag(text) == "sourceDoc" and document.paragraphs and text_of(work.find("{*}text")):
@@ -108,11 +106,22 @@ def _document(work: Element, persons: Persons) -> Document:
     return document
 
 
+def _is_play(text: Element) -> bool:
+    """Whether it is mostly speeches. A novel may quote a scene."""
+    if text.find(".//{*}sp") is None:
+        return False
+    whole = len(text_of(text.find("{*}body")))
+    spoken = accumulate(len(text_of(speech)) for speech in text.iter("{*}sp"))
+    return any(2 * so_far > whole for so_far in spoken)
+
+
 def _role(element: Element, is_play: bool) -> Treatment:
     name, parent = tag(element), element.getparent()
     if parent is None:
         return Role.BLOCK
     above = tag(parent)
+    if above == "sp" and name in ("l", "p", "speaker"):  # Most of a play, so it comes first.
+        return _ROLES[name]
     role = _ROLES.get(name, Role.INLINE)
     if above == "choice":
         if element is not min(parent, key=lambda each: tag(each) in _ORIGINALS):

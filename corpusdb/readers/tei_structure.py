@@ -12,6 +12,7 @@ from corpusdb.readers.tei_header import XML, name_of
 DIVISIONS = {"div", *(f"div{level}" for level in range(8))}
 HEADED = DIVISIONS | {"body", "lg", "prologue", "epilogue"}  # Their heads are headings.
 
+_ROLES = ("role", "castItem")
 _POINTERS = ("who", "corresp", "sameAs", "n", "rend", "rendition", "style", "facs", "next", "prev")
 _NOT_ATTRIBUTES = {*_POINTERS, "id", "start", "end", "synch", "source", "resp", "cert"}
 _TRAITS = (
@@ -25,11 +26,11 @@ Persons = Mapping[str, Element]  # By id.
 def persons_in(root: Element) -> dict[str, Element]:
     """The persons of the header's lists, and the roles of a cast list that they lack."""
     found: dict[str, Element] = {}
-    for names in (("{*}person", "{*}personGrp"), ("{*}role", "{*}castItem")):
-        for each in root.iter(*names):
-            pointer = each.get("corresp") or each.get("sameAs") or ""
-            if id_ := each.get(f"{XML}id") or each.get("id") or pointer.lstrip("#"):
-                found.setdefault(id_, each)
+    listed = root.iter("{*}person", "{*}personGrp", "{*}role", "{*}castItem")
+    for each in sorted(listed, key=lambda each: tag(each) in _ROLES):
+        pointer = each.get("corresp") or each.get("sameAs") or ""
+        if id_ := each.get(f"{XML}id") or each.get("id") or pointer.lstrip("#"):
+            found.setdefault(id_, each)
     return found
 
 
@@ -101,11 +102,12 @@ def _label(element: Element) -> str:
 
 
 def _attributes(element: Element) -> tuple[tuple[str, str], ...]:
-    return tuple(
+    found = [
         (key, value.replace("#", ""))
         for key, value in element.items()
-        if key[0] != "{" and key not in _NOT_ATTRIBUTES
-    )
+        if key not in _NOT_ATTRIBUTES and key[0] != "{"
+    ]
+    return tuple(found)
 
 
 def _speaker(person: Element, id_: str) -> Speaker:
@@ -116,10 +118,10 @@ def _speaker(person: Element, id_: str) -> Speaker:
         value = trait.get("value") or trait.get("when") or text_of(trait) or trait.get("ref", "")
         attributes.setdefault(key, value.lstrip("#"))
     named = next(person.iterchildren("{*}persName", "{*}name", "{*}role"), None)
-    if named is None and tag(person) in ("role", "castItem"):
+    if named is None and tag(person) in _ROLES:
         named = person
     if named is None:
         return Speaker("", attributes)
-    if tag(person) in ("person", "personGrp"):
+    if tag(person) not in _ROLES:
         return Speaker(name_of(named), attributes)
     return Speaker(name_in(name_of(named)), dict(_attributes(named)) | attributes)

@@ -68,6 +68,8 @@ NOTE_MARK = re.compile(r"[\[({]?(?:\d{1,4}[a-z]?|[a-z]|[ivx]{1,5}|[*†‡§¶]{
 
 _HEADINGS = (Role.HEADING, Role.TITLE)
 _PARAGRAPHS = (Role.BLOCK, Role.GROUP, Role.PREFORMATTED, *_HEADINGS)
+_LINES = (Role.LINE, *_PARAGRAPHS)  # Within a group, a paragraph is a line.
+_UNSEEN = (Role.INLINE, Role.SILENT, Role.FLOAT)
 _EDGES = (Role.PHRASE, Role.APART, Role.BREAK, Role.GLUE, Role.JOIN)  # A later one prevails.
 _HYPHENS = "-‐¬\xad⸗"
 # The hyphen of "pre- and post-war" joins nothing.
@@ -133,9 +135,9 @@ class _Paragraph:
         """Returns where the text starts, or None if it is only space."""
         if text[0].isspace():
             self.space = self.space or " "
+            if text.isspace():
+                return None
         words = " ".join(unwrapped(text).split())
-        if not words:
-            return None
         if self.pieces and (gap := self._gap(words)):
             self.pieces.append(gap)
             self.length += 1
@@ -208,7 +210,9 @@ class _Walker:
             if event == "end":
                 self._leave()
                 if element is outline.innermost:
-                    self._close()
+                    if outline.kind == marks.SPEECH and self._text.pieces:
+                        self._flush(Role.BLOCK)
+                    outline.close()
                 self._inside.pop(element, None)
                 if element is not root:
                     self._add(element.tail)
@@ -226,7 +230,7 @@ class _Walker:
         elif (start := self._text.add(text)) is not None:
             if self._outline.in_verse is not self._text.is_verse:
                 self._text.is_verse = self._outline.in_verse
-                self._outline.add(Mark(marks.VERSE if self._text.is_verse else marks.PROSE, start))
+                self._outline.change_form(start)
             for element, span in self._inside.items():
                 if span is None:
                     span = Span(element, len(self._document.paragraphs), start, start)
@@ -263,11 +267,6 @@ class _Walker:
             self._outline.open(element, Mark(marks.HEADING, rank=self._levels(element)))
         return role is not Role.SILENT
 
-    def _close(self) -> None:
-        if self._text.pieces and self._outline.kind == marks.SPEECH:
-            self._flush(Role.BLOCK)
-        self._outline.close()
-
     def _words_of(self, element: Element) -> str:
         if not len(element):
             return " ".join((element.text or "").split())
@@ -281,16 +280,17 @@ class _Walker:
             self._owner = None
         if self._separate(role, opening=False):
             self._flush(role)
-        self._titles.pop(len(self._open) + 1, None)
+        if self._titles:
+            self._titles.pop(len(self._open) + 1, None)
 
     def _separate(self, role: Role, opening: bool) -> bool:
         """Mark an element's edge, and say whether a paragraph ends there."""
-        if role is Role.INLINE or role is Role.SILENT or role is Role.FLOAT:
+        if role in _UNSEEN:
             return False
-        if role in _PARAGRAPHS and self._owner is None:
-            return True
         text = self._text
-        if role is Role.LINE or role in _PARAGRAPHS:
+        if role in _LINES:
+            if self._owner is None and role is not Role.LINE:
+                return True
             text.space = "\n"
             if self._raw and not self._raw[-1].endswith("\n"):
                 self._raw.append("\n")
