@@ -16,7 +16,7 @@ _NAME = (
 )
 _TIME = r"[(\[]?\d\d?:\d\d(?::\d\d)?[)\]]?"
 _STRESS = r"[*_]{0,3}+"
-_PREFIX = (
+PREFIX = re.compile(
     rf"(?P<indent>[ \t]*+)(?![a-z“\"‘])(?:(?:[-–]|>>) ?(?=[^:\n]{{1,40}}:)|{_TIME} )?"
     rf"{_STRESS}(?P<name>{_NAME}){_STRESS}"
     rf"(?: +{_TIME})?"
@@ -24,10 +24,9 @@ _PREFIX = (
     rf"|(?<={_CAPITAL}{{2}}), [a-zà-ÿ][^.:!?\n]{{1,80}}+"
     r"|, [a-zà-ÿ][^.:!?\n]{1,80}(?=\.[ \t]*$|:| ?\. ?[—–]))?"
     rf"(?:(?P<colon> ?:{_STRESS}(?=\s|$)|：)|(?P<stop>\.){_STRESS}(?: ?(?:[—–]|--)|(?=\s|$))|(?=[ \t]*$))"
-    r"[ \t]*+"
+    r"[ \t]*+",
+    re.M,
 )
-PREFIX = re.compile(_PREFIX, re.M)
-_AFTER_BREAK = re.compile(rf"\n{_PREFIX}", re.M)  # The literal comes first, for speed.
 
 # Words that label the parts of a text, or open a sentence, and are nobody's name.
 _LABELS = frozenset(
@@ -61,18 +60,19 @@ class Prefix(NamedTuple):
 
 def prefixes(text: str) -> Iterator[Prefix]:
     """The prefixes in a text. Some are labels, and some the first words of sentences."""
-    text = f"\n{text}\n"
-    for match in _AFTER_BREAK.finditer(text):
-        start, end = match.span()
-        yield Prefix(
-            start,
-            end - 1,
-            match["name"],
-            bool(match["colon"]),
-            text[end : end + 1] in "\n",
-            bool(match["indent"]),
-            text[max(start - 100, 0) : start].rpartition("\n")[2].strip(),
-        )
+    start, above = 0, ""
+    for line in text.split("\n"):
+        if line and (match := PREFIX.match(line)):
+            yield Prefix(
+                start,
+                start + match.end(),
+                match["name"],
+                bool(match["colon"]),
+                match.end() == len(line),
+                bool(match["indent"]),
+                above[-100:].strip(),
+            )
+        start, above = start + len(line) + 1, line
 
 
 def is_label(name: str) -> bool:

@@ -103,7 +103,7 @@ def _label(element: Element) -> str:
 
 def _attributes(element: Element) -> tuple[tuple[str, str], ...]:
     found = [
-        (key, value.replace("#", ""))
+        (str(key), str(value).replace("#", ""))
         for key, value in element.items()
         if key not in _NOT_ATTRIBUTES and key[0] != "{"
     ]

@@ -68,7 +68,8 @@ def _align(text: str, tokens: list[Token]) -> list[int] | None:
 
 def _add_paragraphs(document: Document) -> None:
     """Join the sentences into paragraphs. The file's numbers for those become their indexes."""
-    numbers, sentences = [], []
+    numbers: list[int] = []
+    sentences = []
     for number, group in groupby(document.sentences, key=lambda sentence: sentence.paragraph):
         own = [Sentence(len(numbers), *each[1:]) for each in group]
         document.paragraphs.append(" ".join(each.text for each in own))

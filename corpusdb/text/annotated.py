@@ -69,7 +69,8 @@ def annotated_frames(documents: list[Document], code: str | None = None) -> Fram
         before = running_totals(text.str.len_chars().to_numpy() + 1)
         own, offsets = _sentence_offsets(documents, completed, text.to_list())
         places: Ints = (before[own] + offsets)[sentence_of] + start
-        return np.maximum.accumulate(places).searchsorted(before[at] + offset)
+        found: Ints = np.maximum.accumulate(places).searchsorted(before[at] + offset)
+        return found
 
     return with_spans(frames, documents, text, locate)
 

@@ -90,7 +90,8 @@ def to_frames(
     def locate(at: Ints, offset: Ints) -> Ints:
         """Here a place is a count of characters from the start of the batch."""
         place = running_totals(chunks.text.str.len_chars().to_numpy() + 1)[at] + offset
-        return places.searchsorted(place)
+        found: Ints = places.searchsorted(place)
+        return found
 
     return with_spans(frames, documents, chunks.text, locate)
 
