@@ -17,6 +17,7 @@ _NAME = (
 _TIME = r"[(\[]?\d\d?:\d\d(?::\d\d)?[)\]]?"
 _STRESS = r"[*_]{0,3}+"
 PREFIX = re.compile(
+    rf"(?![A-Za-z]++ (?!{_LINK})[a-z])"  # Rules out most lines of prose at once.
     rf"(?P<indent>[ \t]*+)(?![a-z“\"‘])(?:(?:[-–]|>>) ?(?=[^:\n]{{1,40}}:)|{_TIME} )?"
     rf"{_STRESS}(?P<name>{_NAME}){_STRESS}"
     rf"(?: +{_TIME})?"
