@@ -70,8 +70,9 @@ class Index:
 
     def offset_of(self, documents: pl.Series, positions: pl.Series) -> Ints:
         """How many words of the corpus stand before these positions of these documents."""
-        found: Ints = self.offsets[self.ids.searchsorted(documents.to_numpy())]
-        return found + positions.to_numpy() - 1
+        found: Ints = self.offsets[self.ids.searchsorted(documents.to_numpy())] - 1
+        found += positions.to_numpy()
+        return found
 
     def places(self, offsets: Ints, sizes: Ints) -> pl.DataFrame:
         """The `document_id`, `first_position` and `last_position` of ranges of words."""

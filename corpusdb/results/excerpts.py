@@ -57,8 +57,8 @@ def find_excerpts(
     selected = documents.select("words", document_id="_id")
     cut = cut_at_spans(fields.database, index, selected, names)
     places = pl.int_range(documents.height, dtype=pl.UInt32, eager=True)
-    rows = cut.cases["document_id"].replace_strict(documents["_id"], places)
-    cases = cut.cases.with_row_index("_number").with_columns(_row=rows)
+    own = cut.cases["document_id"].replace_strict(documents["_id"], places)
+    cases = cut.cases.with_row_index("_number").with_columns(_row=own)
     if "label" in names:  # A condition sees each label by itself.
         cases = cases.explode("label")
     cases = cases.with_columns(_own_first(documents, cases, name) for name in names)
