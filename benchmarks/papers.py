@@ -13,7 +13,9 @@ def show(result: str, paper: object, ours: object) -> None:
 
 
 def ogura(corpus: Corpus) -> None:
-    found = corpus.keywords(where="source LIKE '%ogura%'", stopwords=data() / "smart-stopwords.txt")
+    found = corpus.keywords(
+        sort="delta_bic", where="source LIKE '%ogura%'", stopwords=data() / "smart-stopwords.txt"
+    )
     paper, key = pl.read_csv(data() / "expected/ogura-top-words.csv"), ["document", "lemma"]
     type_i, darwin = found.filter(word_type="I"), found.filter(document="darwin")
     show(

@@ -18,7 +18,7 @@ from corpusdb.analyses.comparison import (
     KeynessOptions,
 )
 from corpusdb.analyses.discovery import DISCOVERY, DiscoveryOptions
-from corpusdb.analyses.keywords import BURSTS, KEYWORDS, KeywordOptions
+from corpusdb.analyses.keywords import BURSTS, KEYWORDS, BurstOptions, FitOptions, KeywordOptions
 from corpusdb.analyses.speakers import SPEAKERS
 from corpusdb.analyses.vocabulary import (
     DIVERSITY,
@@ -301,21 +301,29 @@ class Corpus:
         return tables["pairs" if pairs else "speakers"]
 
     @command(KEYWORDS)
-    def keywords(self, **options: Unpack[KeywordOptions]) -> "DataFrame":
+    def keywords(
+        self,
+        *,
+        sort: Annotated[
+            Literal["evidence", "delta_bic"], Option("delta_bic gives the paper's order.")
+        ] = "evidence",
+        **options: Unpack[KeywordOptions],
+    ) -> "DataFrame":
         """Rank each document's lemmas by how strongly they cluster along the text.
 
         Example: corpusdb keywords --doc darwin
         """
-        from corpusdb.analyses.keywords.keywords import keywords
+        from corpusdb.analyses.keywords.keywords import in_papers_order, keywords
 
         rows = keywords(self.scope(options), completed(KeywordOptions, options))["keywords"]
+        rows = in_papers_order(rows) if sort == "delta_bic" else rows
         return rows.drop("bic_kww", "bic_poisson", "rank")
 
     @command(BURSTS)
     def bursts(
         self,
         word: Annotated[str, Option("A word or phrase, as for search.", "WORD")],
-        **selection: Unpack[Selection],
+        **options: Unpack[BurstOptions],
     ) -> "DataFrame":
         """Find the stretches of text where a word is unusually dense.
 
@@ -323,7 +331,7 @@ class Corpus:
         """
         from corpusdb.analyses.keywords.bursts import bursts
 
-        return bursts(self.scope(selection), word)
+        return bursts(self.scope(options), word, completed(BurstOptions, options)["unit"])
 
     @command(GROWTH)
     def growth(
@@ -497,22 +505,21 @@ class Corpus:
             int, Option("How many documents get a part of their own.", minimum=0, maximum=100)
         ] = 12,
         pages: Annotated[bool, Option("Write a folder, with a page for each document.")] = False,
-        **options: Unpack[KeywordOptions],
+        **options: Unpack[FitOptions],
     ) -> "DataFrame":
         """Bring all the analyses together in one HTML file that works offline.
 
         Example: corpusdb report --by genre --output books.html
         """
         from corpusdb.files import check_folder
+        from corpusdb.pages.keywords import keyword_options
         from corpusdb.pages.report import Report
 
         if pages:
             self._check_output(check_folder(Path(output).expanduser()), options, "folder")
         else:
             self._check_output(output, options, "html")
-        report = Report(
-            self.scope(options), title, as_list(also_by), completed(KeywordOptions, options)
-        )
+        report = Report(self.scope(options), title, as_list(also_by), keyword_options(options))
         return report.write_pages(output) if pages else report.write_file(output, details)
 
     @command()

@@ -1,6 +1,6 @@
 """The options that several commands share, with their defaults."""
 
-from typing import Annotated, TypedDict
+from typing import Annotated, Literal, TypedDict
 
 from corpusdb.options import FilePath, Option, Selection
 
@@ -16,6 +16,10 @@ Window = Annotated[
 ]
 Limit = Annotated[int | None, Option("Give at most this many rows.", minimum=0)]
 Query = Annotated[str, Option('Words with * wildcards, or CQL such as [lemma="old"] [].', "QUERY")]
+Unit = Annotated[
+    Literal["lemma", "term"],
+    Option("term takes a name or fixed phrase as one word.", default="lemma"),
+]
 Passages = Annotated[bool, Option("Give the passages behind each, one a row.")]
 
 

@@ -5,12 +5,10 @@ import pytest
 from helpers import story
 
 from corpusdb.analyses.comparison.profile import profile
-from corpusdb.analyses.keywords import KeywordOptions
 from corpusdb.analyses.keywords.keywords import keywords
 from corpusdb.feedback import collecting
-from corpusdb.options import completed
 from corpusdb.pages import similarity
-from corpusdb.pages.keywords import keyword_blocks
+from corpusdb.pages.keywords import keyword_blocks, keyword_options
 from corpusdb.pages.parts import parts_section
 from corpusdb.render.blocks import Evidence, Text
 
@@ -65,7 +63,7 @@ def test_the_closest_of_a_sample_are_called_so(tales, monkeypatch):
 def test_a_keyword_without_a_burst_shows_its_densest_stretch(corpus, write):
     places = [100, 104, 108, 112, 116, 118, 119, 124, 128, 132]
     corpus.ingest(write("tale.txt", story(planted={"wolf": places})))
-    found = keywords(scope := corpus.scope({}), completed(KeywordOptions, {}))
+    found = keywords(scope := corpus.scope({}), keyword_options({}))
     assert found["keywords"].filter(lemma="wolf")["transitions"][0] == 0
     blocks = keyword_blocks(scope, found, {"tale": "t"})["tale"]
     [evidence] = [block for block in blocks if isinstance(block, Evidence)]

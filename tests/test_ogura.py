@@ -13,7 +13,7 @@ from corpusdb.stats.kww import fit_kww
 
 @pytest.fixture(scope="module")
 def found(books, data):
-    return books.keywords(stopwords=data / "smart-stopwords.txt")
+    return books.keywords(sort="delta_bic", stopwords=data / "smart-stopwords.txt")
 
 
 def test_the_top_words(found, data):

@@ -17,7 +17,7 @@ from corpusdb.options import FilePath
 from corpusdb.results.scope import Scope
 from corpusdb.search.lexicon import Lexicon
 from corpusdb.text.language import language
-from corpusdb.text.spelling import lower_case, plain_spelling
+from corpusdb.text.spelling import lower_case, lower_cases, plain_spelling
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,10 @@ class WordFilter:
         if not self.content_words and not self.stopwords.own:
             return pl.DataFrame(schema={"language": pl.String, "word_id": pl.Int32})
         lexicon, languages = Lexicon.of(scope), scope.documents["language"].unique()
-        rows = self.stopwords.frame(languages).join(lexicon.words, on="lemma")
+        words = lexicon.words
+        if scope.terms:  # A stop list has its names in lower case.
+            words = words.with_columns(lower_cases(words["lemma"]))
+        rows = self.stopwords.frame(languages).join(words, on="lemma")
         numbers = (
             [languages.to_frame().join(lexicon.numbers, how="cross")] if self.content_words else []
         )

@@ -9,6 +9,7 @@ import polars as pl
 
 from corpusdb.arrays import Ints, changes, indexes, ranges, running_totals, starts
 from corpusdb.index.index import Index
+from corpusdb.index.mentions import Mentions
 from corpusdb.index.segment import Segment
 
 BATCH_WORDS = 1_000_000  # Fewer than 2**20, which `frequencies` relies on.
@@ -22,6 +23,7 @@ class Ranges:
     text: Ints  # The number of each range's text, from 0.
     first: Ints  # Its offset: how many words of the corpus stand before it.
     sizes: Ints
+    terms: Mentions | None = None  # If they are to be read as single words.
 
     @staticmethod
     def of_documents(index: Index, ids: list[int]) -> Ranges:
@@ -52,7 +54,7 @@ class Ranges:
     @cached_property
     def sentences(self) -> tuple[Ints, Ints]:
         """The numbers of each range's first and last sentence in its document."""
-        return self._sentence_at(self.first), self._sentence_at(self.first + self.sizes - 1)
+        return self.sentence_at(self.first), self.sentence_at(self.first + self.sizes - 1)
 
     @cached_property
     def sentence_counts(self) -> Ints:
@@ -74,13 +76,13 @@ class Ranges:
         ends = self.text.astype(np.int64) << 32 | self.sentences[1] - self.skipped
         return sentence + self.skipped[ends.searchsorted(text.astype(np.int64) << 32 | sentence)]
 
-    def in_text(self, text: Ints, position: Ints, sentence: Ints) -> Ints:
-        """Convert the numbers of sentences in their documents to those in their texts."""
-        firsts = self.text.astype(np.int64) << 32 | self.places["first_position"].to_numpy()
-        rows = firsts.searchsorted(text.astype(np.int64) << 32 | position, "right") - 1
-        return sentence - self.skipped[rows]
+    def range_at(self, offsets: Ints) -> Ints:
+        """The last range that begins at or before each offset in the corpus, or −1."""
+        order = np.argsort(self.first, kind="stable")
+        return np.concatenate([[-1], order])[self.first[order].searchsorted(offsets, "right")]
 
-    def _sentence_at(self, offsets: Ints) -> Ints:
+    def sentence_at(self, offsets: Ints) -> Ints:
+        """The number in its document of the sentence at each offset."""
         found = np.empty(len(offsets), dtype=np.int64)
         numbers = self.index.segment_at(offsets)
         for number in np.flatnonzero(np.bincount(numbers)).tolist():
@@ -93,21 +95,24 @@ class Ranges:
         """How many words stand before each batch."""
         return range(0, int(self.sizes.sum()), BATCH_WORDS)
 
-    def read(self, low: int, *columns: str) -> dict[str, Ints]:
-        """Read the batch that follows the first `low` words.
+    def read(self, low: int, *columns: str, beyond: int = 0) -> dict[str, Ints]:
+        """Read the batch that follows the first `low` words, and so many words `beyond` it.
 
         The columns are `word_id`, `sentence` in the document, `joined`, and the `range`'s number.
         """
-        a, b = self.before.searchsorted([low, low + BATCH_WORDS - 1], "right") - [1, 0]
+        most = BATCH_WORDS + beyond
+        a, b = self.before.searchsorted([low, low + most - 1], "right") - [1, 0]
         before = self.before[a:b] - low
         first = self.first[a:b] - before.clip(max=0)
-        sizes = (before + self.sizes[a:b]).clip(max=BATCH_WORDS) - before.clip(min=0)
+        sizes = (before + self.sizes[a:b]).clip(max=most) - before.clip(min=0)
         found: dict[str, Ints] = {name: np.empty(sizes.sum(), np.int32) for name in columns}
         if "range" in found:
             found["range"] = np.repeat(np.arange(a, b, dtype=np.int32), sizes)
         for segment, at, lengths, target in self._pieces(first, sizes):
             for name in set(columns) - {"range"}:
                 found[name][target] = segment.column(name, at, lengths)
+        if self.terms and "word_id" in found:
+            self.terms.replace(found["word_id"], first, sizes)
         if "joined" in found:
             found["joined"][before[before >= 0]] = 0
         return found
@@ -144,4 +149,4 @@ class Ranges:
             "frequency": np.diff(first, append=len(keys)),
             "first_position": low + at[first] + 1 - openings[text[first]],
         }
-        return pl.DataFrame(counts).cast(pl.Int32)
+        return pl.DataFrame(counts).cast(pl.Int32).filter(pl.col("word_id") > 0)

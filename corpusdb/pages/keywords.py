@@ -1,19 +1,32 @@
 """Documents' keywords, with their bursts, autocorrelations and passages."""
 
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
 import polars as pl
 
+from corpusdb.analyses.keywords import KeywordOptions
 from corpusdb.errors import counted
+from corpusdb.options import completed
 from corpusdb.pages.layout import in_words, sampled, spaced_marks
 from corpusdb.pages.quotes import quotes
 from corpusdb.render.blocks import Chart, Content, Evidence, Finding, Passage, Table, Text
 from corpusdb.results.result import Result
 from corpusdb.results.scope import Scope
+from corpusdb.search.lexicon import Lexicon
 from corpusdb.search.passages import section_starts
 from corpusdb.stats.significance import IS_SIGNIFICANT
+from corpusdb.terms.units import in_terms
 
 TOP = 12
 _CURVES = 6
 _MOST_POINTS = 250
+
+
+def keyword_options(given: Mapping[str, Any]) -> KeywordOptions:
+    """The options of the keywords on a page, which are terms."""
+    return completed(KeywordOptions, {**given, "unit": "term"})
 
 
 def keyword_blocks(
@@ -46,12 +59,30 @@ def keyword_blocks(
 
 def _passages(scope: Scope, words: pl.DataFrame) -> dict[tuple[str, str], list[Passage]]:
     """The three sentences of each keyword that lie closest together."""
-    names = scope.source_index["document", "document_id"]
-    wanted = words.join(names, on="document")["document_id", "lemma"]
-    rows = scope.query("pages/densest_sentences", wanted=wanted, ranges=scope.ranges.places, most=3)
-    rows = names.join(rows, on="document_id", maintain_order="left_right").drop("document_id")
+    found = _mentions(in_terms(scope, each_text=True), words)
+    rows = scope.query("pages/densest_sentences", found=found, most=3)
     rows = rows.with_columns(last_sentence="sentence")
     return quotes(scope, rows, "document", "lemma")
+
+
+def _mentions(scope: Scope, words: pl.DataFrame) -> pl.DataFrame:
+    """The `sentence` and the positions of each mention of a `document`'s `lemma` in `words`."""
+    assert scope.terms
+    wanted = words.join(Lexicon.of(scope).words["lemma", "word_id"], on="lemma")
+    selected, pieces = scope.ranges, []
+    for done in selected.batches():
+        batch = selected.read(done, "word_id", "range")
+        at = np.flatnonzero(np.isin(batch["word_id"], wanted["word_id"].to_numpy()))
+        row = batch["range"][at]
+        first = selected.first[row] + (done + at - selected.before[row])
+        sizes = np.concatenate([scope.terms.sizes, [1]])[scope.terms.holding(first)]
+        places = selected.index.places(first, sizes).with_columns(
+            document=scope.index["document"].gather(selected.text[row]),
+            word_id=batch["word_id"][at],
+            sentence=selected.sentence_at(first).astype(np.int32),
+        )
+        pieces.append(places.join(wanted, on=["document", "word_id"]))
+    return pl.concat(pieces)
 
 
 def _keyword_list(
@@ -65,7 +96,7 @@ def _keyword_list(
         for n, word in enumerate(top["lemma"], 1)
     ]
     table = top.select(
-        "lemma",
+        pl.col("lemma").alias("term"),
         "sentences",
         type="word_type",
         ΔBIC="delta_bic",
@@ -82,8 +113,8 @@ def _keyword_list(
         ),
         Table(
             "Keywords",
-            "Type I words echo from sentence to sentence, and ΔBIC says how clearly. The other words "
-            "are ranked by burstiness; q is the share of false finds to expect at that level.",
+            "Ranked by how strongly they cluster (burstiness) and how often they occur; q is the share "
+            "of false finds to expect. Type I words echo from sentence to sentence, and ΔBIC says how clearly.",
             table.select(column.name for column in table if column.count()),
             {finding.label: f"#{finding.anchor}" for finding in findings},
         ),

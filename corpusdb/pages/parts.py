@@ -95,7 +95,7 @@ def _key_words(scope: Scope, largest: list[str], stopwords: FilePath | None) -> 
     scope.require_one_language()
     if scope.documents["part"].n_unique() > _MOST_PARTS:
         raise NotApplicable(f"Key words are compared for up to {_MOST_PARTS} parts.")
-    options = {"content_words": True, "stopwords": stopwords, "min_frequency": 5}
+    options = {"content_words": True, "stopwords": stopwords, "min_frequency": 5, "unit": "term"}
     with collecting():  # The finding says what is not established.
         found = keyness(scope, completed(KeynessOptions, options))
     found = found.with_columns(pl.col("part").cast(pl.String).fill_null(NO_VALUE))

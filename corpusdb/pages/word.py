@@ -53,7 +53,9 @@ def word_blocks(scope: Scope, query: str, link: Callable[..., str]) -> list[Cont
         if (found := bursts(own, query)).height:
             chart = burst_chart(found, section_starts(own), own.source_index["sentences"][0])
             blocks.append(Chart(f"Its bursts in {name}", chart.caption, chart.spec, chart.data))
-    options = completed(CollocateOptions, {"content_words": True, "min_frequency": 2})
+    options = completed(
+        CollocateOptions, {"content_words": True, "min_frequency": 2, "unit": "term"}
+    )
     near = collocates(whole, query, options).head(_TOP)
     table = near.select(
         "term", together="frequency", logDice="log_dice", MI="mi", **{"G²": "log_likelihood"}

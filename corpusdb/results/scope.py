@@ -12,6 +12,7 @@ import polars as pl
 from corpusdb.errors import CorpusError, NotApplicable, counted, listing
 from corpusdb.feedback import Message, Progress, collecting, notice
 from corpusdb.index.index import Index
+from corpusdb.index.mentions import Mentions
 from corpusdb.index.ranges import Ranges
 from corpusdb.metadata import field_name
 from corpusdb.options import Selection
@@ -35,6 +36,7 @@ class Scope:
     excerpts: Excerpts | None = None  # Only under fields of spans. Sizes are then the excerpts'.
     publishes: bool = True  # Whether results go into the public views.
     runs: dict[str, set[int]] = field(default_factory=dict)  # Run ids used, by result table.
+    terms: Mentions | None = None  # Names and phrases that count as one word; see `terms.units`.
 
     @classmethod
     def select(
@@ -114,12 +116,16 @@ class Scope:
     def ranges(self) -> Ranges:
         """The selected words. A range's `text` is its index in this scope."""
         if self.excerpts:
-            return self.excerpts.ranges.of_texts(np.array(self.ids, dtype=np.int64))
-        return Ranges.of_documents(Index.of(self.database, self.progress, self.workers), self.ids)
+            found = self.excerpts.ranges.of_texts(np.array(self.ids, dtype=np.int64))
+        else:
+            found = Ranges.of_documents(
+                Index.of(self.database, self.progress, self.workers), self.ids
+            )
+        return replace(found, terms=self.terms)
 
     @cached_property
     def _frequencies(self) -> pl.DataFrame:
-        """The excerpts' word counts, with the columns of `_store.frequencies`."""
+        """The texts' own word counts, with the columns of `_store.frequencies`."""
         rows = pl.concat(self.workers.map_locally(self.ranges.frequencies, self.ranges.batches()))
         return rows.with_columns(self.index["document_id"].gather(rows["text"])).drop("text")
 
@@ -194,13 +200,16 @@ class Scope:
     def query(self, name: str, /, **inputs: object) -> pl.DataFrame:
         """Run an SQL file. Each input is a parameter or, if it is a frame, a table.
 
-        For excerpts, the table `_store.frequencies` stands for their own counts. A word may then
-        have several rows in one text.
+        For excerpts or terms, the table `_store.frequencies` stands for their own counts, where a word
+        may have several rows in one text. `_store.words` then has the terms too.
         """
         text = statement(name)
-        if self.excerpts and "_store.frequencies" in text:
-            text = text.replace("_store.frequencies", "excerpt_frequencies")
-            inputs["excerpt_frequencies"] = self._frequencies
+        if (self.excerpts or self.terms) and "_store.frequencies" in text:
+            text = text.replace("_store.frequencies", "own_frequencies")
+            inputs["own_frequencies"] = self._frequencies
+        if self.terms and self.terms.table.height and "_store.words" in text:
+            text = text.replace("_store.words", f"({statement('terms/words')})")
+            inputs["own_terms"] = self.terms.table
         with self.database.read() as session:
             return session.query(text, **inputs)
 

@@ -2,13 +2,14 @@
 
 import re
 from dataclasses import replace
-from functools import cached_property, partial, reduce
+from functools import cached_property, reduce
 from operator import and_, or_
 
 import numpy as np
 import polars as pl
 
 from corpusdb.arrays import Floats, Ints, changes
+from corpusdb.index.mentions import Mentions
 from corpusdb.results.scope import Scope
 from corpusdb.search.syntax import Attached, Join, Match, Not, Test, Word
 from corpusdb.search.word_table import WordTable, read_words
@@ -26,9 +27,9 @@ _FIXED_INITIAL = re.compile(r"[A-Za-z](?![?*{])[^|]*")
 class Lexicon:
     """Looks plain words up in the index, and loads all the words only for what needs them."""
 
-    def __init__(self, database: Database, session: Session) -> None:
-        self._database, self._folder = database, IndexFolder(database.path)
-        self._table = table = WordTable.open(self._folder, session)
+    def __init__(self, database: Database, folder: IndexFolder, table: WordTable) -> None:
+        self._database, self._folder, self._table = database, folder, table
+        self._extended: tuple[Mentions, Lexicon] | None = None  # For the last terms asked for.
         self.sizes, self.alphabet, self.lower_of = table.sizes, table.alphabet, table.lower
         self._rows: dict[tuple[str, bool], Ints] = {}
         self._bare: dict[tuple[str, bool], pl.Series] = {}
@@ -36,8 +37,29 @@ class Lexicon:
 
     @staticmethod
     def of(scope: Scope) -> Lexicon:
-        compute = partial(Lexicon, scope.database)
-        return scope.database.cached("lexicon", compute, lambda own: own._folder.is_unchanged())
+        def compute(session: Session) -> Lexicon:
+            folder = IndexFolder(scope.database.path)
+            return Lexicon(scope.database, folder, WordTable.open(folder, session))
+
+        own = scope.database.cached("lexicon", compute, lambda own: own._folder.is_unchanged())
+        return own._with_terms(scope.terms) if scope.terms else own
+
+    def _with_terms(self, terms: Mentions) -> Lexicon:
+        """A copy that also lists these terms, each as its own form and lemma."""
+        if (known := self._extended) and known[0] is terms:
+            return known[1]
+        other = Lexicon(self._database, self._folder, self._table)
+        rows = terms.table.select(
+            "word_id",
+            form="term",
+            lemma="term",
+            lemma_id="word_id",
+            lower=lower_cases(terms.table["term"]),
+        )
+        other.words = pl.concat([self.words, rows], how="diagonal")
+        other.sizes = np.concatenate([self.sizes, np.zeros(rows.height, self.sizes.dtype)])
+        self._extended = terms, other
+        return other
 
     @cached_property
     def words(self) -> pl.DataFrame:
@@ -92,7 +114,7 @@ class Lexicon:
     def _initials(self) -> Ints:
         """The first byte of each word in lower case, by id."""
         initials: Ints = self._table.text.take(self._table.text_edges[:-1], mode="clip")
-        return initials * (self.sizes > 0)
+        return initials * (self._table.sizes > 0)
 
     def _passes(self, test: Test) -> pl.Series:
         words = self.words

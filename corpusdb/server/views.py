@@ -10,7 +10,6 @@ import polars as pl
 from corpusdb.analyses.comparison.profile import profile
 from corpusdb.analyses.discovery import DiscoveryOptions
 from corpusdb.analyses.discovery.links import discover
-from corpusdb.analyses.keywords import KeywordOptions
 from corpusdb.analyses.keywords.keywords import keywords
 from corpusdb.cookbook import recipes
 from corpusdb.corpus import Corpus
@@ -18,7 +17,7 @@ from corpusdb.errors import UsageError
 from corpusdb.options import Selection, completed
 from corpusdb.pages.details import NODES, facts
 from corpusdb.pages.discovery import graph_blocks
-from corpusdb.pages.keywords import keyword_blocks
+from corpusdb.pages.keywords import keyword_blocks, keyword_options
 from corpusdb.pages.layout import explained
 from corpusdb.pages.parts import parts_section
 from corpusdb.pages.similarity import similarity_section
@@ -164,13 +163,13 @@ def word(visit: Visit) -> None:
         by = visit.query.get("by") or "name"
         visit.link_data("Counts", "search", query=typed, count="true", by=by)
         visit.link_data("Bursts", "bursts", word=typed)
-        visit.link_data("Collocates", "collocates", word=typed, content_words="true")
+        visit.link_data("Collocates", "collocates", word=typed, content_words="true", unit="term")
 
 
 def keywords_(visit: Visit) -> None:
     scope = visit.scope.whole()
-    found = keywords(scope, completed(KeywordOptions, {}))
-    visit.link_data("Keywords", "keywords")
+    found = keywords(scope, keyword_options({}))
+    visit.link_data("Keywords", "keywords", unit="term")
     if len(scope.ids) == 1:
         document = scope.documents.row(0, named=True)
         [blocks] = keyword_blocks(scope, found, {document["name"]: "k"}).values()
@@ -213,10 +212,10 @@ def compare(visit: Visit) -> None:
     scope = visit.scope
     if scope.selection.get("by"):
         visit.sections.append(parts_section(scope, profile(scope.whole()), None, "parts"))
-        visit.link_data("Keyness", "keyness", content_words="true", min_frequency=5)
+        visit.link_data("Keyness", "keyness", content_words="true", min_frequency=5, unit="term")
     else:
         visit.show("parts", Text("Choose a field under “Group by” to set its parts side by side."))
-    found = keywords(scope.whole(), completed(KeywordOptions, {}))
+    found = keywords(scope.whole(), keyword_options({}))
     scope = scope.whole() if scope.divides_documents else scope
     visit.sections.append(similarity_section(scope, found["keywords"].filter(IS_SIGNIFICANT)))
     visit.link_data("Distances", "distances", measure="cosine", by=None)

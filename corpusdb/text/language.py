@@ -71,6 +71,9 @@ class Language:
         self.tags_in_marks: bool = own["tags_in_marks"]
         self.after_apostrophe: str = own["after_apostrophe"]
         self.before_apostrophe: str = own["before_apostrophe"]
+        self.phrase_links = words(
+            "phrase_links"
+        )  # The function words that a fixed phrase may hold.
         # For finding words.
         self.proclitic = pattern("proclitic")
         self.enclitic = pattern("enclitic")

@@ -6,5 +6,5 @@ JOIN _store.words AS w ON w.id = f.word_id
 JOIN selected AS d USING (document_id)
 ANTI JOIN ignored AS i ON i.language = d.language AND i.word_id = f.word_id
 GROUP BY ALL
-HAVING sum(f.frequency) >= $floor
+HAVING sum(f.frequency) >= min(d.floor)
 ORDER BY total DESC, f.document_id, w.lemma;

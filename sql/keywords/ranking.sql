@@ -1,7 +1,11 @@
--- One row for each lemma of `tested`, ranked within its document: Type-I words, other significant ones, the rest.
+-- One row for each lemma of `tested`, ranked within its document: the significant ones first, each by how strongly
+-- and how often it clusters. Among the rest, burstiness is mostly chance, so frequency counts for more.
 SELECT *, row_number() OVER (
     PARTITION BY document_id
-    ORDER BY if(word_type = 'I', delta_bic, NULL) DESC, q_value < $level DESC, burstiness DESC, lemma
+    ORDER BY
+        coalesce(q_value < $level, false) DESC,
+        if(q_value < $level, burstiness, 3 + coalesce(burstiness, 0)) * ln(sentences) DESC,
+        lemma
 ) AS rank
 FROM tested
 ORDER BY document_id, rank;

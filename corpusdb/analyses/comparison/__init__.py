@@ -3,12 +3,13 @@
 from typing import Annotated, Literal
 
 from corpusdb.analysis import Analysis, ResultTable
-from corpusdb.declarations import WordListOptions
+from corpusdb.declarations import Unit, WordListOptions
 from corpusdb.options import Option, Selection
 
 
 class KeynessOptions(WordListOptions, total=False):
-    target: Annotated[str | None, Option("The documents to describe.", "SQL")]
+    unit: Unit
+    target: Annotated[str | None, Option("The texts to describe.", "SQL")]
     reference: Annotated[
         str | None, Option("Those to compare them with. [default: the rest]", "SQL")
     ]
@@ -45,7 +46,7 @@ KEYNESS = Analysis(
             "keyness",
             "One row a lemma in a part.",
             {
-                "term": ("VARCHAR", "The lemma."),
+                "term": ("VARCHAR", "The lemma, or the name or phrase."),
                 "frequency": ("BIGINT", "Its occurrences in the part."),
                 "reference_frequency": ("BIGINT", "Those in the rest, or in the reference."),
                 "log_ratio": ("DOUBLE", "log2 of the ratio of its relative frequencies."),

@@ -1,5 +1,7 @@
 """Keyness: the lemmas that are more or less frequent in one part of the corpus than in the rest."""
 
+from dataclasses import replace
+
 import numpy as np
 import polars as pl
 
@@ -16,6 +18,7 @@ from corpusdb.results.scope import Scope
 from corpusdb.stats.reassignment import Scores, can_enumerate, tail_probability
 from corpusdb.stats.significance import SIGNIFICANT, q_values
 from corpusdb.stats.specificity import specificity
+from corpusdb.terms.units import in_unit
 
 FEWEST_DOCUMENTS = 3  # On each side, for the test across documents.
 _MIN_EXPECTED = 5  # With over two parts, an absent lemma is listed if expected this often.
@@ -35,6 +38,7 @@ def keyness(scope: Scope, options: KeynessOptions) -> pl.DataFrame:
 
     def compute(whole: Scope) -> Tables:
         units = find_units(whole, sides)
+        units = replace(units, scope=in_unit(units.scope, options["unit"]))
         rows = _compare(whole, units, word_filter, options["min_frequency"], bool(sides))
         _notice_insignificant(rows, bool(sides), unit_noun(whole))
         return {"keyness": rows}
@@ -96,7 +100,7 @@ def _compare(
         is_tested=pl.col("count").is_between(FEWEST_DOCUMENTS, population - FEWEST_DOCUMENTS)
     )
     tested = parts.filter("is_tested")["count"]
-    grouped, ignored = units.texts.drop("part", "document"), word_filter.ignored(scope)
+    grouped, ignored = units.texts.drop("part", "document"), word_filter.ignored(units.scope)
     bins = units.scope.query(
         "comparison/keyness_counts",
         grouped=grouped,
@@ -105,7 +109,7 @@ def _compare(
         min_frequency=min_frequency,
         exact=any(can_enumerate(population, count) for count in tested.unique()),
     )
-    terms = scope.query("comparison/keyness_terms", bins=bins)
+    terms = units.scope.query("comparison/keyness_terms", bins=bins)
     scores = _scores(bins.join(terms["term_id", "word"], on="term_id"), population)
     listed = parts.with_columns(floor=floor.ceil().cast(pl.Int64))
     rows = scope.query("comparison/keyness_rows", bins=bins, terms=terms, parts=listed, whole=whole)

@@ -3,11 +3,15 @@
 from typing import Annotated
 
 from corpusdb.analysis import Analysis, ResultTable
-from corpusdb.declarations import Stopwords
+from corpusdb.declarations import Stopwords, Unit
 from corpusdb.options import Option, Selection
 
 
-class KeywordOptions(Selection, total=False):
+class BurstOptions(Selection, total=False):
+    unit: Unit
+
+
+class FitOptions(Selection, total=False):
     stopwords: Stopwords
     min_sentences: Annotated[
         int, Option("Fit the lemmas that this many sentences hold.", minimum=1, default=50)
@@ -15,6 +19,10 @@ class KeywordOptions(Selection, total=False):
     max_lag: Annotated[
         int, Option("The longest lag, in sentences.", minimum=5, maximum=2000, default=100)
     ]
+
+
+class KeywordOptions(FitOptions, total=False):
+    unit: Unit
 
 
 _BURSTS = ResultTable(
@@ -32,7 +40,7 @@ _BURSTS = ResultTable(
 )
 KEYWORDS = Analysis(
     "keywords",
-    version=1,
+    version=2,
     options=KeywordOptions,
     each="document",
     http=True,
@@ -41,7 +49,10 @@ KEYWORDS = Analysis(
             "keywords",
             "One row a lemma in an analysed document.",
             {
-                "lemma": ("VARCHAR", "A lemma that is no stop word and no number."),
+                "lemma": (
+                    "VARCHAR",
+                    "A lemma that is no stop word and no number; or a name or phrase.",
+                ),
                 "sentences": ("INTEGER", "How many sentences hold it."),
                 "word_type": ("VARCHAR", "I if it clusters, II if not; NULL if too rare to fit."),
                 "delta_bic": ("DOUBLE", "bic_poisson - bic_kww: the higher, the more it clusters."),
@@ -80,5 +91,5 @@ KEYWORDS = Analysis(
 )
 
 BURSTS = Analysis(
-    "bursts", version=1, options=Selection, each="document", http=True, tables=[_BURSTS]
+    "bursts", version=1, options=BurstOptions, each="document", http=True, tables=[_BURSTS]
 )

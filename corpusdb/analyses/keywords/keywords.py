@@ -16,9 +16,11 @@ from corpusdb.stats.autocorrelation import autocorrelations
 from corpusdb.stats.burstiness import MIN_SENTENCES, burstiness
 from corpusdb.stats.significance import SIGNIFICANT, benjamini_hochberg
 from corpusdb.stats.word_types import compare_models
+from corpusdb.terms.units import in_unit
 
 BATCH_WORDS = 4_000_000
 _BATCHES_PER_COMMIT = 4
+_SENTENCES_FOR_ONE = 25
 _FEWEST_LAGS = 5  # Three parameters need more points than that.
 
 # The words to analyse, after the batch of documents that they complete, if they are its last.
@@ -28,38 +30,55 @@ _Task = tuple[pl.DataFrame | None, Timelines]
 def keywords(scope: Scope, settings: KeywordOptions) -> Result:
     """Rank each document's lemmas. Returns `keywords`, `autocorrelations` and `bursts`."""
     stop = Stopwords.load(settings["stopwords"])
-    compute = partial(_batches, stop, settings["min_sentences"], settings["max_lag"])
+    compute = partial(
+        _batches, stop, settings["unit"], settings["min_sentences"], settings["max_lag"]
+    )
     return run(KEYWORDS, scope, {**settings, "stopwords": stop.label}, compute)
 
 
+def in_papers_order(rows: pl.DataFrame) -> pl.DataFrame:
+    """Sort each text's keywords as the paper does: Type-I words by ΔBIC, then the others as before."""
+    text = pl.struct("^(part|document)$").rle_id()
+    delta = pl.when(word_type="I").then(-pl.col("delta_bic"))
+    return rows.sort(text, delta, nulls_last=True, maintain_order=True)
+
+
 def _batches(
-    stop: Stopwords, min_sentences: int, max_lag: int, scope: Scope
+    stop: Stopwords, unit: str, min_sentences: int, max_lag: int, scope: Scope
 ) -> Iterator[tuple[list[int], Tables]]:
     """Yield the results in batches of documents, so that an interrupted job keeps what is done."""
-    floor = min(MIN_SENTENCES, min_sentences)
+
+    def floor(sentences: str) -> pl.Expr:
+        """The sentences that must hold a word. A short text needs fewer, or it would have no keywords."""
+        length = pl.col(sentences)
+        own = (length // _SENTENCES_FOR_ONE).clip((length > 2).cast(pl.Int32) + 1, MIN_SENTENCES)
+        return own.clip(upper_bound=min_sentences)
+
     # In the stored order, so that a batch reads one stretch of the tables.
     todo = scope.index.sort("document_id")
     batches = todo.group_by(
         pl.col("words").cast(pl.Int64).cum_sum() // BATCH_WORDS, maintain_order=True
     )
-    ignored = WordFilter(True, stop).ignored(scope)
 
     def tasks() -> Iterator[_Task]:
         """One task for each batch of documents, or several if it has very many words."""
         for _, batch in batches:
             ids = batch["document_id"].to_list()
-            own = scope.only(scope.index["document_id"].is_in(ids))
+            own = in_unit(scope.only(scope.index["document_id"].is_in(ids)), unit, each_text=True)
             words = own.query(
-                "keywords/keyword_candidates", selected=own.index, floor=floor, ignored=ignored
+                "keywords/keyword_candidates",
+                selected=own.index.with_columns(floor=floor("sentences")),
+                ignored=WordFilter(True, stop).ignored(own),
             )
             share = (pl.col("total") + max_lag // 10).cum_sum() // (BATCH_WORDS // 2)
             shares = words.with_columns(total=share).partition_by("total", include_key=False)
             shares = shares or [words.drop("total")]
             for each in shares:
                 timelines = load_timelines(own, each)
+                floors = timelines.words.select(floor("length")).to_series().to_numpy()
                 yield (
                     batch if each is shares[-1] else None,
-                    timelines.only(timelines.counts >= floor),
+                    timelines.only(timelines.counts >= floors),
                 )
 
     done, saved, total = 0, 0, scope.words

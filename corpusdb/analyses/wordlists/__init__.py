@@ -3,7 +3,7 @@
 from typing import Annotated, Literal
 
 from corpusdb.analysis import Analysis
-from corpusdb.declarations import Limit, StopOptions
+from corpusdb.declarations import Limit, StopOptions, Unit
 from corpusdb.options import Option, Strings
 
 MI_FLOOR = 5  # MI favours rare words, so by default it ranks only those seen this often.
@@ -15,7 +15,10 @@ Floor = Annotated[
 
 class FrequencyOptions(StopOptions, total=False):
     ngram: Annotated[int, Option("Count runs of this many words.", minimum=1, maximum=6, default=1)]
-    unit: Annotated[Literal["lemma", "form"], Option("What is counted.", default="lemma")]
+    unit: Annotated[
+        Literal["lemma", "form", "term"],
+        Option("What is counted; term takes a name or fixed phrase as one.", default="lemma"),
+    ]
     stop_at_punctuation: Annotated[
         bool, Option("Leave out n-grams with punctuation between their words.", default=False)
     ]
@@ -25,6 +28,7 @@ class FrequencyOptions(StopOptions, total=False):
 
 
 class CollocateOptions(StopOptions, total=False):
+    unit: Unit
     window: Annotated[int, Option("Words on each side.", minimum=1, maximum=100, default=5)]
     left: Annotated[
         int | None, Option("Words on the left. [default: --window]", minimum=0, maximum=100)

@@ -18,12 +18,14 @@ from corpusdb.search.hits import Hits
 from corpusdb.search.lexicon import Lexicon
 from corpusdb.search.matcher import Matcher
 from corpusdb.search.meaning import meanings, require_tags
+from corpusdb.terms.units import in_unit
 
 
 def collocates(scope: Scope, query: str, options: CollocateOptions) -> pl.DataFrame:
     """List the lemmas that occur near the query's hits, the most strongly associated first."""
     window = _window(options)
     floor = options["min_frequency"] or (MI_FLOOR if options["sort"] == "mi" else 1)
+    scope = in_unit(scope, options["unit"])
     lexicon, word_filter = Lexicon.of(scope), WordFilter.load(options)
     has_tag = _tagged(scope, as_list(options["pos"]))
     index = Index.of(scope.database, scope.progress, scope.workers)
@@ -31,8 +33,15 @@ def collocates(scope: Scope, query: str, options: CollocateOptions) -> pl.DataFr
 
     def words_of(found: Hits) -> tuple[int, Ints, Ints]:
         """The number of hits, the words in them, and those in their windows."""
-        inside, local = _covered(found, found.begin, found.end), turns - index.origins[found.number]
-        return len(found.own), inside, _covered(found, *_windows(found, window, local))
+        origin = index.origins[found.number]
+
+        def units(begin: Ints, end: Ints) -> Ints:
+            at = _covered(found, begin, end)
+            words = found.segment.word.take(at)
+            return scope.terms.touched(at + origin, words) if scope.terms else words
+
+        windows = _windows(found, window, turns - origin)
+        return len(found.own), units(found.begin, found.end), units(*windows)
 
     def count(part: Scope) -> Tables:
         hits, span, size = 0, 0, 0
@@ -115,8 +124,8 @@ def _turns(scope: Scope, index: Index) -> Ints:
 
 
 def _covered(hits: Hits, begin: Ints, end: Ints) -> Ints:
-    """The ids of the words in any of these ranges, each place once, without the segment's margins."""
+    """The indexes of the words in any of these ranges, each place once, without the segment's margins."""
     low, high = hits.segment.own
     end = np.maximum.accumulate(np.clip(end, low, high))
     begin = np.clip(begin, np.append(low, end[:-1]), end)
-    return hits.segment.word.take(ranges(begin, end - begin))
+    return ranges(begin, end - begin)

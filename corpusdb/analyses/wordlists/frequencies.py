@@ -12,6 +12,7 @@ from corpusdb.results.result import Tables
 from corpusdb.results.runner import run
 from corpusdb.results.scope import Scope
 from corpusdb.search.lexicon import Lexicon
+from corpusdb.terms.units import in_unit
 from corpusdb.text.language import language
 
 
@@ -22,6 +23,9 @@ def frequencies(scope: Scope, options: FrequencyOptions) -> pl.DataFrame:
     floor = options["min_frequency"] or (MI_FLOOR if sort == "mi" else 1)
     if ngram == 1 and sort == "mi":
         raise UsageError("--sort mi ranks n-grams. Give --ngram 2 or more.")
+    if unit == "term" and ngram > 1:
+        raise UsageError("--ngram counts runs of lemmas or forms. Leave out --unit term.")
+    scope, unit = in_unit(scope, unit), "form" if unit == "form" else "lemma"
     lexicon, word_filter = Lexicon.of(scope), WordFilter.load(options)
     names = lexicon.names(unit)
 

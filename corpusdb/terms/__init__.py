@@ -1,0 +1,1 @@
+"""Names and fixed phrases as units of analysis."""
