@@ -114,7 +114,8 @@ def _keyword_list(
         Table(
             "Keywords",
             "Ranked by how strongly they cluster (burstiness) and how often they occur; q is the share "
-            "of false finds to expect. Type I words echo from sentence to sentence, and ΔBIC says how clearly.",
+            "of false finds to expect. Type I words echo from sentence to sentence, and ΔBIC says "
+            "how clearly.",
             table.select(column.name for column in table if column.count()),
             {finding.label: f"#{finding.anchor}" for finding in findings},
         ),
