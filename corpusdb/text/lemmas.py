@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING
 
+from corpusdb.text.capitals import BARE, ORDINARY, PERSON
 from corpusdb.text.context import CONTEXTS, NOUN, UNKNOWN, VERB
 from corpusdb.text.dictionary import SortedDictionary, loaded_dictionary, simplemma_code
 from corpusdb.text.language import Language, Rewrites
-from corpusdb.text.names import BARE, ORDINARY, PERSON
 from corpusdb.text.spelling import lower_case, plain_spelling
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ class Lemmatizer:
         return DefaultStrategy(dictionary_factory=self)
 
     def _lemma(self, form: str, capital: int, context: int) -> str:
-        """A form's lemma. `capital` is one of `names.CAPITALS`, `context` of `context.CONTEXTS`."""
+        """A form's lemma. `capital` is one of `capitals.CAPITALS`, `context` of `context.CONTEXTS`."""
         if self._keeps_ascii and form.isascii() and form.isalpha():  # Most words, so it pays.
             lemma = self._of_word(form, form.lower(), capital, context)
             return lemma if lemma.isascii() else self.spelled(lemma)

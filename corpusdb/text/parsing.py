@@ -7,12 +7,12 @@ import polars as pl
 
 from corpusdb.arrays import Flags, Ints, changes, ranges, running_totals, starts
 from corpusdb.readers.document import Document
+from corpusdb.text.capitals import CAPITALS, classify_capitals
 from corpusdb.text.chunks import INVISIBLE, LINE_START, Chunks, factorize, length, to_chunks
 from corpusdb.text.context import CONTEXTS, find_contexts
 from corpusdb.text.frames import Frames, adjacent, assemble, distinct_rows
 from corpusdb.text.language import Language
 from corpusdb.text.lemmas import shared_lemmatizer
-from corpusdb.text.names import CAPITALS, classify_capitals
 from corpusdb.text.sentences import sentence_starts
 from corpusdb.text.spans import with_spans
 from corpusdb.text.spelling import lower_cases
