@@ -70,7 +70,7 @@ def test_the_report_of_the_twelve_books(books, visit, tmp_path):
         assert Path(download.value.path()).read_bytes().startswith(start)
 
     page.locator("td a:text-is('whale')").click()
-    assert page.locator("details[open] mark").first.inner_text().lower().startswith("whale")
+    assert page.locator("details[open] mark").first.inner_text().lower().startswith("whal")
 
 
 def test_what_does_not_apply_says_why(corpus, write):

@@ -64,7 +64,8 @@ def test_only_the_owners_commands_change_the_views(corpus):
     [run_id] = re.findall(r"keywords (\d+)", Path("r.html").read_text().rpartition("by_run")[2])
     stored = corpus.sql(f"SELECT lemma FROM by_run.keywords WHERE run = {run_id}")
     last = column(corpus, "SELECT max(run) FROM runs")
-    assert corpus.keywords().height == stored.height == corpus.sql("FROM keywords").height
+    found = corpus.keywords(unit="term")
+    assert found.height == stored.height == corpus.sql("FROM keywords").height
     assert column(corpus, "SELECT max(run) FROM runs") == last
 
 

@@ -70,6 +70,8 @@ def _batches(
                 selected=own.index.with_columns(floor=floor("sentences")),
                 ignored=WordFilter(True, stop).ignored(own),
             )
+            phrases = own.terms.table.filter(kind="phrase")["term"].to_list() if own.terms else []
+            words = words.with_columns(is_phrase=pl.col("lemma").is_in(phrases))
             share = (pl.col("total") + max_lag // 10).cum_sum() // (BATCH_WORDS // 2)
             shares = words.with_columns(total=share).partition_by("total", include_key=False)
             shares = shares or [words.drop("total")]
@@ -136,7 +138,7 @@ def _analyse(timelines: Timelines, min_sentences: int, max_lag: int) -> Tables:
 
 
 def _fit(timelines: Timelines, max_lag: int) -> pl.DataFrame:
-    words = timelines.words.drop("length")
+    words = timelines.words.drop("length", "is_phrase")
     curves = autocorrelations(timelines.positions, timelines.counts, timelines.lengths, max_lag)
     lags = np.minimum(timelines.lengths - 1, max_lag)
     parts = [words.clear().with_columns(word_type=pl.lit(""), delta_bic=pl.lit(0.0))]
