@@ -18,8 +18,8 @@ import polars as pl
 from benchmarks import corpora
 from benchmarks.harness import corpusdb, execute, peak_memory, row, seconds, shown
 from corpusdb import Corpus
-from corpusdb.index.index import Index
 from corpusdb.parallel import Workers
+from corpusdb.search.preparation import prepare
 
 # The matcher was tuned on these.
 TUNED = [
@@ -149,7 +149,7 @@ def _sizes(database: Path, books: Path, cwb: Cwb) -> None:
     for file in folder.iterdir():
         file.unlink()
     with Corpus(database) as corpus:
-        index = seconds(lambda: Index.of(corpus.database, lambda *_: None, Workers()), 1)
+        index = seconds(lambda: prepare(corpus.database, lambda *_: None, Workers(), 10**9), 1)
         row("Indexing", index, "the rest of the ingest", ingest - index, 10)
         row("The first search after an ingest", seconds(lambda: corpus.search("dodo", limit=20), 1))
         ours = sum(file.stat().st_size for file in (database, *folder.iterdir()))

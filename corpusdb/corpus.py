@@ -145,9 +145,9 @@ class Corpus:
 
             (erase if "removed" in rows["status"] else finish_erasing)(self.database)
         if rows["documents"].sum() or "removed" in rows["status"]:
-            from corpusdb.index.index import Index
+            from corpusdb.search.preparation import prepare
 
-            Index.of(self.database, self._progress, self._workers)
+            prepare(self.database, self._progress, self._workers, int(rows["documents"].sum()))
         if not left_out:
             return rows
         from corpusdb.ingest.left_out import with_passages

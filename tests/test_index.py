@@ -123,3 +123,15 @@ def test_documents_may_arrive_during_a_command(corpus, write, monkeypatch):
 
     monkeypatch.setattr(WordFilter, "by_language", after_an_ingest)
     assert corpus.collocates("wolf").equals(expected)
+
+
+def test_a_scan_for_common_words_finds_their_rare_spellings(corpus, write):
+    corpus.ingest(
+        write("a.txt", f"{'of the mill and the wheel. ' * 200}Of THE mill. OF The wheel.")
+    )
+    found = corpus.search('[word="of"%c] [word="the"%c]')
+    assert found["match"].value_counts().sort("match").rows() == [
+        ("OF The", 1),
+        ("Of THE", 1),
+        ("of the", 200),
+    ]
