@@ -18,6 +18,7 @@ from corpusdb.store import documents
 from corpusdb.store.database import Database
 from corpusdb.text.frames import Frames
 from corpusdb.text.language import language
+from corpusdb.text.names import with_names_across
 from corpusdb.text.quotations import with_quotations_across
 
 PIECE_BYTES = 3_000_000
@@ -69,7 +70,8 @@ def ingest_large_file(
             replace(outcome.entries[0], file=replace(job.file, digest=digest.hexdigest()))
         ]
         database.create()
-        whole = with_quotations_across(stitched(spooled()), language(outcome.entries[0].language))
+        rules = language(outcome.entries[0].language)
+        whole = with_names_across(with_quotations_across(stitched(spooled()), rules), rules)
         with documents.changing(database.low_memory()) as session:
             documents.add(session, outcome.entries, whole, receipt)
     outcome.done = [job]

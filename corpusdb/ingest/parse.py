@@ -20,6 +20,7 @@ from corpusdb.text.annotated import annotated_frames
 from corpusdb.text.detection import languages_of
 from corpusdb.text.frames import Frames, concatenate
 from corpusdb.text.language import language
+from corpusdb.text.names import with_names
 from corpusdb.text.parsing import has_words, to_frames
 from corpusdb.text.quotations import with_quotations
 from corpusdb.text.versions import check_lemmatizer
@@ -66,7 +67,7 @@ def parse(files: list[tuple[ParseTask, Reading]]) -> Parsed:
                 to_frames, language=language(code), lemmatizer=lemmatizer, is_spaced=is_spaced
             )
         for batch in in_pieces([document for _, document in pairs], parser):
-            frames.append(with_quotations(batch, language(code)))
+            frames.append(with_names(with_quotations(batch, language(code)), language(code)))
     parsed.frames = concatenate(frames) if frames else None
     return parsed
 

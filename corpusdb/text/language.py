@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections import defaultdict
 from collections.abc import Callable
 from functools import cache, cached_property
 from pathlib import Path
@@ -11,6 +12,7 @@ from corpusdb.errors import UsageError
 from corpusdb.text.dictionary import simplemma_code
 
 _DATA = Path(__file__).parent / "data"
+_TITLES = ("men", "women", "wives", "male_ranks", "female_ranks", "ranks", "saints")
 
 
 class Rewrites(list[tuple[re.Pattern[str], Callable[[re.Match[str]], str]]]):
@@ -74,6 +76,14 @@ class Language:
         self.phrase_links = words(
             "phrase_links"
         )  # The function words that a fixed phrase may hold.
+        # For finding names. data/names.toml explains these.
+        naming = _load(_DATA / "names.toml")
+        common, special = naming["shared"], naming.get(code, {})
+        self.name_lists: dict[str, list[str]] = defaultdict(list)
+        for key, entries in [*common.items(), *special.items()]:
+            self.name_lists[key] += entries.split()
+        titles = " ".join(title for key in _TITLES for title in self.name_lists[key])
+        self.name_titles = frozenset(titles.replace("/", " ").split())  # Without their stops.
         # For finding words.
         self.proclitic = pattern("proclitic")
         self.enclitic = pattern("enclitic")
