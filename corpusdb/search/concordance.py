@@ -32,19 +32,32 @@ def search(scope: Scope, query: str, options: SearchOptions) -> pl.DataFrame:
         pieces = [_first(matcher, end, hits) for hits in matcher.first(end)]
     else:
         pieces = _with_lowest_keys(matcher, side, end)
-    pieces.sort(key=lambda hits: hits.number)
+    if end != 0 and not any(map(len, pieces)):
+        explain_no_hits(scope, matcher.meanings)
+    return concordance(scope, matcher, pieces, options)
+
+
+def concordance(
+    scope: Scope, matcher: Matcher, pieces: list[Hits], options: SearchOptions
+) -> pl.DataFrame:
+    """Sample, sort and page these hits of a matcher, and give each its line."""
+    offset, limit, sample, side = (
+        options["offset"],
+        options["limit"],
+        options["sample"],
+        options["sort"],
+    )
+    pieces = sorted(pieces, key=lambda hits: hits.number)
     # A hit is known by its number, counted through all the pieces.
     ranks = np.concatenate([np.empty(0, np.int32), *map(matcher.ranks, pieces)])
     chosen = np.argsort(ranks, kind="stable")
-    if not len(chosen) and end != 0:
-        explain_no_hits(scope, matcher.meanings)
     if sample and sample < len(chosen):
         rng = np.random.default_rng(options["seed"])
         chosen = chosen[np.sort(rng.choice(len(chosen), sample, replace=False))]
     if side != "position":
         keys = _measured(pieces, chosen, partial(_sort_keys, matcher, side), _SORT_WORDS)
         chosen = chosen[np.lexsort(keys[::-1])]
-    chosen = chosen[offset:end]
+    chosen = chosen[offset:][:limit]
     documents: pl.DataFrame = scope.source_index[ranks[chosen]]
     columns = _measured(pieces, chosen, partial(_places, matcher), len(_PLACE))
     places = documents.hstack(pl.DataFrame(dict(zip(_PLACE, columns, strict=True))))
