@@ -112,10 +112,15 @@ def test_spacy(corpus, write):
     write("b.txt", "Les enfants jouent dans le jardin de la maison.")
     summary = corpus.ingest(".", lemmatizer="spacy")
     assert "no spaCy model for the language fr" in summary["note"][1]
+    assert "python -m spacy download fr_core_news_sm" in summary["note"][1]
     rows = corpus.sql("SELECT form, lemma, pos FROM occurrences ORDER BY position").rows()
     assert rows[1] == ("cook’s", "cook", "NOUN")
     assert rows[5] == ("n’t", "not", "PART")
     assert rows[8] == ("saw", "see", "VERB")
+    rows = corpus.sql("SELECT head, relation, tag FROM dependencies ORDER BY position").rows()
+    assert rows[1:3] == [(4, "poss", "NN"), (4, "amod", "VBN")]
+    assert rows[7:] == [(9, "nsubj", "PRP"), (0, "root", "VBD"), (9, "dobj", "PRP")]
+    assert corpus.sketch("see")["relation", "term"].rows() == [("subject", "i"), ("object", "it")]
 
 
 @pytest.mark.parametrize(

@@ -46,7 +46,14 @@ corpus.database.holds_corpus()
 # The views of the analyses whose results the migration drops.
 DROPPED = {"keyness": ["keyness"], "distances": ["distances", "distance_tree"]}
 # Views that the release lacks, and these texts leave empty.
-ADDED = ["spans", "stage_directions", "annotations", "corrections", "metadata_edits"]
+ADDED = [
+    "spans",
+    "stage_directions",
+    "annotations",
+    "corrections",
+    "metadata_edits",
+    "dependencies",
+]
 
 
 def build_with(commit, script, project, code):

@@ -83,6 +83,7 @@ def stitched(pieces: Iterable[Frames]) -> Iterator[Frames]:
             shifted(frames.occurrences),
             shifted(frames.frequencies),
             shifted(frames.edges),
+            shifted(frames.dependencies),
         )
         edges.append(piece.edges)
         before = piece.sentences["paragraph", "section", "sentence"].row(-1, named=True)

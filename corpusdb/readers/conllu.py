@@ -1,14 +1,18 @@
-"""Reads CoNLL-U and CoNLL-U Plus, with their own sentences, lemmas and tags."""
+"""Reads CoNLL-U and CoNLL-U Plus, with their own sentences, lemmas, tags and heads."""
 
+import re
 import unicodedata
 
 from corpusdb.errors import CorpusError
 from corpusdb.readers.decoding import decode
 from corpusdb.readers.document import Document
+from corpusdb.readers.grammar import Cells
 from corpusdb.readers.tokens import Token, add_sentence, complete
 from corpusdb.readers.turns import Turns
 
-_NEEDED = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "MISC")
+_COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
+_ENTITY_COLUMN = re.compile(r"(?:.*:)?(?:NER?|ENTITY)")
+_ENTITY = re.compile(r"(?:^|\|)(?:NER?|ner?|[nN]ame)=([^|]*)")  # In MISC.
 
 
 def read(data: bytes) -> list[Document]:
@@ -17,6 +21,7 @@ def read(data: bytes) -> list[Document]:
     text, paragraph, covered = "", 0, 0
     lines = unicodedata.normalize("NFC", decode(data)).split("\n")
     declared: list[str] = []
+    entity_column = ""
     turns = Turns()
     speaker: dict[str, str] = {}  # What the comments say of this sentence's, and of the last one's.
     speaking: dict[str, str] = {}
@@ -41,6 +46,7 @@ def read(data: bytes) -> list[Document]:
                 paragraph += 1
             elif key == "global.columns":
                 declared = value.upper().split()
+                entity_column = next(filter(_ENTITY_COLUMN.fullmatch, declared), "")
                 if "FORM" not in declared:
                     raise CorpusError(
                         f"line {number:,} declares no FORM column, so it has no words"
@@ -58,7 +64,9 @@ def read(data: bytes) -> list[Document]:
                         f"declares {len(declared)}. Separate them by tabs"
                     )
                 named = {"ID": str(len(tokens) + 1)} | dict(zip(declared, cells, strict=True))
-                cells = [named.get(name, "_") for name in _NEEDED]
+                cells = [named.get(name, "_") for name in _COLUMNS]
+                if entity_column:
+                    cells[-1] = f"NE={named[entity_column]}|{cells[-1]}"
             if len(cells) < 4 or not cells[0].replace("-", "").replace(".", "").isdecimal():
                 raise CorpusError(
                     f"line {number:,} is not CoNLL-U. A word's line has its number, form, lemma "
@@ -79,8 +87,13 @@ def _add(cells: list[str], tokens: list[Token], covered: int) -> int:
     if "." not in id_:  # An empty node is not in the text.
         tag = tags[0] if tags[0] != "_" else tags[-1]
         word = form, "" if lemma == "_" else lemma, None if tag == "_" else tag
+        head, relation = cells[6:8] if len(cells) > 7 else ("", "")
+        entity = _ENTITY.search(cells[-1])
+        own = Cells(id_, head, relation, "".join(tags[1:]), entity[1] if entity else "")
         if int(id_) <= covered:
-            tokens[-1].words.append(word)
+            surface, space, words, before = tokens[-1]
+            words.append(word)
+            tokens[-1] = Token(surface, space, words, (*before, own))
         else:
-            tokens.append(Token(form, space, [word]))
+            tokens.append(Token(form, space, [word], (own,)))
     return covered

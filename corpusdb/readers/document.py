@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
+from corpusdb.readers.grammar import Grammar
 from corpusdb.readers.marks import HEADING, PROSE, VERSE, Mark, Marks, realigned
 
 Word = tuple[str, str, str | None]  # Form, lemma and tag.
@@ -16,6 +17,7 @@ class Sentence(NamedTuple):
     text: str
     words: list[Word]
     starts: list[int]  # Of the words, in the text.
+    grammar: list[Grammar] | None = None  # Of the words, if the file gives any.
 
 
 @dataclass

@@ -101,7 +101,7 @@ def _document(work: Element, persons: Persons) -> Document:
             marked = marked_elements(text, persons)
             spans += walk(text, roles, document, tei_words.tracked_tags(text), marked)
         document.describe(language=text.get(f"{tei_header.XML}lang") or text.get("lang"))
-    document.sentences = tei_words.sentences(document.paragraphs, spans)
+    document.sentences = tei_words.sentences(work, document.paragraphs, spans)
     tei_header.describe(work, document)
     return document
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from corpusdb.readers.document import Sentence, Word
 from corpusdb.readers.markup import Element, tag
+from corpusdb.readers.tei_grammar import Grammars, has_grammar
 from corpusdb.readers.tokens import ALPHANUMERIC, PartlyAnnotated, Unsegmented, stored_word
 from corpusdb.readers.walker import Span
 
@@ -48,7 +49,7 @@ def tracked_tags(text: Element) -> set[str]:
     return {element.tag for element in text.iter("{*}w", "{*}s")}
 
 
-def sentences(paragraphs: list[str], spans: list[Span]) -> list[Sentence]:
+def sentences(work: Element, paragraphs: list[str], spans: list[Span]) -> list[Sentence]:
     """Sentences that cover all the text, or none if the file has no annotation worth keeping."""
     words: dict[int, list[Span]] = defaultdict(list)
     marked: dict[int, list[Span]] = defaultdict(list)
@@ -64,10 +65,11 @@ def sentences(paragraphs: list[str], spans: list[Span]) -> list[Sentence]:
     in_sentences = sum(span.end - span.start for found in marked.values() for span in found)
     if not any(words.values()) and 2 * in_sentences <= sum(map(len, paragraphs)):
         return []
+    grammars = Grammars(work) if has_grammar(work) else None
     return [
         sentence
         for index, text in enumerate(paragraphs)
-        for sentence in _sentences_of(index, text, marked[index], words[index])
+        for sentence in _sentences_of(index, text, marked[index], words[index], grammars)
     ]
 
 
@@ -77,7 +79,7 @@ def _continues(element: Element) -> bool:
 
 
 def _is_annotated(word: Element) -> bool:
-    return any(map(word.get, (*_LEMMAS, "pos", "msd", "ana")))
+    return any(map(word.get, (*_LEMMAS, "pos", "msd", "ana", "deprel")))
 
 
 def _is_divided(word: Element) -> bool:
@@ -86,24 +88,27 @@ def _is_divided(word: Element) -> bool:
 
 
 def _sentences_of(
-    index: int, text: str, marked: list[Span], words: list[Span]
+    index: int, text: str, marked: list[Span], words: list[Span], grammars: Grammars | None
 ) -> Iterator[Sentence]:
     waiting = words[::-1]
     for start, end, is_marked in _stretches(text, marked):
         found, starts, rest, at = [], [], [], start
+        elements, is_word = [], []
         while waiting and waiting[-1].start < end:
             span = waiting.pop()
-            for word in filter(
-                None, map(stored_word, _words(span.element, text[span.start : span.end]))
-            ):
-                found.append(word)
-                starts.append(span.start - start)
+            for element, given in _words(span.element, text[span.start : span.end]):
+                if word := stored_word(given):
+                    found.append(word)
+                    starts.append(span.start - start)
+                elements.append(element)
+                is_word.append(word is not None)
             rest.append(text[at : span.start])
             at = span.end
         has_gaps = ALPHANUMERIC.search("".join(rest) + text[at:end])
         if found or has_gaps:
             kind = (PartlyAnnotated if has_gaps else Sentence) if is_marked else Unsegmented
-            yield kind(index, text[start:end].rstrip(), found, starts)
+            grammar = grammars.of(elements, is_word) if grammars else None
+            yield kind(index, text[start:end].rstrip(), found, starts, grammar)
 
 
 def _stretches(text: str, marked: list[Span]) -> Iterator[tuple[int, int, bool]]:
@@ -125,12 +130,12 @@ def _stretches(text: str, marked: list[Span]) -> Iterator[tuple[int, int, bool]]
         yield at, len(text), False
 
 
-def _words(element: Element, form: str) -> list[Word]:
+def _words(element: Element, form: str) -> list[tuple[Element, Word]]:
     """One word or, for a contraction such as `du`, the empty `w` elements that it holds."""
     parts = [each for each in element if tag(each) == "w" and _is_annotated(each)]
     if not parts:
-        return [_word(element, form)]
-    return [_word(each, each.get("norm") or each.get("lemma") or form) for each in parts]
+        return [(element, _word(element, form))]
+    return [(each, _word(each, each.get("norm") or each.get("lemma") or form)) for each in parts]
 
 
 def _word(element: Element, form: str) -> Word:

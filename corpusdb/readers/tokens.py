@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from corpusdb.metadata import clean_column, field_name, stored_name, year_in
 from corpusdb.readers.document import Document, Sentence, Word, unique_parts
+from corpusdb.readers.grammar import Cells, word_grammar
 
 ALPHANUMERIC = re.compile(r"[^\W_]")
 _NO_FIELDS = {"", "id", "year", "lang", "language"}
@@ -20,6 +21,7 @@ class Token(NamedTuple):
     surface: str
     space_after: bool
     words: list[Word]
+    cells: tuple[Cells, ...] = ()  # One for each word, if the file has columns of grammar.
 
 
 class PartlyAnnotated(Sentence):
@@ -37,6 +39,7 @@ def add_sentence(document: Document, paragraph: int, tokens: list[Token], text: 
         text = "".join(token.surface + " " * token.space_after for token in tokens)
         starts, text = _align(text, tokens) or [], text.rstrip()
     sentence = Sentence(paragraph, text, [], [])
+    is_word = []
     for token, start in zip(tokens, starts, strict=True):
         pieces = token.words
         spelled_out = len(pieces) > 1 and "".join(form for form, _, _ in pieces) == token.surface
@@ -44,7 +47,10 @@ def add_sentence(document: Document, paragraph: int, tokens: list[Token], text: 
             if word := stored_word(piece):
                 sentence.words.append(word)
                 sentence.starts.append(start)
+            is_word.append(word is not None)
             start += len(piece[0]) * spelled_out
+    if cells := [each for token in tokens for each in token.cells]:
+        sentence = sentence._replace(grammar=word_grammar(cells, is_word))
     if sentence.words:
         document.sentences.append(sentence)
 
@@ -80,6 +86,11 @@ def _add_paragraphs(document: Document) -> None:
         document.mark(bisect_left(numbers, number), *found)
 
 
+def _is_annotated(sentence: Sentence) -> bool:
+    has_heads = any(each.head for each in sentence.grammar or ())
+    return has_heads or any(lemma or pos for _, lemma, pos in sentence.words)
+
+
 def complete(documents: list[Document]) -> list[Document]:
     """Give the documents their paragraphs, parts and cleaned metadata."""
     documents = [document for document in documents if document.sentences]
@@ -94,7 +105,7 @@ def complete(documents: list[Document]) -> list[Document]:
             language=fields.get("language") or fields.get("lang"),
         )
         _add_paragraphs(document)
-        if not any(lemma or pos for s in document.sentences for _, lemma, pos in s.words):
+        if not any(map(_is_annotated, document.sentences)):
             document.sentences = []  # Bare tokens are better read as any other text.
     for name in {name for fields in raw for name in fields} - _NO_FIELDS:
         cells = clean_column(name, [fields.get(name, "") for fields in raw])

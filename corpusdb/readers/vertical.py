@@ -6,6 +6,7 @@ from html import unescape
 
 from corpusdb.readers.decoding import decode
 from corpusdb.readers.document import Document
+from corpusdb.readers.grammar import Cells
 from corpusdb.readers.tokens import Token, add_sentence, complete
 from corpusdb.readers.turns import Turns
 
@@ -14,6 +15,14 @@ _ATTRIBUTE = re.compile(r"""\b([\w:.-]+)=(?:"([^"]*)"|'([^']*)')""")
 _DECLARATION = re.compile(r"#vrt positional-attributes:([^>]*)")
 _LEMPOS = re.compile(r"(.+)-([a-z])")  # Sketch Engine joins a lemma and its word class.
 _SPEECHES = ("speech", "speaker", "sp", "u", "utterance", "turn")
+# The declared names of the columns that give `Cells`, in its order.
+_GRAMMAR = (
+    ("ref", "id", "n", "ord"),
+    ("dephead", "head", "dep_head", "parent"),
+    ("deprel", "dep", "dep_rel", "relation"),
+    ("xpos", "tag", "postag", "msd"),
+    ("ner", "ne", "entity", "ent_type", "nertag", "ner_tag"),
+)
 _OPENING = frozenset("([„")
 _CLOSING = frozenset([*".,;:!?)]…”", "..."])
 
@@ -26,6 +35,7 @@ def read(data: bytes) -> list[Document]:
     root = next((line for line in lines if not line.startswith(("<?", "<!"))), "")
     has_sentences = bool(names & {"s", "sentence"})
     form_at, lemma_at, pos_at, is_lempos = _columns(lines)
+    grammar_at = _grammar_columns(_declared(lines), pos_at)
     documents = [Document([])]
     tokens: list[Token] = []
     paragraph, turns = 0, Turns()
@@ -61,7 +71,11 @@ def read(data: bytes) -> list[Document]:
         if is_lempos and (lempos := _LEMPOS.fullmatch(lemma)):
             lemma, tag_name = lempos[1], tag_name or lempos[2]
         word = form, lemma, tag_name or None
-        tokens.append(Token(form, form not in _OPENING, [word]))
+        grammar: tuple[Cells, ...] = ()
+        if grammar_at:
+            id_, *labels = (_cell(cells, at) for at in grammar_at)
+            grammar = (Cells(id_ or str(len(tokens) + 1), *labels),)
+        tokens.append(Token(form, form not in _OPENING, [word], grammar))
     close()
     turns.finish()
     return complete(documents)
@@ -84,13 +98,26 @@ def _lemma(cell: str) -> str:
     return "" if first in ("_", "<unknown>", "@card@", "@ord@", "__UNDEF__") else first
 
 
+def _declared(lines: list[str]) -> dict[str, int]:
+    """The columns by name, if the file declares them."""
+    declared = _DECLARATION.search("\n".join(lines[:20]))
+    names = declared[1].split() if declared else []
+    return {name.rstrip("/").lower(): index for index, name in enumerate(names)}
+
+
+def _grammar_columns(declared: dict[str, int], pos_at: int | None) -> list[int | None]:
+    """The column of each member of `Cells`, or nothing if the file has no grammar."""
+    others = {name: at for name, at in declared.items() if at != pos_at}
+    found = [next((others[name] for name in names if name in others), None) for names in _GRAMMAR]
+    return found if any(at is not None for at in found[1:]) else []
+
+
 def _columns(lines: list[str]) -> tuple[int, int | None, int | None, bool]:
     """The columns of the form, the lemma and the tag, and whether the lemma is a lempos.
 
     Undeclared, the lemma is the column most like the word.
     """
-    if declared := _DECLARATION.search("\n".join(lines[:20])):
-        at = {name.rstrip("/").lower(): index for index, name in enumerate(declared[1].split())}
+    if at := _declared(lines):
 
         def first(*names: str) -> int | None:
             return next((at[name] for name in names if name in at), None)

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from corpusdb.store.database import Database
     from corpusdb.text.frames import Frames
 
-_DOCUMENT_TABLES = ("sections", "spans", "sentences", "occurrences", "frequencies")
+_DOCUMENT_TABLES = ("sections", "spans", "sentences", "occurrences", "dependencies", "frequencies")
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from corpusdb.store.session import literal, quoted, statement
 # The rows of these views that belong to the words of a table `selected`.
 _OF_WORDS = {
     "occurrences": "FROM selected ORDER BY document, position",
+    "dependencies": "FROM dependencies SEMI JOIN selected USING (document, position) ORDER BY ALL",
     "sentences": "FROM sentences SEMI JOIN selected USING (document, sentence) ORDER BY ALL",
     "vocabulary": "SELECT document, lemma, count(*) AS frequency FROM selected GROUP BY ALL",
 }

@@ -7,9 +7,10 @@ import polars as pl
 
 from corpusdb.arrays import Ints, changes, running_totals, starts
 from corpusdb.readers.document import Document, Sentence, Word
+from corpusdb.readers.grammar import UNKNOWN
 from corpusdb.text.chunks import clean
 from corpusdb.text.detection import language_of
-from corpusdb.text.frames import Frames, assemble, distinct_rows
+from corpusdb.text.frames import Frames, assemble, distinct_rows, with_grammar
 from corpusdb.text.gaps import fill_gaps
 from corpusdb.text.language import language
 from corpusdb.text.parsing import to_frames
@@ -62,6 +63,9 @@ def annotated_frames(documents: list[Document], code: str | None = None) -> Fram
         sentence_of,
         start,
     )
+    if any(sentence.grammar for sentence in sentences):
+        grammar = [each for s in sentences for each in s.grammar or [UNKNOWN] * len(s.words)]
+        frames = with_grammar(frames, grammar)
     text = clean([each for document in documents for each in document.paragraphs])
 
     def locate(at: Ints, offset: Ints) -> Ints:

@@ -1,11 +1,12 @@
 """The frames that the store keeps of a batch of documents."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 
 import numpy as np
 import polars as pl
 
 from corpusdb.arrays import Flags, Ints, changes, ranges, renumber
+from corpusdb.readers.grammar import Grammar
 
 SPANS = pl.Schema(
     {
@@ -28,6 +29,13 @@ EDGES = pl.Schema(
         "attributes": pl.String,
     }
 )
+GRAMMAR = pl.Schema(
+    {"head": pl.Int32, "relation": pl.String, "tag": pl.String, "entity": pl.String}
+)
+DEPENDENCIES = pl.Schema(
+    dict.fromkeys(["document", "sentence", "position", "distance"], pl.Int32)
+    | dict.fromkeys(["relation", "tag", "entity"], pl.String)
+)
 
 
 @dataclass(frozen=True)
@@ -43,6 +51,7 @@ class Frames:
     frequencies: pl.DataFrame  # document, word, frequency, first_position
     # Not stored. They let a section or a speech go on in a long document's next piece.
     edges: pl.DataFrame = field(default_factory=EDGES.to_frame)
+    dependencies: pl.DataFrame = field(default_factory=DEPENDENCIES.to_frame)
 
 
 def distinct_rows(words: pl.DataFrame) -> tuple[pl.DataFrame, Ints]:
@@ -119,6 +128,18 @@ def assemble(
             frequency=pl.len(), first_position=pl.col("position").min()
         ),
     )
+
+
+def with_grammar(frames: Frames, grammar: list[Grammar]) -> Frames:
+    """Add the dependencies, given the grammar of each occurrence."""
+    columns = dict(zip(GRAMMAR, map(list, zip(*grammar, strict=True)), strict=True))
+    rows = frames.occurrences.hstack(pl.DataFrame(columns, GRAMMAR))
+    number = pl.col("position") - pl.col("position").min().over("document", "sentence") + 1
+    distance = pl.when(head=0).then(0).otherwise(pl.col("head") - number)
+    known = rows.with_columns(distance=distance).filter(
+        pl.any_horizontal(pl.col(GRAMMAR.names()).is_not_null())
+    )
+    return replace(frames, dependencies=known.select(DEPENDENCIES.names()).cast(DEPENDENCIES))
 
 
 def concatenate(batches: list[Frames]) -> Frames:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from itertools import accumulate, pairwise
 
 from corpusdb.readers.document import Document, Sentence, Word
+from corpusdb.readers.grammar import UNKNOWN, Grammar
 from corpusdb.readers.tokens import PartlyAnnotated, Unsegmented
 from corpusdb.text.chunks import clean
 from corpusdb.text.frames import Frames
@@ -84,15 +85,32 @@ def _merged(passage: Sentence, cuts: list[int], parsed: list[_Placed]) -> Iterat
         else:  # The file annotates part of it, as in `<w>well</w>-known`.
             pieces = re.finditer(r"[^\W_]+", rest[start:end])
             words += [(start + each.start(), (each[0], "", None)) for each in pieces]
-    words.sort(key=lambda each: each[0])
     inside = {at for start, word in words for at in range(start + 1, start + len(word[0]))}
     cuts = [0, *(cut for cut in cuts[1:] if isinstance(passage, Unsegmented) and cut not in inside)]
     found = [
         Sentence(passage.paragraph, text[a:b].rstrip(), [], [])
         for a, b in pairwise([*cuts, len(text)])
     ]
-    for start, word in words:
+    places = {}  # By index in `words`: the word's new sentence, and its number there.
+    for at, (start, word) in sorted(enumerate(words), key=lambda each: each[1][0]):
         index = bisect_right(cuts, start) - 1
+        places[at] = index, len(found[index].words) + 1
         found[index].words.append(word)
         found[index].starts.append(start - cuts[index])
+    if passage.grammar:
+        found = _with_grammar(found, passage.grammar, places)
     return (sentence for sentence in found if sentence.words)
+
+
+def _with_grammar(
+    sentences: list[Sentence], grammar: list[Grammar], places: dict[int, tuple[int, int]]
+) -> list[Sentence]:
+    """Move the file's grammar to its words' new places. A head in another sentence is lost."""
+    moved = [[UNKNOWN] * len(sentence.words) for sentence in sentences]
+    for at, own in enumerate(grammar):
+        index, number = places[at]
+        if own.head:
+            other, head = places[own.head - 1]
+            own = own._replace(head=head if other == index else None)
+        moved[index][number - 1] = own
+    return [each._replace(grammar=own) for each, own in zip(sentences, moved, strict=True)]

@@ -10,7 +10,7 @@ from corpusdb.readers.document import Document
 from corpusdb.text.capitals import CAPITALS, classify_capitals
 from corpusdb.text.chunks import INVISIBLE, LINE_START, Chunks, factorize, length, to_chunks
 from corpusdb.text.context import CONTEXTS, find_contexts
-from corpusdb.text.frames import Frames, adjacent, assemble, distinct_rows
+from corpusdb.text.frames import Frames, adjacent, assemble, distinct_rows, with_grammar
 from corpusdb.text.language import Language
 from corpusdb.text.lemmas import shared_lemmatizer
 from corpusdb.text.sentences import sentence_starts
@@ -75,8 +75,10 @@ def to_frames(
         context = find_contexts(forms, form, joined, close & ~joined, language)
         words, word = _lemmatize(forms, form, capital, context, language)
     texts = _sentence_texts(chunks, first).filter(kept)
+    grammar = None
     if lemmatizer.startswith("spacy"):
-        words, word = distinct_rows(tag(texts, sentence, start, words[word], language))
+        tagged, grammar = tag(texts, sentence, start, words[word], language)
+        words, word = distinct_rows(tagged)
 
     headings = {
         offset + index: title
@@ -86,6 +88,8 @@ def to_frames(
     }
     sentences = pl.DataFrame({"document": owner[paragraph], "paragraph": paragraph, "text": texts})
     frames = assemble(sentences, headings, owner, words, word, sentence, start, joined)
+    if grammar:
+        frames = with_grammar(frames, grammar)
 
     def locate(at: Ints, offset: Ints) -> Ints:
         """Here a place is a count of characters from the start of the batch."""

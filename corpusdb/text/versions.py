@@ -18,7 +18,8 @@ def lemmatizer_version(name: str | None) -> str:
         release = "" if name == "none" else f" {version(name)}"
     except PackageNotFoundError:
         raise CorpusError(
-            "spaCy is not installed. Install corpusdb with its `spacy` extra"
+            "spaCy is not installed. Install it with `python -m pip install spacy`, and a model "
+            "of the texts' language, as with `python -m spacy download en_core_web_sm`"
         ) from None
     return f"{name}{release}, rules {RULES_VERSION}"
 

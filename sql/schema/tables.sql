@@ -93,6 +93,17 @@ CREATE TABLE _store.occurrences (
     joined BOOLEAN USING COMPRESSION bitpacking  -- Whether only a space follows the word before.
 );
 
+-- One row a word whose grammar is known. The view `dependencies` explains the labels.
+CREATE TABLE _store.dependencies (
+    document_id INTEGER USING COMPRESSION rle,
+    sentence INTEGER USING COMPRESSION rle,
+    position INTEGER USING COMPRESSION bitpacking,
+    distance INTEGER USING COMPRESSION bitpacking,  -- From it to its head, in words; 0 for a root.
+    relation VARCHAR,
+    tag VARCHAR,
+    entity VARCHAR
+);
+
 -- One row a distinct word in a document.
 CREATE TABLE _store.frequencies (
     document_id INTEGER, word_id INTEGER, frequency INTEGER, first_position INTEGER
