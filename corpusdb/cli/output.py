@@ -14,13 +14,15 @@ if TYPE_CHECKING:
     from polars import DataFrame
 
 TOP = 40  # The rows of a table on standard output, without --limit.
+# Rows are ranked within the first of these columns that they have.
+_GROUPS = {"keywords": ["document"], "sketch": ["part", "relation"]}
 
 
 class RowWriter:
     """Writes rows as --format, --output and --limit ask."""
 
     def __init__(self, command: str, format_: str | None, output: str | None, limit: int | None):
-        self._group = "document" if command == "keywords" else "part"  # Rows are ranked within it.
+        self._groups = _GROUPS.get(command, ["part"])
         self._fetch_limit: int | None = None
         self.total: int | None = None  # The number of all rows, if the command gave only some.
         self._path = Path(output).expanduser() if output and output != "-" else None
@@ -63,7 +65,7 @@ class RowWriter:
                 write_rows(shown, self._format, file)
             return
         if self.limit is None and self.prints_table:
-            shown = _top(rows, self._group)
+            shown = _top(rows, self._groups)
         numeric = {name for name, type_ in rows.schema.items() if type_.is_numeric()}
         total = self.total or (None if self.is_cut(rows) else rows.height)
         self.table(shown.to_dict(as_series=False), numeric, total)
@@ -91,11 +93,12 @@ class RowWriter:
         return replacing(self._path) if self._path else nullcontext(sys.stdout.buffer)
 
 
-def _top(rows: DataFrame, group: str) -> DataFrame:
+def _top(rows: DataFrame, groups: list[str]) -> DataFrame:
     """The first rows, shared among the first groups so that one does not hide the others."""
     import polars as pl
 
-    if group not in rows.columns or rows.height <= TOP + 1:
+    group = next((name for name in groups if name in rows.columns), None)
+    if group is None or rows.height <= TOP + 1:
         return rows.head(TOP)
     each = max(5, TOP // rows[group].n_unique())
     return rows.filter(pl.int_range(pl.len()).over(group) < each).head(max(TOP, 12 * each))
