@@ -18,6 +18,7 @@ from corpusdb.analyses.comparison import (
     KeynessOptions,
 )
 from corpusdb.analyses.discovery import DISCOVERY, DiscoveryOptions
+from corpusdb.analyses.grammar import SKETCH, SketchOptions
 from corpusdb.analyses.keywords import BURSTS, KEYWORDS, BurstOptions, FitOptions, KeywordOptions
 from corpusdb.analyses.speakers import SPEAKERS
 from corpusdb.analyses.vocabulary import (
@@ -121,7 +122,7 @@ class Corpus:
         ] = None,
         lemmatizer: Annotated[
             Literal["simplemma", "spacy", "none"] | None,
-            Option("spacy is slow and fills `pos`; none only lowers case. [default: simplemma]"),
+            Option("spacy is slow and adds grammar; none only lowers case. [default: simplemma]"),
         ] = None,
         prune: Annotated[
             bool, Option("Remove documents whose files are gone from these folders.")
@@ -242,6 +243,25 @@ class Corpus:
         from corpusdb.analyses.wordlists.collocates import collocates
 
         return collocates(self.scope(options), word, completed(CollocateOptions, options))
+
+    @command(SKETCH)
+    def sketch(
+        self,
+        word: Annotated[str, Option("A word or phrase, as for search.", "WORD")],
+        other: Annotated[str | None, Option("A second one, to contrast with it.", "OTHER")] = None,
+        *,
+        lines: Annotated[bool, Option("Show the lines behind the rows instead.")] = False,
+        **options: Unpack[SketchOptions],
+    ) -> "DataFrame":
+        """List a word's modifiers, verbs, objects and other partners in grammar.
+
+        Example: corpusdb sketch woman --relation modifier --term young --lines
+        """
+        from corpusdb.analyses.grammar.sketch import sketch, sketch_lines
+
+        words = [word, other] if other else [word]
+        settings = completed(SketchOptions, options)
+        return (sketch_lines if lines else sketch)(self.scope(options), words, settings)
 
     @command(KEYNESS)
     def keyness(self, **options: Unpack[KeynessOptions]) -> "DataFrame":
