@@ -137,7 +137,13 @@ def test_the_schema_is_that_of_its_version(corpus):
         "WHERE schema_name = '_store' ORDER BY table_name, column_index"
     )
     digest = hashlib.sha256(columns.write_csv().encode()).hexdigest()[:12]
-    digests = {1: "dc97f446c79f", 3: "89d40336eae4", 4: "999f96098a3e", 5: "e43d207a0089"}
+    digests = {
+        1: "dc97f446c79f",
+        3: "89d40336eae4",
+        4: "999f96098a3e",
+        5: "e43d207a0089",
+        6: "551646155f73",
+    }
     assert digests[schema.VERSION] == digest
 
 

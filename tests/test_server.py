@@ -64,7 +64,8 @@ ARGUMENTS = {
 }
 
 
-@pytest.mark.parametrize("name", HTTP_COMMANDS)
+# A sketch needs grammar, so test_sketch.py serves a corpus of its own.
+@pytest.mark.parametrize("name", [name for name in HTTP_COMMANDS if name != "sketch"])
 def test_a_route_gives_its_commands_rows(client, stored, name):
     options = ARGUMENTS.get(name, {})
     response = client.get(f"/api/{name}", params=options)
