@@ -3,6 +3,7 @@
 import random
 import re
 import time
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -12,7 +13,9 @@ from helpers import column
 from corpusdb import Corpus
 from corpusdb.ingest import changes, large_files
 from corpusdb.ingest.pieces import in_pieces
+from corpusdb.readers import tei
 from corpusdb.readers.document import Document
+from corpusdb.text.annotated import annotated_frames
 from corpusdb.text.language import language
 from corpusdb.text.parsing import to_frames
 from corpusdb.text.quotations import QuotationFinder, with_quotations
@@ -241,3 +244,31 @@ def test_alice_has_one_share_of_dialogue(data, write, tmp_path):
     book = double[double.index("Alice was beginning") : double.index("THE END")]
     spoken = " ".join(re.findall(r"“(?:[^”\n]|\n(?!\n))*", book))
     assert shares[0] == pytest.approx(len(spoken.split()) / len(book.split()), abs=0.03)
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("<said>Go home,</said> said Ann. <q>Now</q><q>Why?</q> None", ["Go home", "Now", "Why"]),
+        ("<said>He said <q>go</q>, “Go home!” and left</said>.", ["He said go Go home and left"]),
+        ("<said>“Go,” said Ann, “now.”</said> “<q>Yes</q>, I will.”", ["Go", "now", "Yes I will"]),
+        ("Ann said <said direct='false'>that it <q>rained</q></said>.", ["rained"]),
+        ("A <q type='soCalled'>gift</q> <q/>came, <q>'tis true</q>", ["tis true"]),
+        ("So <q><l>One line</l><l>and two</l></q> end", ["One line and two"]),
+        ("So</p><q><p>One <note>no</note></p><p>and two</p></q><p>end", ["One and two"]),
+        ("<w lemma='so'>So</w> <said><w lemma='go'>go</w> on</said> then", ["go on"]),
+    ],
+)
+def test_speech_that_tei_marks_up(body, expected):
+    documents = tei.read(f"<TEI><text><body><p>{body}</p></body></text></TEI>".encode())
+    parser = (
+        annotated_frames if documents[0].sentences else partial(to_frames, language=language("en"))
+    )
+    for most in (5, 1000):  # In pieces, and whole.
+        [frames] = in_pieces(documents, parser, most)
+        forms = frames.words["form"].gather(frames.occurrences["word"])
+        spans = with_quotations(frames, language("en")).spans.filter(kind="quotation")
+        found = [
+            " ".join(forms[a - 1 : b]) for a, b in spans["first_position", "last_position"].rows()
+        ]
+        assert found == expected

@@ -56,7 +56,7 @@ def _cut(document: Document, most: int) -> Iterator[Document]:
 def stitched(pieces: Iterable[Frames]) -> Iterator[Frames]:
     """Number one-document frames as the consecutive pieces of one.
 
-    Only the last has its row, and the sections and speeches, which may run over several pieces.
+    Only the last has its row, and the spans between edges, which may run over several pieces.
     """
     edges = []
     before = dict.fromkeys(["paragraph", "section", "sentence", "position"], 0)
@@ -77,7 +77,7 @@ def stitched(pieces: Iterable[Frames]) -> Iterator[Frames]:
         piece = Frames(
             frames.documents.clear(),
             shifted(sections),
-            shifted(frames.spans.filter(~pl.col("kind").is_in(["section", "speech"]))),
+            shifted(frames.spans.filter(~pl.col("kind").is_in(["section", "speech", "quotation"]))),
             shifted(frames.sentences),
             frames.words,
             shifted(frames.occurrences),

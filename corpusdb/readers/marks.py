@@ -12,6 +12,8 @@ SPEECH_END = "speech end"
 VERSE = "verse"  # Each line is a verse, until PROSE or the end of the paragraph.
 PROSE = "prose"
 DIRECTION = "direction"
+QUOTATION = "quotation"  # Direct speech that only the markup shows. Lasts until QUOTATION_END.
+QUOTATION_END = "quotation end"
 
 
 class Mark(NamedTuple):

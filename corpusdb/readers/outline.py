@@ -1,4 +1,4 @@
-"""Follows the divisions, speeches and verse that a walk is inside, and marks their edges."""
+"""Follows the divisions, speeches, quotations and verse that a walk is inside, and marks their edges."""
 
 from corpusdb.readers import hyphens, marks
 from corpusdb.readers.document import Document
@@ -29,7 +29,7 @@ class Outline:
         mark = _VERSE if self.in_verse else _PROSE
         self.add(mark.at(offset) if offset else mark)
 
-    def open(self, element: Element, mark: Mark) -> None:
+    def open(self, element: Element, mark: Mark, offset: int = 0) -> None:
         self._open.append((self.innermost, self.kind, self.in_verse, mark))
         self.innermost, self.kind = element, mark.kind
         if mark.kind in (marks.VERSE, marks.HEADING):
@@ -44,10 +44,14 @@ class Outline:
             self.add(mark)
             own = self._document.marks[len(self._document.paragraphs)]
             self._divisions.append((own, len(own) - 1, []))
+        elif mark.kind == marks.QUOTATION:
+            self.add(mark.at(offset))
 
-    def close(self) -> None:
+    def close(self, offset: int) -> None:
         self.innermost, self.kind, self.in_verse, mark = self._open.pop()
-        if mark.kind == marks.SPEECH:
+        if mark.kind == marks.QUOTATION:
+            self.add(Mark(marks.QUOTATION_END, offset))
+        elif mark.kind == marks.SPEECH:
             self._speeches.pop()
             self.add(self._speeches[-1])  # A speech goes on after one that is nested in it.
         elif mark.kind == marks.DIVISION:

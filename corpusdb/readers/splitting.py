@@ -9,7 +9,7 @@ from corpusdb.errors import CorpusError, listing
 from corpusdb.feedback import notice
 from corpusdb.metadata import clean_column, field_name, stored_name, year_in
 from corpusdb.readers.document import Document, unique_parts
-from corpusdb.readers.marks import SPEECH, SPEECH_END, Mark, between
+from corpusdb.readers.marks import QUOTATION, QUOTATION_END, SPEECH, SPEECH_END, Mark, between
 from corpusdb.readers.paragraphs import is_open, paragraphs
 from corpusdb.readers.patterns import Fields, matcher
 from corpusdb.readers.settings import SECTION, settings
@@ -116,14 +116,17 @@ def _parts(whole: Document) -> list[Document]:
 
 
 def _share_marks(whole: Document, parts: list[Document], edges: list[int]) -> None:
-    """Give each part its marks. A speech that is cut goes on in the next part."""
+    """Give each part its marks. A speech or quotation that is cut goes on in the next part."""
     speech: list[Mark] = []
+    quotation: list[Mark] = []
     for part, (first, last) in zip(parts, pairwise(edges), strict=True):
         own = between(whole.marks, first, last + (part is parts[-1]))
-        part.marks = own | {0: [*speech, *own.get(0, ())]}
+        part.marks = own | {0: [*speech, *quotation, *own.get(0, ())]}
         for mark in chain.from_iterable(own.values()):
             if mark.kind in (SPEECH, SPEECH_END):
                 speech = [mark]
+            elif mark.kind in (QUOTATION, QUOTATION_END):
+                quotation = [mark.at(0)]
 
 
 def _drop_themes(part: Document) -> None:

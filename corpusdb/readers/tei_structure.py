@@ -1,10 +1,11 @@
-"""Finds TEI's divisions, verse lines and speeches, with what the file says of each speaker."""
+"""Finds TEI's divisions, verse lines, quotations and speeches, with what the file says of each speaker."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
 from functools import cache
 
 from corpusdb.readers.headings import is_division
-from corpusdb.readers.marks import DIVISION, VERSE, Mark
+from corpusdb.readers.marks import DIVISION, QUOTATION, VERSE, Mark
 from corpusdb.readers.markup import Element, tag, text_of
 from corpusdb.readers.speakers import Speaker, name_in, speech, told_apart
 from corpusdb.readers.tei_header import XML, name_of
@@ -19,6 +20,9 @@ _TRAITS = (
     "sex gender age birth death occupation education nationality residence faith socecStatus "
     "affiliation trait state roleDesc"
 )
+# The types of `q` that are not speech.
+_UNSPOKEN = ("socalled", "foreign", "distinct", "term", "emph", "mentioned", "title")
+_IN_MARKS = re.compile(r"""[“”"„«»‘‚‹›「『]|'.*'\W?$""")
 
 Persons = Mapping[str, Element]  # By id.
 
@@ -43,7 +47,19 @@ def marked_elements(text: Element, persons: Persons) -> dict[Element, Mark]:
             depth = sum(tag(each) in HEADED for each in division.iterancestors())
             # The body's head is no parent of the divisions that follow it.
             marks[division] = Mark(DIVISION, label=label, rank=max(depth, 1))
+    marks |= dict.fromkeys(_unpunctuated_speech(text), Mark(QUOTATION))
     return marks | _speeches(list(text.iter("{*}sp", "{*}u")), persons)
+
+
+def _unpunctuated_speech(text: Element) -> Iterator[Element]:
+    """The outermost `said` and `q` of direct speech. Where they have quotation marks, those decide."""
+    inner: set[Element] = set()
+    for each in text.iter("{*}said", "{*}q"):
+        is_direct = each.get("direct") not in ("false", "0")
+        if each not in inner and is_direct and each.get("type", "").lower() not in _UNSPOKEN:
+            inner.update(each.iter("{*}said", "{*}q"))
+            if not _IN_MARKS.match(text_of(each)):
+                yield each
 
 
 def _untitled(division: Element) -> str | None:

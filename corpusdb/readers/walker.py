@@ -100,7 +100,8 @@ def walk(
 ) -> list[Span]:
     """Add the tree's text to the document. Returns the spans of elements with a tracked tag.
 
-    `marked` has the elements that are divisions, speeches or verse. `levels` gives a heading's.
+    `marked` has the elements that are divisions, speeches, quotations or verse. `levels` gives a
+    heading's level.
     """
     first = len(document.paragraphs)
     walker = _Walker(roles, document, settings().keep_all, tracked, marked, levels)
@@ -212,7 +213,7 @@ class _Walker:
                 if element is outline.innermost:
                     if outline.kind == marks.SPEECH and self._text.pieces:
                         self._flush(Role.BLOCK)
-                    outline.close()
+                    outline.close(self._text.length)
                 self._inside.pop(element, None)
                 if element is not root:
                     self._add(element.tail)
@@ -262,7 +263,7 @@ class _Walker:
             if mark.kind == marks.SPEECH and self._text.pieces:
                 self._flush(Role.BLOCK)  # No sentence may cross the edge of a speech.
             if mark.kind != marks.DIVISION or self._owner is None:
-                self._outline.open(element, mark)
+                self._outline.open(element, mark, self._text.length)
         elif self._levels and self._owner == len(self._open) - 1 and role in _HEADINGS:
             self._outline.open(element, Mark(marks.HEADING, rank=self._levels(element)))
         return role is not Role.SILENT

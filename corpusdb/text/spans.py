@@ -20,6 +20,11 @@ from corpusdb.text.frames import EDGES, SPANS, Frames
 Locate = Callable[[Ints, Ints], Ints]
 
 _Row = tuple[int, str, int, int, str | None, str | None]  # As in SPANS.
+# The kinds of spans that do not nest, by the marks that open and close them.
+_UNNESTED = {
+    **dict.fromkeys([marks.SPEECH, marks.SPEECH_END], "speech"),
+    **dict.fromkeys([marks.QUOTATION, marks.QUOTATION_END], "quotation"),
+}
 
 
 def with_spans(
@@ -63,7 +68,7 @@ def with_spans(
 
 
 def enclosed(edges: pl.DataFrame, words: list[int]) -> pl.DataFrame:
-    """The sections and speeches between edges. `words` has each document's length."""
+    """The sections, speeches and quotations between edges. `words` has each document's length."""
     rows = [
         row
         for (document,), own in edges.partition_by("document", as_dict=True).items()
@@ -75,19 +80,19 @@ def enclosed(edges: pl.DataFrame, words: list[int]) -> pl.DataFrame:
 def _enclosed(edges: pl.DataFrame, words: int) -> list[_Row]:
     found: list[_Row] = []
     sections: list[tuple[int, int]] = []  # The open ones: their ranks, and indexes in `found`.
-    speech: int | None = None
+    running: dict[str, int] = {}  # The open speech and quotation, as indexes in `found`.
 
     def close(index: int, position: int) -> None:
         row = found[index]
         found[index] = (row[0], row[1], row[2], position - 1, row[4], row[5])
 
     for document, kind, position, rank, label, attributes in edges.iter_rows():
-        if kind in (marks.SPEECH, marks.SPEECH_END):
-            if speech is not None:
-                close(speech, position)
-            speech = len(found) if kind == marks.SPEECH else None
-            if speech is not None:
-                found.append((document, "speech", position, words, label, attributes))
+        if flat := _UNNESTED.get(kind):
+            if flat in running:
+                close(running.pop(flat), position)
+            if kind in (marks.SPEECH, marks.QUOTATION):
+                running[flat] = len(found)
+                found.append((document, flat, position, words, label, attributes))
             continue
         while sections and sections[-1][0] >= rank:
             close(sections.pop()[1], position)

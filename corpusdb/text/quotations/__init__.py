@@ -9,11 +9,12 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
+from corpusdb.arrays import Ints
 from corpusdb.text.frames import SPANS, Frames
 from corpusdb.text.language import Language
 from corpusdb.text.quotations.dashes import dialogue_turns, find_turns, tags_in_marks, tags_in_turns
 from corpusdb.text.quotations.excerpts import DOCUMENT_SHIFT, Sentences
-from corpusdb.text.quotations.intervals import merged, without
+from corpusdb.text.quotations.intervals import NONE, intervals, merged, without
 from corpusdb.text.quotations.marks import find_marks
 from corpusdb.text.quotations.pairs import enclosed
 
@@ -34,13 +35,15 @@ class QuotationFinder:
             tags = tags_in_marks(text, turns, marks, self._language)
             self._pieces.append((marks, turns, turn_tags, tags))
 
-    def spans(self) -> pl.DataFrame:
-        """The quotations of all that was read, as in `SPANS`."""
+    def spans(self, marked: Ints = NONE) -> pl.DataFrame:
+        """The quotations of all that was read, as in `SPANS`, merged with the `marked` intervals."""
         if not self._pieces:
             return SPANS.to_frame()
         marks, turns, turn_tags, tags = map(np.concatenate, zip(*self._pieces, strict=True))
         turns, turn_tags = dialogue_turns(turns, turn_tags, marks)
         found = without(merged(enclosed(marks, turns)), merged(np.concatenate([turn_tags, tags])))
+        if len(marked):
+            found = merged(np.concatenate([marked, found]))
         document, before = np.divmod(found, 1 << DOCUMENT_SHIFT)
         spans = pl.DataFrame(
             {
@@ -54,10 +57,14 @@ class QuotationFinder:
 
 
 def with_quotations(frames: Frames, language: Language) -> Frames:
-    """Add the quotations of whole documents to their spans."""
+    """Add the quotations of whole documents to their spans, joined with those of the markup."""
     finder = QuotationFinder(language)
     finder.read(frames.sentences, frames.occurrences)
-    return replace(frames, spans=pl.concat([frames.spans, finder.spans()]))
+    given = frames.spans.filter(kind="quotation")
+    document = given["document"].to_numpy().astype(np.int64) << DOCUMENT_SHIFT
+    first, last = given["first_position"].to_numpy(), given["last_position"].to_numpy()
+    found = finder.spans(intervals(document + first - 1, document + last))
+    return replace(frames, spans=pl.concat([frames.spans.remove(kind="quotation"), found]))
 
 
 def with_quotations_across(pieces: Iterable[Frames], language: Language) -> Iterator[Frames]:
