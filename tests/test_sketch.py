@@ -1,5 +1,7 @@
 """Word sketches, against counts made here and across schemes of labels."""
 
+import html
+import re
 from collections import Counter, defaultdict
 from itertools import pairwise
 from math import log2
@@ -7,6 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from benchmarks.serving import serving
 from corpusdb import Corpus, CorpusError
 
 # A word is form/lemma/pos/tag/head/relation.
@@ -141,6 +144,18 @@ def test_spans(small):
 def test_a_selection_without_grammar_says_how_to_get_it(small):
     with pytest.raises(CorpusError, match=r"--lemmatizer spacy.*spacy download en_core_web_sm"):
         small.sketch("cat", doc="plain")
+
+
+def test_the_server_leads_from_a_row_to_its_lines(small):
+    with serving(small.path) as client:
+        rows = client.get("/api/sketch", params={"word": "cat", "other": "dog"}).json()["rows"]
+        assert rows == small.sketch("cat", "dog").to_dicts()
+        for page in ("/word?word=cat&doc=talk", "/sketch?word=cat&other=dog"):
+            [link] = re.findall(r'href="([^"]*)">modifier: old<', client.get(page).text)
+            assert client.get(html.unescape(link)).text.count(">cats</a>") == 3
+        assert "modifier" not in client.get("/word?word=cat&doc=plain").text
+        assert "--lemmatizer spacy" in client.get("/sketch?word=cat&doc=plain").text
+        assert client.get("/sketch?word=cat&relation=none").status_code == 400
 
 
 def trees(path):

@@ -1,15 +1,17 @@
-"""One word: where it occurs, its bursts and its collocates."""
+"""One word: where it occurs, its bursts, its sketch and its collocates."""
 
 from collections.abc import Callable
 
 import polars as pl
 
+from corpusdb.analyses.grammar.sketch import has_grammar
 from corpusdb.analyses.keywords.bursts import bursts
 from corpusdb.analyses.wordlists import CollocateOptions
 from corpusdb.analyses.wordlists.collocates import collocates
 from corpusdb.errors import counted
 from corpusdb.options import completed
 from corpusdb.pages.keywords import burst_chart
+from corpusdb.pages.sketch import sketch_table
 from corpusdb.render.blocks import Chart, Content, Table, Text
 from corpusdb.results.scope import Scope
 from corpusdb.search.counts import count_hits
@@ -53,6 +55,8 @@ def word_blocks(scope: Scope, query: str, link: Callable[..., str]) -> list[Cont
         if (found := bursts(own, query)).height:
             chart = burst_chart(found, section_starts(own), own.source_index["sentences"][0])
             blocks.append(Chart(f"Its bursts in {name}", chart.caption, chart.spec, chart.data))
+    if has_grammar(whole).any():
+        blocks.append(sketch_table(whole, [query], link, 3))
     options = completed(
         CollocateOptions, {"content_words": True, "min_frequency": 2, "unit": "term"}
     )

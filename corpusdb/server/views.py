@@ -13,7 +13,7 @@ from corpusdb.analyses.discovery.links import discover
 from corpusdb.analyses.keywords.keywords import keywords
 from corpusdb.cookbook import recipes
 from corpusdb.corpus import Corpus
-from corpusdb.errors import UsageError
+from corpusdb.errors import NotApplicable, UsageError
 from corpusdb.options import Selection, completed
 from corpusdb.pages.details import NODES, facts
 from corpusdb.pages.discovery import graph_blocks
@@ -21,6 +21,7 @@ from corpusdb.pages.keywords import keyword_blocks, keyword_options
 from corpusdb.pages.layout import explained
 from corpusdb.pages.parts import parts_section
 from corpusdb.pages.similarity import similarity_section
+from corpusdb.pages.sketch import sketch_table
 from corpusdb.pages.vocabulary import vocabulary_section
 from corpusdb.pages.word import word_blocks
 from corpusdb.render.blocks import Content, Section, Table, Text
@@ -166,6 +167,28 @@ def word(visit: Visit) -> None:
         visit.link_data("Collocates", "collocates", word=typed, content_words="true", unit="term")
 
 
+def sketch(visit: Visit) -> None:
+    if not (typed := visit.query.get("word")):
+        return
+    words = list(dict.fromkeys([typed, visit.query.get("other") or typed]))
+    asked: Any = dict(zip(["word", "other"], words, strict=False)) | {"by": None}
+    if row := {name: visit.query[name] for name in ("relation", "term") if visit.query.get(name)}:
+        lines = visit.corpus.sketch(**visit.selection | asked | row, lines=True)
+        visit.values |= {
+            "hits": visit.paged(lines.slice(visit.number("offset")), _LINES),
+            "total": lines.height,
+            "row": ": ".join(row.values()),
+            "whole": visit.link("/sketch", **asked),
+        }
+        visit.link_data("Lines", "sketch", **asked | row, lines="true")
+        return
+    try:
+        visit.show("sketch", sketch_table(visit.scope.whole(), words, visit.link, 10))
+        visit.link_data("Sketch", "sketch", **asked)
+    except NotApplicable as error:
+        visit.show("sketch", Text(str(error)))
+
+
 def keywords_(visit: Visit) -> None:
     scope = visit.scope.whole()
     found = keywords(scope, keyword_options({}))
@@ -247,6 +270,7 @@ VIEWS = {
     "/read": View("Read", read, "", template="read"),
     "/search": View("Search", search, "query sort by", template="search"),
     "/word": View("Word", word, "word by", slow=True),
+    "/sketch": View("Sketch", sketch, "word other", slow=True, template="sketch"),
     "/keywords": View("Keywords", keywords_, "", slow=True),
     "/graph": View("Graph", graph, "focus", slow=True),
     "/vocabulary": View("Growth", vocabulary, "order_by", slow=True),
