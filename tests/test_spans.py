@@ -15,7 +15,7 @@ from corpusdb.errors import NotApplicable
 from corpusdb.feedback import collecting
 from corpusdb.index import index, ranges
 
-# Each word with its values of the fields, from the public views alone. `cut` changes at a span's edge.
+# Each word with its values of the fields, from the public views alone.
 WORDS = """
 WITH covered AS (
     SELECT *, unnest(range(first_position, last_position + 1)) AS position FROM spans
@@ -28,9 +28,7 @@ fields AS (
         bool_or(kind != 'annotation') AS is_spoken,
         string_agg(DISTINCT label, ' + ' ORDER BY label) FILTER (kind = 'annotation') AS label,
         any_value(first_position) FILTER (kind = 'speech') AS speech,
-        any_value(first_position) FILTER (kind = 'quotation') AS quotation,
-        list_sort(list([first_position, last_position])
-            FILTER (kind = 'annotation'))::VARCHAR AS marks
+        any_value(first_position) FILTER (kind = 'quotation') AS quotation
     FROM covered GROUP BY ALL
 )
 SELECT o.*, f.* EXCLUDE (document, position), section,
@@ -51,7 +49,7 @@ SELECTIONS = {
     "voice = 'dialogue'": ["speech", "quotation"],
     "voice = 'narration' AND section % 2 = 0": ["section"],
     "section BETWEEN 2 AND 5": ["section"],
-    "label IS NOT NULL": ["marks"],
+    "label IS NOT NULL": [],
 }
 QUERY = '[lemma="the|der|be|sein"] []{0,2} [word=".*e"]'
 # These take a document's selected words as one text.
@@ -204,6 +202,34 @@ def test_lines_and_passages_point_into_the_document(mixed):
         corpus.links(where=where, doc=novel, passages=True)["term_a", "text"].head(20).rows()
     ):
         assert a.lower()[:2] in text.lower()
+
+
+def test_one_label_does_not_cut_another(mixed):
+    corpus, words = mixed
+    query, article = '[lemma="the|der"] [] [] []', "label = 'article'"
+    assert (
+        corpus.search(query, count=True, where=article)["hits"].item()
+        == corpus.search(query).height
+    )
+    both = corpus.documents(where=[article, "label = 'and'"], by="label")
+    assert set(both["part"]) == {"and + article"}
+    assert both["words"].sum() == words.filter(label="and + article").height
+
+
+def test_acts_hold_their_scenes(mixed):
+    acts = mixed[0].documents(doc="lessing*", by="outer_section")
+    assert acts.height == 5
+    assert acts["words"].sum() == mixed[0].documents(doc="lessing*")["words"].item()
+
+
+def test_turns_pass_over_unknown_speakers(corpus, write):
+    turns = [(1, who, "Yes.") for who in ["#A", "", "#B", "", "#A"]]
+    write("t/talk.xml", play(turns, {"A": "FEMALE", "B": "MALE"}))
+    write("t/news.csv", "section,text\nsport,The match was won.\n")
+    corpus.ingest("t")
+    assert corpus.speakers(pairs=True)["meetings", "unit"].rows() == [(2, "turns")]
+    for where, words in (("section = 1", 5), ("section = 'sport'", 4)):
+        assert corpus.documents(where=where)["words"].to_list() == [words]
 
 
 def test_a_stored_result_is_of_its_own_words(mixed):

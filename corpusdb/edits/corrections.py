@@ -113,8 +113,8 @@ def _undo(
     if undone.is_empty():
         known = listing(f"{form} → {lemma}" for form, lemma in before["form", "lemma"].rows())
         notice(
-            "That correction holds for more than this selection, so nothing was undone. Undo it "
-            "as you made it, or correct the form here once more."
+            "That correction holds for more than this selection, or not within it, so nothing was "
+            "undone. Undo it as you made it, or correct the form here once more."
             if named.height
             else f"No such correction is stored, so nothing was undone. Stored: {known or 'none'}."
         )

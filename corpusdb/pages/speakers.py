@@ -79,7 +79,9 @@ def _finding(rows: pl.DataFrame) -> str:
 
 def _drawn(rows: pl.DataFrame, most: int = _MOST_NODES) -> pl.DataFrame:
     """The single speakers with the most words."""
-    single = rows.filter(~pl.col("speaker").str.contains(" & ", literal=True))
+    names = set(rows["speaker"].drop_nulls())
+    joint = [name for name in names if " & " in name and names.intersection(name.split(" & "))]
+    single = rows.drop_nulls("speaker").filter(~pl.col("speaker").is_in(joint))
     return single.unique("speaker", keep="first", maintain_order=True).head(most)
 
 

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 import numpy as np
 import polars as pl
 
-from corpusdb.arrays import Ints
+from corpusdb.arrays import Ints, changes
 from corpusdb.errors import CorpusError, NotApplicable, listing
 from corpusdb.feedback import Message
 from corpusdb.index.index import Index
@@ -92,7 +92,11 @@ def _ranges(index: Index, cut: Cut, chosen: Ints, texts: Ints) -> Ranges:
     by_case[chosen] = texts
     text = by_case.take(cut.case)
     order = np.argsort(text, kind="stable")[: np.count_nonzero(text != unselected)]
-    return Ranges(index, text.take(order).astype(np.int64), cut.first[order], cut.sizes[order])
+    text, first, sizes = text.take(order).astype(np.int64), cut.first[order], cut.sizes[order]
+    if (is_soft := cut.is_soft[order]).any():  # An annotation must not cut up another's words.
+        opens = np.flatnonzero(~is_soft | changes(text) | changes(order - np.arange(len(order))))
+        text, first, sizes = text[opens], first[opens], np.add.reduceat(sizes, opens)
+    return Ranges(index, text, first, sizes)
 
 
 def _own_first(documents: pl.DataFrame, found: pl.DataFrame, name: str) -> pl.Series:
@@ -134,14 +138,36 @@ def _satisfying(
     named = found.select(*names, name=documents["name"].gather(found["_row"]))
     cases = named.with_row_index("_case")
     keep = pl.repeat(True, cases.height, eager=True)
+    is_asked_for = []
     for condition in conditions:
-        if not (holds := fields.holds(cases, condition, "--where")).any():
-            _explain(cases, condition, fields.from_spans_in(condition, documents))
+        named_here = fields.from_spans_in(condition, documents)
+        if not (holds := _holds(fields, cases, condition)).any():
+            _explain(cases, condition, named_here)
+        if "label" in named_here:  # Each condition may hold for another of a word's labels.
+            is_asked_for.append(holds)
+            holds = found["_number"].is_in(found["_number"].filter(holds).implode())
         keep &= holds
+    if is_asked_for:
+        keep &= pl.select(pl.any_horizontal(is_asked_for)).to_series()
     if sides:
         side = fields.side(cases, sides)
         found, keep = found.with_columns(side), keep & side.is_not_null()
     return found.filter(keep)
+
+
+def _holds(fields: Fields, cases: pl.DataFrame, condition: str) -> pl.Series:
+    """Flag the cases that satisfy a condition of --where.
+
+    `section` is text if a document has such a field of its own. Compared with a number, it means
+    the numbered sections.
+    """
+    try:
+        return fields.holds(cases, condition, "--where")
+    except CorpusError:
+        if cases.schema.get("section") != pl.String:
+            raise
+        numbered = cases.with_columns(pl.col("section").cast(pl.Int64, strict=False))
+        return fields.holds(numbered, condition, "--where")
 
 
 def _explain(cases: pl.DataFrame, condition: str, names: list[str]) -> None:

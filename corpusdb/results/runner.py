@@ -138,5 +138,6 @@ def _each_part(compute: Compute, scope: Scope) -> Tables:
         if not found:
             raise first
         why = Message(first.args[0])
-        notice(Message(f"No result for {listing(refused)}. {why.cause}", why.advice))
+        names = listing("(none)" if each is None else each for each in refused)
+        notice(Message(f"No result for {names}. {why.cause}", why.advice))
     return {name: pl.concat(frames, how="diagonal_relaxed") for name, frames in found.items()}

@@ -13,7 +13,7 @@ from corpusdb.store.database import Database
 from corpusdb.store.session import Session
 from corpusdb.text.frames import distinct_rows
 
-_FIXED = ["speaker", "speaker_sex", "section", "section_title", "voice", "label"]
+_FIXED = ["speaker", "speaker_sex", "section", "section_title", "outer_section", "voice", "label"]
 # A string, a quoted name, a comment, a word, or a bracket.
 _TOKEN = re.compile(r"""'[^']*'?|"[^"]*"?|--.*|/\*(?s:.*?)(?:\*/|\Z)|\w+|[()]""")
 
@@ -55,6 +55,7 @@ class Cut:
 
     first: Ints  # Each range's offset in the corpus.
     sizes: Ints
+    is_soft: Flags  # Whether only the edge of an annotation parts it from the range before.
     case: Ints  # Its row in `cases`.
     cases: pl.DataFrame  # The distinct rows of `document_id` and the fields. `label` is a list.
 
@@ -72,8 +73,8 @@ def cut_at_spans(
     def compute(session: Session) -> Cut:
         found = _ranges(session, index, selected, fields)
         cases, case = distinct_rows(found.select("document_id", *fields))
-        first, sizes = found["_first"].to_numpy(), found["_size"].to_numpy()
-        return Cut(first, sizes, case, cases.cast(dict.fromkeys(numbers, pl.Int64)))
+        first, sizes, is_soft = (found[name].to_numpy() for name in ("_first", "_size", "_is_soft"))
+        return Cut(first, sizes, is_soft, case, cases.cast(dict.fromkeys(numbers, pl.Int64)))
 
     if selected.height == len(index.ids) and len(fields) == 1:  # So that the cache stays small.
         return database.cached(f"cut by {fields[0]} of {selected.height} documents", compute)
@@ -84,7 +85,7 @@ def cut_at_spans(
 def _ranges(
     session: Session, index: Index, selected: pl.DataFrame, fields: list[str]
 ) -> pl.DataFrame:
-    """One row a range: its `document_id`, its offset `_first`, its `_size` and the fields."""
+    """One row a range: its `document_id`, its offset `_first`, `_size`, `_is_soft` and the fields."""
     spans = {
         kind: rows.with_columns(_first=index.offset_of(rows["document_id"], rows["first_position"]))
         .with_columns(
@@ -96,13 +97,16 @@ def _ranges(
     ids = np.sort(selected["document_id"].to_numpy())
     rows = index.ids.searchsorted(ids)
     openings, ends = index.offsets[rows], index.offsets[rows + 1]
-    edges = (each[name].to_numpy() for each in spans.values() for name in ("_first", "_end"))
-    cuts = np.sort(np.concatenate([openings, ends, *edges]), kind="stable")
+    edges = {kind: each["_first", "_end"].to_numpy().T.ravel() for kind, each in spans.items()}
+    soft = edges.pop("annotation", ends[:0])
+    hard = np.concatenate([openings, ends, *edges.values()])
+    cuts = np.sort(np.concatenate([hard, soft]), kind="stable")
     cuts = cuts[changes(cuts)]
     document, is_selected = _covering(openings, ends, cuts[:-1])
     first = cuts[:-1][is_selected]
     columns = {"document_id": ids[document], "_first": cuts[:-1], "_size": np.diff(cuts)}
-    found = pl.DataFrame(columns).filter(is_selected)
+    is_soft = ~np.isin(first, hard) if len(soft) else np.zeros(len(first), dtype=bool)
+    found = pl.DataFrame(columns).filter(is_selected).with_columns(_is_soft=is_soft)
 
     is_spoken = np.zeros(len(first), dtype=bool)
     for kind, each in spans.items():
@@ -112,7 +116,7 @@ def _ranges(
                 found = found.hstack(
                     each[given].gather(pl.Series(row).set(pl.Series(~is_inside), None))
                 )
-            is_spoken |= is_inside & (kind != "section")
+            is_spoken |= is_inside & (kind in ("speech", "quotation"))
     if "voice" in fields:
         voices = pl.Series("voice", ["narration", "dialogue"])
         found = found.with_columns(voices.gather(is_spoken.view(np.uint8)))
@@ -139,6 +143,8 @@ def _spans(
         yield "quotation", load("quotation", []).drop("label")
     if {"section", "section_title"}.intersection(fields):
         yield "section", session.frame("selection/sections", selected=selected)
+    if "outer_section" in fields:
+        yield "outer section", session.frame("selection/outer_sections", selected=selected)
     if "label" in fields:
         yield "annotation", load("annotation", [])
 

@@ -1,11 +1,14 @@
 -- One row for each two of a document's $most main speakers who meet. They meet in each scene where both speak or, if all
 -- is spoken in fewer than three sections, each time that one answers the other.
 WITH named AS (
-    -- A speech of several speakers stands for each of them.
-    SELECT rank, document, unnest(string_split(speaker, ' & ')) AS speaker, section, words,
+    -- A speech of several speakers stands for each of them. If none speaks alone, that is one name.
+    SELECT rank, document, section, words,
+        unnest(if(list_has_any(members, speakers), members, [turns.speaker])) AS speaker,
         dense_rank() OVER (PARTITION BY document ORDER BY speech) AS turn,
         count(DISTINCT section) OVER (PARTITION BY document) >= 3 AS has_scenes
-    FROM turns
+    FROM (SELECT *, string_split(speaker, ' & ') AS members FROM turns) AS turns
+    JOIN (SELECT document, list(DISTINCT speaker) AS speakers FROM turns GROUP BY document) USING (document)
+    WHERE turns.speaker IS NOT NULL
 ),
 main AS (
     SELECT document, speaker FROM named
