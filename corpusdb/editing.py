@@ -40,9 +40,12 @@ class Corpus(corpus.Corpus):
     def correct(
         self,
         form: Annotated[
-            str | None, Option("A word as written; in lower case, it covers every case.", "FORM")
+            str | None,
+            Option("A word or name as written; in lower case, it covers every case.", "FORM"),
         ] = None,
-        lemma: Annotated[str | None, Option("The lemma that it should have.", "LEMMA")] = None,
+        lemma: Annotated[
+            str | None, Option("The lemma or name that it should have.", "LEMMA")
+        ] = None,
         *,
         file: Annotated[
             FilePath | None, Option("A table with the columns `form` and `lemma`.", "FILE")
@@ -50,7 +53,7 @@ class Corpus(corpus.Corpus):
         undo: Undo = False,
         **selection: Unpack[EditSelection],
     ) -> "DataFrame":
-        """Give a form another lemma. Without a selection, that holds for later documents too.
+        """Give a form another lemma, or join names. Without a selection, that holds for later documents too.
 
         Example: corpusdb correct shew show
         """

@@ -211,7 +211,7 @@ def test_a_full_disk_leaves_the_old_file_whole(old):
     check_whole(old, before)
 
 
-def test_schema_3_gains_the_quotations_of_a_fresh_ingest(write, tmp_path, monkeypatch):
+def test_schema_3_gains_the_quotations_and_names_of_a_fresh_ingest(write, tmp_path, monkeypatch):
     talk = "“Stay,” said Ann. “The mill is shut.\n\n“I saw it:\n\nno wheel turns.”\n\nHe went.\n\n"
     write("texts/long.txt", f"CHAPTER I\n\n{talk * 10}CHAPTER II\n\n{talk * 10}")
     write("texts/fr.txt", "— Viens-tu ? dit-il.\n\nElle se leva.\n\n— Oui, dit-elle, je viens.")
@@ -231,8 +231,9 @@ def test_schema_3_gains_the_quotations_of_a_fresh_ingest(write, tmp_path, monkey
 
     fresh = Corpus("fresh.duckdb")
     fresh.ingest("texts", metadata="rows.csv", lemmatizer="none")
-    expected = [row for row in contents("fresh.duckdb")[1]["spans"] if row[1] == "quotation"]
-    counts = Counter(document for document, *_ in expected)
+    expected = [row for row in contents("fresh.duckdb")[1]["spans"] if row[1] != "section"]
+    counts = Counter(document for document, kind, *_ in expected if kind == "quotation")
+    assert [row[4] for row in expected if row[1] == "name"] == ["Ann"] * 20
     assert (counts["long"], counts["fr"], counts["plain"]) == (40, 3, 0)
     for path, words in ("corpus.duckdb", quotations.WORDS), ("batched.duckdb", 12):
         monkeypatch.setattr(quotations, "WORDS", words)
@@ -240,4 +241,4 @@ def test_schema_3_gains_the_quotations_of_a_fresh_ingest(write, tmp_path, monkey
         version, after = contents(path)
         assert version == schema.VERSION
         assert {view: after[view] for view in before} == before
-        assert [row for row in after["spans"] if row[1] == "quotation"] == expected
+        assert [row for row in after["spans"] if row[1] != "section"] == expected

@@ -1,4 +1,4 @@
-"""Corrects the lemma of a form: in the whole corpus, in some documents, or in some passages."""
+"""Corrects a form's lemma and name: in the whole corpus, in some documents, or in some passages."""
 
 import polars as pl
 
@@ -9,7 +9,7 @@ from corpusdb.feedback import notice
 from corpusdb.options import FilePath
 from corpusdb.results.scope import Scope
 from corpusdb.store.database import Database
-from corpusdb.store.edits import anchors, corrections
+from corpusdb.store.edits import anchors, corrections, name_corrections
 from corpusdb.store.session import Session
 from corpusdb.text.spelling import lower_case, plain_spelling
 
@@ -28,7 +28,7 @@ def correct(
     """Add or remove corrections, and return them. Without a scope, they are of the whole corpus."""
     if file and form is not None:
         raise UsageError("Give either a form and its lemma, or --file.")
-    form, lemma = _spelled(form or ""), lower_case(_spelled(lemma or ""))
+    form, lemma = _spelled(form or ""), _spelled(lemma or "")
     if undo and not (file or form or scope):
         raise UsageError("Name the form, or undo every correction with: correct --undo '*'")
     if not (file or undo or (form and lemma)):
@@ -55,7 +55,8 @@ def _add(
     pairs: dict[str, str],
 ) -> pl.DataFrame:
     replaced = _withdraw(session, scope, before.filter(pl.col("form").is_in(list(pairs))))
-    if others := [f"{f} → {old}" for f, old in replaced["form", "lemma"].rows() if old != pairs[f]]:
+    earlier = replaced["form", "lemma"].rows()
+    if others := [f"{f} → {old}" for f, old in earlier if old != lower_case(pairs[f])]:
         notice(f"This replaces your earlier {listing(others)}.")
     # Forms with a capital come later, and so are exceptions to those that cover every case.
     forms = sorted(pairs, key=lambda form: form != lower_case(form))
@@ -63,15 +64,18 @@ def _add(
         {
             "id": pl.Series(session.new_ids(len(forms)), dtype=pl.Int32),
             "form": forms,
-            "lemma": [pairs[form] for form in forms],
+            "lemma": [lower_case(pairs[form]) for form in forms],
+            "name": [pairs[form] for form in forms],
         }
     )
     reach = "corpus" if not scope else "occurrences" if scope.excerpts else "documents"
     session.append("corrections", new.with_columns(scope=pl.lit(reach)))
     if scope and scope.excerpts:
-        covered = corrections.covers(session, new.select("form", correction_id="id"))
+        added = new.select("form", correction_id="id")
+        covered = corrections.covers(session, added)
         found = session.frame("edits/covered_occurrences", covered=covered, documents=documents)
-        anchors.add(session, selected(scope, found))
+        names = name_corrections.matching(session, documents, added)
+        anchors.add(session, selected(scope, pl.concat([found, names]).unique()))
     elif scope:
         session.rows("edits/add_corrected_documents", added=new, documents=documents)
     session.rows("edits/delete_empty_corrections")
@@ -81,9 +85,9 @@ def _add(
     rows = new.join(counts, on="id", how="left", maintain_order="left").fill_null(0)
     if idle := [f"“{form}”" for form in rows.filter(occurrences=0)["form"]]:
         later = "" if scope else " The correction is kept, for documents that you ingest later."
-        notice(
-            f"No word in the {'selection' if scope else 'corpus'} matches {listing(idle)}.{later}"
-        )
+        noun = "name" if all(" " in form for form in idle) else "word"
+        place = "selection" if scope else "corpus"
+        notice(f"No {noun} in the {place} matches {listing(idle)}.{later}")
     if reach != "occurrences":
         _notice_inflections(session, documents, new)
     return rows[_SHOWN]
@@ -104,8 +108,9 @@ def _undo(
     pairs: dict[str, str],
 ) -> pl.DataFrame:
     """Remove the corrections of these forms; if a lemma is given, only those to that lemma."""
+    lemmas = {form: lower_case(lemma) for form, lemma in pairs.items()}
     is_named = [
-        pairs.get(form, pairs.get(_EVERY_FORM)) in ("", lemma)
+        lemmas.get(form, lemmas.get(_EVERY_FORM)) in ("", lemma)
         for form, lemma in before["form", "lemma"].rows()
     ]
     named = before.filter(pl.Series(is_named, dtype=pl.Boolean))
@@ -149,11 +154,11 @@ def _read(file: FilePath) -> dict[str, str]:
     with reading(file, ("form", "lemma").__contains__) as grid:
         forms, lemmas = column(grid, "form"), column(grid, "lemma")
         for number, form, typed in zip(grid.row_numbers, forms, lemmas, strict=True):
-            if not (lemma := lower_case(_spelled(typed))):
+            if not (lemma := _spelled(typed)):
                 continue
             if not form:
                 raise CorpusError(f"row {number} has a lemma but no form")
-            if (first := pairs.setdefault(_spelled(form), lemma)) != lemma:
+            if lower_case(first := pairs.setdefault(_spelled(form), lemma)) != lower_case(lemma):
                 raise CorpusError(
                     f"row {number} gives {form} the lemma {lemma}, and an earlier row {first}. Keep one"
                 )

@@ -4,16 +4,15 @@ from itertools import count
 
 import polars as pl
 
+from corpusdb.store import quotations
 from corpusdb.store.session import Session
 from corpusdb.text.language import language
 from corpusdb.text.names import find_names
 from corpusdb.text.names.tokens import STRETCH
 
-WORDS = 1_000_000  # About how many are held in memory at a time.
-
 
 def add_names(session: Session) -> None:
-    for documents, code, _ in session.rows("quotations/batches", words=WORDS):
+    for documents, code, _ in session.rows("quotations/batches", words=quotations.WORDS):
         for first in count(1, STRETCH):
             chosen = {"documents": documents, "first": first, "last": first + STRETCH - 1}
             occurrences = session.frame("names/occurrences", **chosen)

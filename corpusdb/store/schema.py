@@ -11,7 +11,7 @@ from corpusdb.store import fields, result_tables
 from corpusdb.store.session import Session, statement
 from corpusdb.version import __version__
 
-VERSION = 6
+VERSION = 7
 _MACRO = r"(?s)(CREATE OR REPLACE MACRO \S+\.(\w+).*?\nCOMMENT .*?';)"
 
 

@@ -1,2 +1,2 @@
 -- One row a correction, the latest last.
-FROM _store.corrections ORDER BY id;
+SELECT id, form, lemma, scope FROM _store.corrections ORDER BY id;

@@ -19,10 +19,12 @@ by_document AS (
     WHERE c.scope = 'corpus' OR d.document_id IS NOT NULL
     GROUP BY ALL
 ),
+-- The passage of a name may begin with a word that its correction does not cover.
 by_position AS (
-    SELECT document_id, first_position AS position, max(correction_id) AS correction_id
+    SELECT document_id, first_position AS position, word_id, max(correction_id) AS correction_id
     FROM _store.anchors
-    WHERE correction_id IS NOT NULL AND status IN ('intact', 'moved')
+    JOIN covered USING (correction_id)
+    WHERE status IN ('intact', 'moved')
     GROUP BY ALL
 ),
 found AS MATERIALIZED (
@@ -34,4 +36,4 @@ found AS MATERIALIZED (
 SELECT document_id, position, word_id, greatest(d.correction_id, p.correction_id) AS correction_id
 FROM found
 LEFT JOIN by_document AS d USING (document_id, word_id)
-LEFT JOIN by_position AS p USING (document_id, position);
+LEFT JOIN by_position AS p USING (document_id, position, word_id);

@@ -111,7 +111,8 @@ CREATE TABLE _store.frequencies (
 
 -- One row a correction. One with the scope `documents` has rows in `corrected_documents`, and one
 -- with the scope `occurrences` in `anchors`. Where several cover a word, the highest id decides.
-CREATE TABLE _store.corrections (id INTEGER, form VARCHAR, lemma VARCHAR, scope VARCHAR);
+-- Its `name` is the lemma as it was typed, capitals and all.
+CREATE TABLE _store.corrections (id INTEGER, form VARCHAR, lemma VARCHAR, scope VARCHAR, name VARCHAR);
 CREATE TABLE _store.corrected_documents (correction_id INTEGER, document_id INTEGER);
 
 -- One row a field that the user has set in a document. An empty value clears the field.

@@ -7,6 +7,7 @@ applying and undoing only exchange word ids, and need no source file.
 import polars as pl
 
 from corpusdb.store import results
+from corpusdb.store.edits import name_corrections
 from corpusdb.store.session import Session
 from corpusdb.store.words import word_ids
 from corpusdb.text.language import language
@@ -35,15 +36,17 @@ def covers(session: Session, forms: pl.DataFrame) -> pl.DataFrame:
 
 
 def apply(session: Session, documents: list[int]) -> None:
-    """Correct the words of newly stored documents."""
+    """Correct the words and names of newly stored documents."""
     stored = session.frame("edits/corrections")
     if stored.height:
         _relemmatize(session, documents, stored["form"].to_list())
+        name_corrections.relabel(session, documents)
 
 
 def update(session: Session, documents: list[int], forms: list[str]) -> None:
-    """Bring words and results up to date after the corrections of these forms have changed."""
-    results.forget_documents(session, _relemmatize(session, documents, forms))
+    """Bring words, names and results up to date after the corrections of these forms have changed."""
+    changed = _relemmatize(session, documents, forms) + name_corrections.relabel(session, documents)
+    results.forget_documents(session, sorted(set(changed)))
     # A typed word may now mean something else, even where no stored word has changed.
     results.forget_query_results(session, documents)
 

@@ -69,7 +69,7 @@ def find_labels(tokens: Tokens, first: Ints, last: Ints) -> pl.Series:
     words = ranges(begin, size)
     gap = tokens.gap(words).clip(0, 2)
     gap[starts(size)] = 0
-    spelling = _hashes(tokens.all_words[words].astype(np.int64) * 3 + gap, size)
+    spelling = _hashes(tokens.vocabulary.spelling[tokens.all_words[words]] * 3 + gap, size)
     shouts = np.logical_or.reduceat(tokens.all_traits[words] & t.SHOUTED != 0, starts(size))
     if tokens.declines:  # Herrn Samsas
         shouts |= tokens.stem[last] != tokens.kind[last]

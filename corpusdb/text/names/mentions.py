@@ -80,7 +80,8 @@ def _names_alone(tokens: Tokens, link: Flags) -> Flags:
     is_rare = ~has(t.COMMON) | (has(t.PROPER) & (small < uses + inside))
     is_rare_name = (inside + person > small) | (has(t.PROPER) & ~has(t.COMMON) & (small == 0))
     is_rare_name &= (3 * indefinite <= uses) & (~has(t.INFLECTED) | (3 * definite <= uses))
-    is_word_name = (uses > 2 * small) & ((uses > 2) | (definite == 0)) & ~has(t.INFLECTED)
+    is_word_name = (uses > 2 * small) & ((uses > 2) | (definite == 0))
+    is_word_name &= ~has(t.INFLECTED) | ((uses > 2) & (10 * definite < uses))
     is_word_name &= (6 * (indefinite + owned) <= uses) & ~tokens.capital_nouns
     is_person = (person > 1) & (10 * (definite + indefinite + owned) <= uses) & (uses > small / 20)
     is_name: Flags = np.where(is_rare, is_rare_name, is_word_name)

@@ -47,10 +47,15 @@ class Tokens:
             vocabulary.traits & t.EXCLUDED == 0
         )
         marked = np.flatnonzero(self.all_traits & (t.CAPITAL | t.LOWER_TITLE))
-        is_capital = self.all_traits[marked] & t.CAPITAL != 0
+        traits = self.all_traits[marked]
         number: Ints = first.searchsorted(marked, "right") - 1
         sizes = np.diff(first, append=len(start))
-        capitals = np.bincount(number[is_capital], minlength=len(first))
+        is_plain = traits & (t.COMMON | t.PROPER | t.TITLE) == t.COMMON
+        capitals, plain = (
+            np.bincount(number[flags], minlength=len(first))
+            for flags in (traits & t.CAPITAL != 0, is_plain | (traits & t.SHOUTED != 0))
+        )
+        is_heading = (capitals > np.maximum(0.7 * sizes, 2)) & (2 * plain >= sizes)
         kept = is_token[self.all_words[marked]]
         self.at: Ints = marked[kept]
         at = self.at
@@ -68,7 +73,7 @@ class Tokens:
         is_short &= vocabulary.lengths[self.all_words[at - 1]] > 1  # `joined` knows the others.
         self.all_joined[at[is_short & (gap == 2) & ~opens[at]]] = True
         self.joined: Flags = self.all_joined[at]
-        self.in_heading: Flags = (capitals > np.maximum(0.7 * sizes, 2))[number[kept]]
+        self.in_heading: Flags = is_heading[number[kept]]
         free = ~self.in_heading & ~opens[at] & self.has(t.CAPITAL) & ~self.has(t.SHOUTED)
         self.own: Flags = free & self.joined  # Nothing but the word explains its capital.
         self.after_comma: Flags = free & ~self.joined & (gap <= 2)  # Or after another single mark.

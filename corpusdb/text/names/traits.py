@@ -58,6 +58,7 @@ class Vocabulary:
     def __init__(self, forms: pl.Series, language: Language) -> None:
         listed, synonyms = _listed(language)
         self.spellings = forms.str.replace(_ENDING, "")
+        self.spelling: Ints = factorize(self.spellings)[1]
         self.lengths: Ints = forms.str.len_chars().to_numpy().astype(np.int32)
         self.has_stop: Flags = forms.str.ends_with(".").to_numpy()
         lower = lower_cases(self.spellings, language.dotless_i)
