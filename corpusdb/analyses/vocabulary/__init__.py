@@ -105,7 +105,7 @@ DIVERSITY = Analysis(
 
 SEGMENTS = Analysis(
     "segments",
-    version=1,
+    version=2,
     options=SegmentOptions,
     each="part",
     http=True,
@@ -125,7 +125,10 @@ SEGMENTS = Analysis(
                 "first_section": ("VARCHAR", "The title of the section where it begins."),
                 "first_sentence": ("INTEGER", "The sentence of first_document where it begins."),
                 "last_document": ("VARCHAR", "The document where it ends."),
-                "characteristic_lemmas": ("VARCHAR", "Its most over-used lemmas."),
+                "characteristic_lemmas": (
+                    "VARCHAR",
+                    "Its most over-used lemmas, content words first.",
+                ),
             },
         ),
         ResultTable(

@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 
 from corpusdb.analyses.concatenation import Concatenation
+from corpusdb.analyses.stopwords import Stopwords
 from corpusdb.analyses.vocabulary import SEGMENTS, SegmentOptions
 from corpusdb.analyses.vocabulary.growth import along_text, too_short
 from corpusdb.arrays import Floats, Ints
@@ -14,6 +15,7 @@ from corpusdb.results.scope import Scope
 from corpusdb.stats import segmentation
 from corpusdb.stats.specificity import specificity
 from corpusdb.stats.windows import window_types
+from corpusdb.text.numbers import is_number
 
 MOST_SEGMENTS = 40  # The search stops here, unless --segments asks for more.
 _CANDIDATES = 20_000  # Only the most frequent lemmas can stand out in a segment.
@@ -121,7 +123,7 @@ def _cut(values: Floats, unit: int, end: int, settings: SegmentOptions) -> Table
 
 
 def _characteristic(text: Concatenation, first: Ints) -> pl.DataFrame:
-    """Each segment's over-used lemmas, the most specific first."""
+    """Each segment's over-used lemmas, the most specific first, but content words before the rest."""
     lemmas = text.lemmas.head(_CANDIDATES)
     counts = np.zeros((len(first), lemmas.height + 1), dtype=np.int64)
     done = 0
@@ -133,7 +135,10 @@ def _characteristic(text: Concatenation, first: Ints) -> pl.DataFrame:
         done += len(stretch)
     sizes, totals = counts.sum(axis=1), lemmas["total"].to_numpy()
     expected = sizes[:, None] * totals / text.size
-    segment, row = np.nonzero(counts[:, :-1] > expected + 2 * np.sqrt(expected))
+    spread = np.sqrt(expected * (1 - sizes[:, None] / text.size))
+    segment, row = np.nonzero(counts[:, :-1] > expected + 2 * spread)
+    stop = Stopwords().frame(text.scope.documents["language"].unique())["lemma"]
+    is_content = ~pl.col("lemma").is_in(stop.implode()) & ~is_number(pl.col("lemma"))
     found = {
         "segment": segment + 1,
         "lemma": lemmas["lemma"].gather(row),
@@ -141,6 +146,5 @@ def _characteristic(text: Concatenation, first: Ints) -> pl.DataFrame:
         "total": totals[row],
         "specificity": specificity(counts[segment, row], totals[row], sizes[segment], text.size),
     }
-    return text.scope.query(
-        "vocabulary/segment_lemmas", found=pl.DataFrame(found), most=_LEMMAS_KEPT
-    )
+    rows = pl.DataFrame(found).with_columns(is_content=is_content)
+    return text.scope.query("vocabulary/segment_lemmas", found=rows, most=_LEMMAS_KEPT)
