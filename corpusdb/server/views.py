@@ -218,7 +218,8 @@ def keywords_(visit: Visit) -> None:
 
 
 def graph(visit: Visit) -> None:
-    scope, focus = visit.scope.whole(), visit.query.get("focus", "").replace(",", " ").split()
+    scope, typed = visit.scope.whole(), visit.query.get("focus", "").split(",")
+    focus = [each.strip() for each in typed if each.strip()]
     options = completed(DiscoveryOptions, {"focus": focus})
     visit.show("g", *explained(lambda: graph_blocks(scope, discover(scope, options), "g", NODES)))
     for name in ("terms", "links", "bridges", "whispers"):
