@@ -1,5 +1,6 @@
-"""Chance discovery beside the same equations in plain Python."""
+"""Chance discovery beside the same equations in plain Python, and on shuffled books."""
 
+import random
 import sys
 from collections import Counter
 from itertools import combinations, count
@@ -8,8 +9,14 @@ from pathlib import Path
 from benchmarks.harness import data, peak_memory, row, seconds
 from benchmarks.peers import plain_discovery as plain
 from corpusdb import Corpus
+from corpusdb.stats.significance import IS_SIGNIFICANT
 from corpusdb.text.language import language
 
+_SHUFFLED = [
+    *(f"ogura/{name}.txt" for name in ("austen", "carroll", "melville", "twain")),
+    *(f"books/*{name}*" for name in ("kafka", "gatsby", "verne")),
+    "hatton/three*",
+]
 _FRESH = count(5001)  # A new value of --links, so that no stored result is reused.
 
 
@@ -36,6 +43,33 @@ def in_plain_python(words: list[tuple[int, str]]) -> None:
         plain.correlate(one, other)
 
 
+def write_shuffles(sentences: list[str], folder: Path, name: str, count: int) -> None:
+    """Write so many texts with these sentences in random orders, each as a paragraph."""
+    folder.mkdir(exist_ok=True)
+    for seed in range(count):
+        order = random.Random(seed).sample(sentences, len(sentences))
+        (folder / f"{name}-{seed}.txt").write_text("\n\n".join(order), encoding="utf-8")
+
+
+def shuffled(scratch: Path) -> None:
+    """Count the shuffled books with a significant bridge or whisper."""
+    books = Corpus(scratch / "books.duckdb")
+    books.ingest(*(file for pattern in _SHUFFLED for file in data().glob(pattern)))
+    for name in books.documents()["name"]:
+        sentences = books.sql(
+            f"SELECT text FROM sentences WHERE document = '{name}' ORDER BY sentence"
+        )
+        write_shuffles(sentences["text"].to_list(), scratch / "shuffled", name, 20)
+        write_shuffles(sentences["text"][:400].to_list(), scratch / "shuffled", f"{name}-start", 5)
+    corpus = Corpus(scratch / "shuffled.duckdb")
+    corpus.ingest(scratch / "shuffled")
+    texts = corpus.documents().height
+    for unit in ("term", "lemma"):
+        found = [each(by="name", unit=unit) for each in (corpus.bridges, corpus.whispers)]
+        false = {part for rows in found for part in rows.filter(IS_SIGNIFICANT)["part"]}
+        print(f"- Shuffled texts with a finding under --unit {unit}: {len(false)} of {texts}")
+
+
 def run(scratch: Path) -> None:
     corpus = Corpus(scratch / "hatton.duckdb")
     corpus.ingest(data() / "hatton")
@@ -46,7 +80,7 @@ def run(scratch: Path) -> None:
     words = corpus.sql(
         "SELECT sentence, lemma FROM occurrences WHERE document LIKE 'three%' ORDER BY position"
     )
-    novel = time_("three*")
+    novel = time_("three*", unit="lemma")
     row(
         "Three Men in a Boat",
         novel,
@@ -55,10 +89,11 @@ def run(scratch: Path) -> None:
         10,
     )
     row("The same with stems", time_("three*", unit="stem"), "lemmas", novel, 1 / 1.2)
-    bible = time_("king*")
+    bible = time_("king*", unit="lemma")
     times = corpus.documents(doc="king*")["words"][0] / words.height
     row(f"The Bible, {times:.0f} times as long", bible, "the novel, scaled", novel * times, 1)
     command = [sys.executable, "-m", "corpusdb", "links", "--db", corpus.path, "--doc", "king*"]
     print(
         f"\n- Peak memory for 2,000 terms of the Bible: {peak_memory(*command, '--terms', 2000)[1]:.0f} MB"
     )
+    shuffled(scratch)

@@ -90,7 +90,7 @@ def labbe(corpus: Corpus) -> None:
 
 
 def hatton(corpus: Corpus) -> None:
-    links = corpus.links(doc="three*")
+    links = corpus.links(doc="three*", unit="lemma")
     rank = links.filter(term_a="Montmorency", term_b="cat")["rank"][0]
     best = ", ".join(f"{a}–{b}" for a, b in links["term_a", "term_b"].head(5).rows())
     show(
@@ -98,7 +98,9 @@ def hatton(corpus: Corpus) -> None:
         "a graph of its incidents",
         f"{best}; Montmorency–cat is link {rank}",
     )
-    phrases = corpus.terms(doc="king*", focus=["ark", "covenant"], only_focus=True)["term"]
+    phrases = corpus.terms(doc="king*", focus=["ark", "covenant"], only_focus=True, unit="lemma")[
+        "term"
+    ]
     show(
         "Phrases with ark or covenant",
         "a graph of them",

@@ -431,7 +431,7 @@ class Corpus:
 
     @command(DISCOVERY)
     def terms(self, **options: Unpack[DiscoveryOptions]) -> "DataFrame":
-        """List the main words and phrases, and how widely each is linked.
+        """List the main words, names and phrases, and how widely each is linked.
 
         Example: corpusdb terms --doc bible --focus ark --focus covenant --only-focus
         """
@@ -457,7 +457,7 @@ class Corpus:
     def bridges(
         self, *, passages: Passages = False, **options: Unpack[DiscoveryOptions]
     ) -> "DataFrame":
-        """List the minor terms that join two separate parts of the graph.
+        """List the terms that join two separate parts of a text.
 
         Example: corpusdb bridges --doc three-men-in-a-boat --passages
         """
@@ -477,13 +477,11 @@ class Corpus:
         self, table: str, passages: bool, options: DiscoveryOptions, sort: str = "association"
     ) -> "DataFrame":
         """Run the discovery analysis, and return one of its tables or the passages behind it."""
-        from corpusdb.analyses.discovery.links import discover, require_links, with_passages
+        from corpusdb.analyses.discovery.links import discover, listed
 
         scope = self.scope(options)
         tables = discover(scope, completed(DiscoveryOptions, options), sort)
-        if table != "terms":
-            require_links(tables)
-        return with_passages(scope, tables, table) if passages else tables[table]
+        return listed(scope, tables, table, passages)
 
     @command()
     def graph(

@@ -13,9 +13,11 @@ from hypothesis import strategies as st
 from benchmarks.peers import plain_discovery as plain
 from corpusdb import Corpus, CorpusError
 from corpusdb.index import ranges
+from corpusdb.pages.placing import place
 from corpusdb.render import graphs
 from corpusdb.render.network import Edge, Network
 from corpusdb.stats import persistence
+from corpusdb.stats.significance import IS_SIGNIFICANT
 
 NAMES = ["oak", "elm", "ash", "fir"]
 
@@ -124,6 +126,8 @@ def test_a_planted_bridge(corpus, write):
     corpus.ingest(write("a.txt", scenes(*groups, *[["lantern", "ship"], ["lantern", "barn"]] * 5)))
     [(term, *sides)] = corpus.bridges()["term", "term_a", "term_b"].rows()
     assert (term, set(sides)) == ("lantern", {"ship", "barn"})
+    for unit in ("term", "lemma"):
+        assert corpus.bridges(unit=unit).filter(IS_SIGNIFICANT)["term"].to_list() == ["lantern"]
     assert set(corpus.bridges(passages=True)["text"]) == {
         "The lantern and the ship.",
         "The lantern and the barn.",
@@ -137,6 +141,9 @@ def test_a_planted_whisper(corpus, write):
     corpus.ingest(write("a.txt", scenes(*pairs, ["mast", "hay"], ["mast", "hay"])))
     [whisper] = corpus.whispers()[:, :4].rows()
     assert {frozenset(whisper[:2]), frozenset(whisper[2:])} == set(map(frozenset, pairs[:2]))
+    assert corpus.whispers()["q_value"][0] < 0.05
+    corpus.graph("g.dot")
+    assert Path("g.dot").read_text().count("tooltip=whisper") == 1
     stored = corpus.sql(
         "SELECT document, sentence, text FROM passages WHERE kind = 'whisper' ORDER BY 2"
     )
@@ -167,14 +174,17 @@ TEXT = (
 def test_terms(corpus, write, options, expected):
     corpus.ingest(write("a.txt", TEXT))
     assert (
-        " ".join(f"{t}:{f}" for t, f in corpus.terms(**options)["term", "frequency"].rows())
+        " ".join(
+            f"{t}:{f}"
+            for t, f in corpus.terms(**{"unit": "lemma"} | options)["term", "frequency"].rows()
+        )
         == expected
     )
 
 
 def test_a_term_is_not_linked_with_its_own_phrase(corpus, write):
     corpus.ingest(write("a.txt", TEXT))
-    links = corpus.links(sort="strength", focus_file=write("f.txt", "wheel"))
+    links = corpus.links(sort="strength", focus_file=write("f.txt", "wheel"), unit="lemma")
     assert frozenset(("stone", "old stone bridge")) not in by_pair(links)
     assert links["term_a"][0] == "wheel"
 
@@ -183,7 +193,9 @@ def test_a_term_is_not_linked_with_its_own_phrase(corpus, write):
     ("options", "message"),
     [
         ({"focus": "brige."}, "Did you mean bridge"),
-        ({"focus": "old mill"}, "takes one word"),
+        ({"focus": "old mill"}, "does not occur"),
+        ({"focus": '"old"+'}, "without punctuation or repeats"),
+        ({"subphrases": True}, "add --unit lemma"),
         ({"persistence": "a,b"}, "--persistence must"),
         ({"persistence": "0,0"}, "--persistence must"),
         ({"persistence": [1, -1]}, "--persistence must"),
@@ -206,7 +218,8 @@ def test_any_term_is_an_ordinary_node():
     for rank, term in enumerate(terms[1:]):
         drawn.add(Edge("link", rank, terms[0], term, 1))
     rows = pl.DataFrame({"term": terms, "frequency": 1, "outreach": 1.0, "is_focus": False})
-    svg = graphs.inline_svg(graphs.to_dot(drawn, rows.with_row_index("rank"), "g"))
+    rows = rows.with_columns(place=0.5, stretch=0.0).with_row_index("rank")
+    svg = graphs.inline_svg(graphs.to_dot(drawn, place(drawn, rows), rows, "g"))
     assert set(terms) <= {node.text for node in ElementTree.fromstring(svg).iter()}
 
 
@@ -235,7 +248,7 @@ def test_sherlock_holmes(hatton):
 
 
 def test_the_ark_and_the_covenant(hatton, visit, tmp_path):
-    hatton.graph("g.html", doc="king*", focus=["ark", "covenant"])
+    hatton.graph("g.html", doc="king*", focus=["ark", "covenant"], unit="lemma")
     page = visit(tmp_path / "g.html")
     assert {"ark", "covenant", "everlasting covenant", "Noah"} <= set(
         page.locator(".node text").all_text_contents()

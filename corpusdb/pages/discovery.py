@@ -7,10 +7,11 @@ from pathlib import Path
 import polars as pl
 
 from corpusdb.analyses.discovery import DiscoveryOptions
-from corpusdb.analyses.discovery.links import discover, require_links
+from corpusdb.analyses.discovery.links import discover, nothing_significant, require_links
 from corpusdb.files import check_output, write_files
 from corpusdb.options import FilePath
 from corpusdb.pages.chart_files import split
+from corpusdb.pages.placing import place
 from corpusdb.pages.provenance import provenance
 from corpusdb.pages.pruning import prune
 from corpusdb.pages.quotes import quotes
@@ -20,17 +21,18 @@ from corpusdb.render.html import render
 from corpusdb.render.network import Network
 from corpusdb.results.result import Tables
 from corpusdb.results.scope import Scope
+from corpusdb.stats.significance import IS_SIGNIFICANT
 
-_LISTED = 6  # Bridges and whispers, besides those that are drawn.
+_LISTED = 6  # Significant bridges and whispers, besides those that are drawn.
 # For each kind of edge: the caption of its list, and the label of one.
 _KINDS = {
     "link": ("The lines of the graph, the highest ranked first.", "{term_a} – {term_b}"),
     "bridge": (
-        "The middle term is a minor one, yet joins two parts of the graph that are otherwise apart.",
+        "The middle term keeps company with two others that belong to different stretches of the text.",
         "{term_a} – {term} – {term_b}",
     ),
     "whisper": (
-        "Two strong pairs that touch only where their own terms are apart.",
+        "Two strong pairs, of different stretches of the text, that touch where their own terms are apart.",
         "{term_a} + {term_b} ~ {term_c} + {term_d}",
     ),
 }
@@ -58,7 +60,7 @@ def write_graphs(
     for number, (value, _, rows) in enumerate(parts, 1):
         label = re.sub(r"\W+", "-", str(value))[:60].strip("-")
         file = path.with_stem(f"{path.stem}-{number}-{label}") if by else path
-        files[file] = graphs.draw(graphs.to_dot(prune(rows, nodes), rows["terms"]), format_)
+        files[file] = graphs.draw(_dot(prune(rows, nodes), rows), format_)
     return write_files(files)
 
 
@@ -72,9 +74,9 @@ def graph_blocks(
     shown = {}
     for kind in _KINDS:
         ranks = [edge.rank for edge in drawn.edges if edge.kind == kind]
-        listed = 0 if kind == "link" else _LISTED
+        is_listed = False if kind == "link" else IS_SIGNIFICANT
         shown[kind] = tables[f"{kind}s"].filter(
-            pl.col("rank").is_in(ranks) | (pl.col("rank") <= listed)
+            pl.col("rank").is_in(ranks) | ((pl.col("rank") <= _LISTED) & is_listed)
         )
     found = _passages(scope, tables, shown, passages)
 
@@ -82,20 +84,25 @@ def graph_blocks(
         caption, label = _KINDS[kind]
         findings = [
             Finding(
-                f"{anchors}-{kind}-{row['rank']}", label.format(**row), "", found[kind, row["rank"]]
+                f"{anchors}-{kind}-{row['rank']}",
+                label.format(**row),
+                f"q = {row['q_value']:.1g}" if "q_value" in row else "",
+                found[kind, row["rank"]],
             )
             for row in shown[kind].iter_rows(named=True)
         ]
-        title = f"{kind.title()}s"
-        return Evidence(title, caption, findings) if findings else Text(f"No {kind} was found.")
+        if kind != "link" and (cause := nothing_significant(shown[kind], f"{kind}s")):
+            return Text(cause)
+        return Evidence(f"{kind.title()}s", caption, findings)
 
     return [
         Graph(
             "Graph of terms",
-            "Lines join the terms that meet in nearby sentences most often for their frequencies, so "
-            "clusters tend to be episodes or topics. They are leads to read, not tested findings. "
-            "Darker terms mix with many others. Click a line or a term for its passages.",
-            graphs.to_dot(drawn, tables["terms"], anchors),
+            "The text runs from left to right, and each term lies near the stretch that uses it most. "
+            "Grey lines join the terms that meet most often for their frequencies: they are leads to "
+            "read, while bridges and whispers are tested against chance. Darker terms mix with many "
+            "others. Click a line or a term for its passages.",
+            _dot(drawn, tables, anchors),
         ),
         *map(evidence, _KINDS),
         Evidence(
@@ -104,14 +111,18 @@ def graph_blocks(
     ]
 
 
+def _dot(drawn: Network, tables: Tables, anchors: str | None = None) -> str:
+    return graphs.to_dot(drawn, place(drawn, tables["terms"]), tables["terms"], anchors)
+
+
 def _passages(
     scope: Scope, tables: Tables, shown: dict[str, pl.DataFrame], most: int
 ) -> dict[tuple[str, int], list[Passage]]:
     wanted = pl.concat([rows.select("rank", kind=pl.lit(kind)) for kind, rows in shown.items()])
 
     def words(which: str) -> pl.Expr:
-        size = pl.col(f"{which}_term").str.replace(r" \(.*", "").str.count_matches(" ") + 1
-        return pl.int_ranges(f"{which}_position", pl.col(f"{which}_position") + size)
+        first = pl.col(f"{which}_position")
+        return pl.int_ranges(first, first + pl.col(f"{which}_words"))
 
     rows = (
         tables["passages"]
@@ -129,5 +140,5 @@ def _terms(drawn: Network, terms: pl.DataFrame, anchors: str) -> list[Finding]:
     return [
         Finding(f"{anchors}-term-{rank}", term, f"{frequency:,}", [], lines[term])
         for term, frequency, rank in terms["term", "frequency", "rank"].iter_rows()
-        if term in lines
+        if term in drawn.degree
     ]

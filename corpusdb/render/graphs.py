@@ -8,16 +8,13 @@ from contextlib import contextmanager
 
 import polars as pl
 
-from corpusdb.render.network import Network
+from corpusdb.render.network import Layout, Network
 
 # From low to high outreach. One hue, so it also reads in grey.
 _FILLS = ["#eef5fb", "#c9def0", "#93bfe0", "#3f88c0", "#14588f"]
 _BRIDGE, _WHISPER, _LINK = "#d55e00", "#a8508b", "#8c949c"
-_LEGEND = f"""<<table border="0" cellspacing="0" cellpadding="3"><tr>
-<td>Outreach: low</td>{"".join(f'<td bgcolor="{fill}" width="16"></td>' for fill in _FILLS)}<td>high</td>
-<td width="18"></td><td><font color="{_LINK}"><b>——</b></font> link (thick if strong)</td>
-<td width="18"></td><td><font color="{_BRIDGE}"><b>—— bridge</b></font></td>
-<td width="18"></td><td><font color="{_WHISPER}"><b>- - - whisper</b></font></td></tr></table>>"""
+_AXIS = "#6b737b"
+_QUARTERS = ["beginning", "¼", "½", "¾", "end"]
 _BUSY = threading.Lock()  # Graphviz keeps global state.
 
 
@@ -27,7 +24,9 @@ def quote(text: str) -> str:
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
-def to_dot(network: Network, terms: pl.DataFrame, anchors: str | None = None) -> str:
+def to_dot(
+    network: Network, layout: Layout, terms: pl.DataFrame, anchors: str | None = None
+) -> str:
     """Write the graph as DOT. With `anchors`, terms and edges link to #{anchors}-{kind}-{rank}."""
     drawn = terms.filter(pl.col("term").is_in(list(network.degree)))
     shade = (pl.col("outreach").fill_null(0).rank("min") - 1) * len(_FILLS) // pl.len()
@@ -38,15 +37,18 @@ def to_dot(network: Network, terms: pl.DataFrame, anchors: str | None = None) ->
 
     lines = [
         "graph terms {",
-        '  graph [layout=neato, overlap=vpsc, sep="+7", pack=14, splines=true, outputorder=edgesfirst,',
-        f'    start=1, pad=0.15, fontname=Helvetica, fontsize=12, tooltip=" ", label={_LEGEND}];',
+        "  graph [layout=neato, inputscale=72, splines=true, outputorder=edgesfirst, pad=0.2,",
+        f'    fontname=Helvetica, fontsize=12, tooltip=" ", label={_legend(network)}];',
         '  node [shape=box, style="rounded,filled", penwidth=0, height=0.3, width=0.4, margin="0.09,0.03",',
         "    fontname=Helvetica, fontsize=14];",
         f'  edge [color="{_LINK}"];',
     ]
     for row in drawn.with_columns(shade=shade).iter_rows(named=True):
-        term = row["term"]
-        style = f'fillcolor="{_FILLS[row["shade"]]}", fontcolor={"white" if row["shade"] > 2 else "black"}'
+        term, (x, y) = row["term"], layout.spots[row["term"]]
+        style = f'pos="{x:.0f},{y:.0f}!", fillcolor="{_FILLS[row["shade"]]}"'
+        style += f", fontcolor={'white' if row['shade'] > 2 else 'black'}"
+        if term in network.leading:
+            style += f', fontname="Helvetica-Bold", fontsize={12.5 * network.scale(term):.0f}'
         if term in network.bridges:
             style += f', color="{_BRIDGE}", penwidth=3'
         elif row["is_focus"]:
@@ -55,18 +57,42 @@ def to_dot(network: Network, terms: pl.DataFrame, anchors: str | None = None) ->
         lines.append(
             f"  n{ids[term]} [label={quote(term)}, {style}, tooltip={tip}{link('term', ids[term])}];"
         )
-    strongest = max(1e-9, *(edge.association for edge in network.edges))
+    strongest = max([1e-9, *(edge.association for edge in network.edges)])
     for edge in network.edges:
         style = f"penwidth={1 + 4 * max(edge.association, 0) / strongest:.1f}"
-        busiest = max(network.degree[edge.a], network.degree[edge.b])
-        length = 0.9 + 0.1 * min(busiest, 10)  # A hub needs room around it.
         if edge.kind == "bridge":
             style += f', color="{_BRIDGE}"'
         elif edge.kind == "whisper":
             style = f'penwidth=1.8, color="{_WHISPER}", style=dashed'
-        style += f", len={length:.1f}, tooltip={edge.kind}{link(edge.kind, edge.rank)}"
+        style += f", tooltip={edge.kind}{link(edge.kind, edge.rank)}"
         lines.append(f"  n{ids[edge.a]} -- n{ids[edge.b]} [{style}];")
-    return "\n".join([*lines, "}\n"])
+    return "\n".join([*lines, *_axis(layout), "}\n"])
+
+
+def _axis(layout: Layout) -> list[str]:
+    """The course of the text, as a line under the terms."""
+    y = min(y for _, y in layout.spots.values()) - 50
+    style = f'shape=plaintext, style="", fontsize=12, fontcolor="{_AXIS}", class=axis'
+    marks = [
+        f'  axis{n} [label="{label}", pos="{x:.0f},{y:.0f}!", {style}];'
+        for n, (label, x) in enumerate(zip(_QUARTERS, layout.quarters, strict=True))
+    ]
+    chain = " -- ".join(f"axis{n}" for n in range(len(marks)))
+    return [*marks, f'  {chain} [color="{_AXIS}", penwidth=0.6, class=axis];']
+
+
+def _legend(network: Network) -> str:
+    """Explain the shades, and the kinds of line that are drawn."""
+    keys = {
+        "link": f'<font color="{_LINK}"><b>——</b></font> link (thick if strong)',
+        "bridge": f'<font color="{_BRIDGE}"><b>—— bridge</b></font>',
+        "whisper": f'<font color="{_WHISPER}"><b>- - - whisper</b></font>',
+    }
+    kinds = {edge.kind for edge in network.edges}
+    shades = "".join(f'<td bgcolor="{fill}" width="16"></td>' for fill in _FILLS)
+    cells = "".join(f'<td width="18"></td><td>{keys[kind]}</td>' for kind in keys if kind in kinds)
+    row = f"<tr><td>Outreach: low</td>{shades}<td>high</td>{cells}</tr>"
+    return f'<<table border="0" cellspacing="0" cellpadding="3">{row}</table>>'
 
 
 def draw(dot: str, format_: str) -> bytes:

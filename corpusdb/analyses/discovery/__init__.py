@@ -10,16 +10,21 @@ from corpusdb.options import FilePath, Option, Selection, Strings
 
 class DiscoveryOptions(Selection, total=False):
     terms: Annotated[int, Option("How many terms to keep.", minimum=2, maximum=3000, default=300)]
-    focus: Annotated[Strings | None, Option("A significant word; repeatable.", "WORD")]
-    focus_file: Annotated[FilePath | None, Option("A file of significant words.", "FILE")]
+    focus: Annotated[
+        Strings | None, Option("A significant word, name or phrase; repeatable.", "WORDS")
+    ]
+    focus_file: Annotated[FilePath | None, Option("A file of those, one a line.", "FILE")]
     only_focus: Annotated[bool, Option("Keep only terms with a significant word.", default=False)]
     rank_by: Annotated[
         Literal["frequency", "length", "both"], Option("How terms are chosen.", default="frequency")
     ]
     unit: Annotated[
-        Literal["lemma", "form", "stem"], Option("What terms are made of.", default="lemma")
+        Literal["term", "lemma", "form", "stem"],
+        Option("Whole names and phrases, or the paper's runs of words.", default="term"),
     ]
-    subphrases: Annotated[bool, Option("Let parts of phrases be terms too.", default=False)]
+    subphrases: Annotated[
+        bool, Option("Let parts of runs be terms too; not with --unit term.", default=False)
+    ]
     persistence: Annotated[
         str | Sequence[float],
         Option("How a term lingers over nearby sentences.", "WEIGHTS", default="0.25,0.5,0.25"),
@@ -30,16 +35,21 @@ class DiscoveryOptions(Selection, total=False):
     stopwords: Stopwords
 
 
+_TESTED = {
+    "p_value": ("DOUBLE", "The chance of sides that touch as much, yet lie as far apart."),
+    "q_value": ("DOUBLE", "The same, allowing for the search. Below 0.05 is significant."),
+}
+
 DISCOVERY = Analysis(
     "discovery",
-    version=1,
+    version=2,
     options=DiscoveryOptions,
     each="part",
     http=True,
     tables=[
         ResultTable(
             "terms",
-            "One row a word or phrase.",
+            "One row a word, name or phrase.",
             {
                 "term": ("VARCHAR", "Its commonest spelling."),
                 "frequency": ("BIGINT", "How often it occurs."),
@@ -53,6 +63,9 @@ DISCOVERY = Analysis(
                 ),
                 "is_focus": ("BOOLEAN", "Whether it holds a significant word."),
                 "rank": ("INTEGER", "Its place in the list, from 1."),
+                "kind": ("VARCHAR", "word, name or phrase."),
+                "place": ("DOUBLE", "Where the densest half of its uses lies, from 0 to 1."),
+                "stretch": ("DOUBLE", "The share of the text that this half covers."),
             },
         ),
         ResultTable(
@@ -79,6 +92,7 @@ DISCOVERY = Analysis(
                 "term_b": ("VARCHAR", "The term on the other."),
                 "association": ("DOUBLE", "That of the weaker of its two links."),
                 "rank": ("INTEGER", "Its place in the list, from 1; `passages` refers to it."),
+                **_TESTED,
             },
         ),
         ResultTable(
@@ -95,6 +109,7 @@ DISCOVERY = Analysis(
                 ),
                 "association": ("DOUBLE", "(strength - expected) / sqrt(expected)."),
                 "rank": ("INTEGER", "Its place in the list, from 1; `passages` refers to it."),
+                **_TESTED,
             },
         ),
         ResultTable(
@@ -110,6 +125,8 @@ DISCOVERY = Analysis(
                 "second_term": ("VARCHAR", "The other."),
                 "first_position": ("INTEGER", "Where first_term begins in the document."),
                 "second_position": ("INTEGER", "Where second_term begins."),
+                "first_words": ("INTEGER", "How many words first_term has there."),
+                "second_words": ("INTEGER", "How many second_term has."),
                 "text": (None, "Its sentences."),
             },
             view="discovery/passages_view",

@@ -7,17 +7,22 @@ import polars as pl
 
 from corpusdb.analyses.concatenation import Concatenation
 from corpusdb.analyses.discovery import DISCOVERY, DiscoveryOptions
+from corpusdb.analyses.discovery.expressions import side_by_side
+from corpusdb.analyses.discovery.findings import IS_TOPICAL, Findings
+from corpusdb.analyses.discovery.focus import read_focus_file, resolve_focus
 from corpusdb.analyses.discovery.passages import PASSAGES, PassageFinder, closest_per_pair
 from corpusdb.analyses.discovery.terms import Terms, find_terms
 from corpusdb.analyses.discovery.units import load_units
 from corpusdb.analyses.stopwords import Stopwords
 from corpusdb.arrays import Floats, Ints, changes
 from corpusdb.errors import NotApplicable, UsageError
+from corpusdb.feedback import notice
 from corpusdb.options import as_list
 from corpusdb.results.result import Result, Tables
 from corpusdb.results.runner import run
 from corpusdb.results.scope import Scope
 from corpusdb.search.passages import passage_texts
+from corpusdb.stats.significance import IS_SIGNIFICANT
 
 MOST_WEIGHTS = 51
 _BEYOND_CHANCE = 2  # The standard deviations of association that make a link strong.
@@ -26,21 +31,35 @@ _BEYOND_CHANCE = 2  # The standard deviations of association that make a link st
 def discover(scope: Scope, options: DiscoveryOptions, sort: str = "association") -> Result:
     """Run chance discovery. Returns `terms`, `links`, `bridges`, `whispers` and `passages`."""
     stop = Stopwords.load(options["stopwords"])
-    listed = Stopwords.load(options["focus_file"]).own or frozenset()
-    focus = sorted(listed.union(as_list(options["focus"])))
+    typed = [*read_focus_file(options["focus_file"]), *as_list(options["focus"])]
+    focus = sorted({" ".join(each.split()) for each in typed} - {""})
+    if options["subphrases"] and options["unit"] == "term":
+        raise UsageError("--subphrases needs the paper's phrases: add --unit lemma.")
     if options["only_focus"] and not focus:
         raise UsageError("--only-focus needs a word: give --focus or --focus-file.")
     weights = _weights(options["persistence"])
 
     def compute(part: Scope) -> Tables:
-        text = Concatenation(part)
-        units = load_units(part, options["unit"], stop, focus)
+        resolved = resolve_focus(part, options["unit"], focus)
+        text = Concatenation(resolved.scope)
+        units = load_units(resolved, options["unit"], stop)
         terms = find_terms(text, units, options, padding=len(weights) - 1)
-        return _analyse(text, terms, weights, options["links"], sort)
+        return _analyse(text, terms, weights, options, sort)
 
     key = {**options, "stopwords": stop.label, "focus": focus, "persistence": weights.tolist()}
     del key["focus_file"]
     return run(DISCOVERY, scope, key | {"sort": sort}, compute)
+
+
+def listed(scope: Scope, tables: Result, table: str, passages: bool) -> pl.DataFrame:
+    """One of the tables as its command gives it, with a notice if it has nothing significant."""
+    if table != "terms":
+        require_links(tables)
+    if table in ("bridges", "whispers") and (cause := nothing_significant(tables[table], table)):
+        notice(
+            f"{cause} Those listed are only the best candidates." if tables[table].height else cause
+        )
+    return _with_passages(scope, tables, table) if passages else tables[table]
 
 
 def require_links(tables: Result) -> None:
@@ -50,12 +69,19 @@ def require_links(tables: Result) -> None:
         )
 
 
-def with_passages(scope: Scope, tables: Result, table: str) -> pl.DataFrame:
+def nothing_significant(rows: pl.DataFrame, table: str) -> str | None:
+    """What to say if none of these `bridges` or `whispers` is significant."""
+    if rows.filter(IS_SIGNIFICANT).height:
+        return None
+    return f"No {table.removesuffix('s')} is significant: chance could explain all that were tried."
+
+
+def _with_passages(scope: Scope, tables: Result, table: str) -> pl.DataFrame:
     """The rows of `links`, `bridges` or `whispers`, each repeated for its passages."""
     passages = tables["passages"].filter(kind=table.removesuffix("s"))
     key = [name for name in ("part", "rank") if name in passages]
     found = passages.select(*key, "document", "sentence", text=passage_texts(scope, passages))
-    rows = tables[table].select(*key, "^term.*$")
+    rows = tables[table].select(*key, "^term.*$", "^q_value$")
     return rows.join(found, on=key, nulls_equal=True, maintain_order="left_right")
 
 
@@ -75,7 +101,7 @@ def _weights(given: object) -> Floats:
 
 
 def _analyse(
-    text: Concatenation, terms: Terms, weights: Floats, most_links: int, sort: str
+    text: Concatenation, terms: Terms, weights: Floats, options: DiscoveryOptions, sort: str
 ) -> Tables:
     """Compute the result tables from the occurrences of the terms."""
     from corpusdb.stats import bridges as graph
@@ -87,13 +113,15 @@ def _analyse(
     sentences = terms.sentences
     timeline = persistence.Timeline(terms.sentence, terms.term, size, weights)
     frequency = terms.rows["frequency"].to_numpy().astype(float)
-    related = terms.related()
+    together, echo = _cooccurrence_and_echo(terms, sentences)
+    related, most_links = terms.related, options["links"]
+    if options["unit"] == "term":
+        related = related | side_by_side(terms, together)
     strength = np.where(related, 0, timeline.strengths())
     linked = strength > 0
     score = persistence.association(strength, frequency * weights.sum(), sentences)
     score[related] = -np.inf
     reach = persistence.outreach(strength)
-    together, echo = _cooccurrence_and_echo(terms, sentences)
 
     is_focus = terms.rows["is_focus"].to_numpy()
     focused = is_focus[:, None] | is_focus
@@ -105,16 +133,28 @@ def _analyse(
     spread = np.sqrt((np.correlate(weights, weights, "full") ** 2).sum()) / weights.sum()
     strong = linked & (score >= _BEYOND_CHANCE * spread) & (together >= 2)
     recurring = linked & (together >= 2) & (together * sentences > np.outer(frequency, frequency))
-    found = graph.find_bridges(score, strong, recurring, reach, frequency)
-    bridges = np.array(found, dtype=int).reshape(-1, 3)
-    whispers, residue, excess = graph.find_whispers(timeline, score, linked, related, sentences)
+    is_topical = terms.rows.with_columns(echo=echo).select(IS_TOPICAL).to_series().to_numpy()
+    findings = Findings(terms, len(weights) - 1, is_topical)
+    if options["unit"] == "term":
+        bridges = graph.find_go_betweens(score, strong, recurring)
+        merit = score * (1 + 2 * (is_topical[:, None] & is_topical))
+    else:
+        merit = score
+        bridges = graph.find_bridges(score, strong, recurring, reach, frequency)
+    bridge_tests = findings.bridges(bridges)
+    bridges = bridges[bridge_tests["index"].to_numpy()]
+    *found, tried = graph.find_whispers(timeline, score, merit, linked, related, sentences)
+    whisper_tests = findings.whispers(found[0], tried)
+    whispers, residue, excess = (each[whisper_tests["index"].to_numpy()] for each in found)
 
     def ranked(**columns: object) -> pl.DataFrame:
         return pl.DataFrame(columns).with_row_index("rank", 1)
 
     finder = PassageFinder(text, terms, reach=len(weights) - 1)
     return {
-        "terms": terms.rows.with_columns(outreach=reach, echo=echo).with_row_index("rank", 1),
+        "terms": terms.rows.with_columns(
+            outreach=reach, echo=echo, **_homes(terms, text.size)
+        ).with_row_index("rank", 1),
         "links": ranked(
             term_a=names[a],
             term_b=names[b],
@@ -127,12 +167,12 @@ def _analyse(
             term_a=names[bridges[:, 1]],
             term_b=names[bridges[:, 2]],
             association=score[bridges[:, 0], bridges[:, 2]],
-        ),
+        ).hstack(bridge_tests),
         "whispers": ranked(
             **{f"term_{letter}": names[whispers[:, index]] for index, letter in enumerate("abcd")},
             strength=residue,
             association=excess,
-        ),
+        ).hstack(whisper_tests),
         "passages": pl.concat(
             [
                 finder.passages(finder.closest(a, b), "link"),
@@ -141,6 +181,19 @@ def _analyse(
             ]
         ),
     }
+
+
+def _homes(terms: Terms, words: int) -> dict[str, Floats]:
+    """The middle (`place`) and the length (`stretch`) of the densest half of each term's uses."""
+    by_term = terms.position[np.argsort(terms.term, kind="stable")] - 1
+    found = []
+    for own in np.split(by_term, np.cumsum(np.bincount(terms.term))[:-1]):
+        half = len(own) // 2
+        lengths = own[half:] - own[: len(own) - half]
+        first = lengths.argmin()
+        found.append((own[first + half // 2], lengths[first]))
+    place, stretch = np.array(found).T / words
+    return {"place": place, "stretch": stretch}
 
 
 def _cooccurrence_and_echo(terms: Terms, sentences: int) -> tuple[Floats, Floats]:

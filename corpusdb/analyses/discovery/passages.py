@@ -18,6 +18,7 @@ class PassageFinder:
         self._text, self._terms, self._reach = text, terms, reach
         order = np.argsort(terms.term, kind="stable")
         self._position, self._sentence = terms.position[order], terms.sentence[order]
+        self._size = terms.size[order]
         self._counts = np.bincount(terms.term, minlength=terms.rows.height)
         self._first = starts(self._counts)
         self._key = terms.term[order].astype(np.int64) << 48 | self._position
@@ -60,6 +61,8 @@ class PassageFinder:
             "second_term": common[near],
             "first_position": self._position[own].astype(np.int64),
             "second_position": self._position[other].astype(np.int64),
+            "first_words": self._size[own],
+            "second_words": self._size[other],
         }
         return closest_per_pair(pl.DataFrame(columns), keep)
 
@@ -72,6 +75,7 @@ class PassageFinder:
         names = self._terms.rows["term"]
         return matches.select(
             pl.col("first_position", "second_position") - (pl.Series(first) - places["position"]),
+            pl.col("first_words", "second_words"),
             kind=pl.lit(kind),
             rank=pl.col("pair") + 1,
             document=places["document"],

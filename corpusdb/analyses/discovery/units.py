@@ -1,21 +1,26 @@
-"""Maps words to the units that terms are made of: lemmas, forms or stems, without stop words."""
+"""Maps words to the units that terms are made of: lemmas, forms or stems, without stop words.
 
-from dataclasses import dataclass, replace
+A name or fixed phrase that reads as one word is a unit too.
+"""
+
+from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
+from corpusdb.analyses.discovery.focus import Focus
+from corpusdb.analyses.discovery.titles import bare_titles
 from corpusdb.analyses.stopwords import Stopwords, WordFilter
 from corpusdb.arrays import Flags, Ints
-from corpusdb.errors import NotApplicable, UsageError
+from corpusdb.errors import NotApplicable
 from corpusdb.feedback import Message
-from corpusdb.results.scope import Scope
-from corpusdb.search.hints import hints
 from corpusdb.search.lexicon import Lexicon
-from corpusdb.search.meaning import Meaning, meanings
-from corpusdb.search.syntax import Word, is_open, tests_in
+from corpusdb.search.meaning import Meaning
+from corpusdb.search.syntax import Word, tests_in
 from corpusdb.text.language import language
 from corpusdb.text.spelling import lower_cases
+
+_BY_LEMMA = ("term", "lemma")
 
 
 @dataclass(frozen=True)
@@ -30,28 +35,37 @@ class Units:
         return self.of_word[self.group[documents], words]
 
 
-def load_units(scope: Scope, kind: str, stop: Stopwords, focus: list[str]) -> Units:
+def load_units(focus: Focus, kind: str, stop: Stopwords) -> Units:
     """Map the scope's words to units of this `kind`, and flag those of the focus words."""
+    scope, significant = focus.scope, focus.words
     lexicon = Lexicon.of(scope)
-    words = lexicon.words.filter(lexicon.totals(scope)[lexicon.words["word_id"].to_numpy()] > 0)
+    names = scope.terms.table.filter(kind="name")["word_id"].to_list() if scope.terms else []
+    words = lexicon.words.with_columns(
+        total=lexicon.totals(scope)[lexicon.words["word_id"].to_numpy()],
+        is_name=pl.col("word_id").is_in(names),
+    ).filter(pl.col("total") > 0)
     languages = scope.documents["language"]
-    significant = [meaning for word in focus for meaning in _significant(scope, word)]
     marks = [pl.Series(str(n), m.documents) for n, m in enumerate(significant)]
     group = pl.DataFrame([languages, *marks]).select(pl.struct(pl.all()).rank("dense") - 1)
     groups = group.to_series().to_numpy().astype(np.int32)
     ignored = WordFilter(True, stop).ignored(scope)
+    if stop.own is None:  # A character may be called Will.
+        ignored = ignored.filter(~pl.col("word_id").is_in(names))
 
     frames = []
     for number, first in enumerate(np.unique(groups, return_index=True)[1].tolist()):
-        lower = lower_cases(words["form"], language(languages[first]).dotless_i)
-        unit = words["lemma"] if kind == "lemma" else lower
+        rules = language(languages[first])
+        lower = lower_cases(words["form"], rules.dotless_i)
+        unit = words["lemma"] if kind in _BY_LEMMA else lower
         if kind == "stem":
             unit = _stems(lower, languages.unique().to_list())
-        own = words.with_columns(unit=unit, is_focus=False)
+        own = words.with_columns(unit=unit, is_focus=pl.col("word_id").is_in(focus.term_ids))
         for meaning in (each for each in significant if each.documents[first]):
             own = _focused(own, meaning, lexicon, kind)
         stop_ids = ignored.filter(language=languages[first])["word_id"]
         is_stopped = pl.col("word_id").is_in(stop_ids.implode())
+        if kind == "term":
+            is_stopped |= bare_titles(own, rules)
         is_focus = pl.col("is_focus").any().over("unit")
         own = own.with_columns(is_focus, group=number).filter(pl.col("is_focus") | ~is_stopped)
         frames.append(own["group", "word_id", "unit", "is_focus"])
@@ -65,23 +79,6 @@ def load_units(scope: Scope, kind: str, stop: Stopwords, focus: list[str]) -> Un
     return Units(of_word, groups, spelling, flags)
 
 
-def _significant(scope: Scope, word: str) -> list[Meaning]:
-    """Resolve a --focus word as `search` would. It must be one word, and must occur."""
-    word = word.strip()
-    found = meanings(scope, word)
-    shortest = [min(map(len, each.patterns)) for each in found]
-    if is_open(found[0].patterns):
-        raise UsageError("--focus takes one word, without punctuation or repeats.")
-    if min(shortest) > 1 or any(None in p for each in found for p in each.patterns):
-        raise UsageError(
-            f"--focus takes one word, and {word!r} has {min(shortest)}. "
-            "Give its most telling word, or repeat the option."
-        )
-    if causes := hints(scope, [replace(each, spellings=[]) for each in found]):
-        raise NotApplicable(" ".join(causes))
-    return found
-
-
 def _focused(words: pl.DataFrame, meaning: Meaning, lexicon: Lexicon, kind: str) -> pl.DataFrame:
     """Flag the words that match a focus word, and as lemmas give them a unit of their own.
 
@@ -90,7 +87,7 @@ def _focused(words: pl.DataFrame, meaning: Meaning, lexicon: Lexicon, kind: str)
     for test in tests_in(pattern for pattern in meaning.patterns if len(pattern) == 1):
         matches = pl.col("word_id").is_in(pl.Series(lexicon.matching(test)).implode())
         words = words.with_columns(is_focus=pl.col("is_focus") | matches)
-        if kind == "lemma" and isinstance(test, Word):
+        if kind in _BY_LEMMA and isinstance(test, Word):
             # Lemmas are in lower case, so no other word has this unit.
             name = f"Focus {test.lemma or test.form}"
             words = words.with_columns(unit=pl.when(matches).then(pl.lit(name)).otherwise("unit"))
