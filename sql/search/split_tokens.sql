@@ -1,6 +1,6 @@
 -- One row for each token that a CoNLL-U document cuts into several words, such as du or cannot.
 -- Words that cannot be told apart in the text share one start.
-WITH words AS (
+WITH words AS MATERIALIZED (
     SELECT o.document_id, o.sentence, o.position, o.start, w.form,
         o.start = lag(o.start) OVER sentence
             OR (o.start = lag(o.start + length(w.form)) OVER sentence
@@ -13,10 +13,14 @@ WITH words AS (
     )
     WINDOW sentence AS (PARTITION BY o.document_id, o.sentence ORDER BY o.position)
 ),
+-- Few words are part of such a token, and only those are grouped.
+parts AS (
+    FROM words WHERE is_attached OR (document_id, position) IN (SELECT (document_id, position - 1) FROM words WHERE is_attached)
+),
 numbered AS (
     SELECT *, count_if(is_attached IS NOT true)
         OVER (PARTITION BY document_id, sentence ORDER BY position) AS token
-    FROM words
+    FROM parts
 ),
 tokens AS (
     SELECT document_id, sentence, min(start) AS first, max(start) AS last, list(form ORDER BY position) AS forms
