@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from corpusdb.analyses.grammar import CONVERSES, SKETCH, Relation, SketchOptions
-from corpusdb.arrays import Ints
+from corpusdb.arrays import Ints, changes
 from corpusdb.errors import NotApplicable, UsageError, counted
 from corpusdb.feedback import Message, notice
 from corpusdb.options import completed
@@ -20,6 +20,7 @@ from corpusdb.search.hits import Hits
 from corpusdb.search.matcher import Matcher
 from corpusdb.text.tagging import download_command
 
+_SENTENCES = 10_000  # With hits, in one query. More would spill to disk.
 _PAIRS = pl.Schema(
     {"hit": pl.UInt32, "part": pl.Int32} | dict.fromkeys(["relation", "term", "lemma"], pl.String)
 )
@@ -115,20 +116,29 @@ def _find(scope: Scope, word: str, part: Ints, options: SketchOptions) -> _Found
     index = matcher.segments.index
     ranges = scope.ranges.places.with_columns(part=part[scope.ranges.text])
     relations = pl.DataFrame({"relation": list(CONVERSES), "converse": list(CONVERSES.values())})
+
+    def pairs(hits: pl.DataFrame) -> pl.DataFrame:
+        rows = scope.query("grammar/pairs", hits=hits, ranges=ranges, relations=relations)
+        if options["relation"]:
+            rows = rows.filter(relation=options["relation"])
+        if options["term"]:
+            rows = rows.filter(pl.col("term").str.to_lowercase() == options["term"].lower())
+        return rows.cast(_PAIRS)
+
     sizes = np.zeros(part.max() + 1, dtype=np.int64)
     pieces = []
     for hits in matcher.each(lambda found: found.own):
         own = part[matcher.ranks(hits)]
         sizes += np.bincount(own, minlength=len(sizes))
         places = index.places(hits.begin + index.origins[hits.number], hits.end - hits.begin)
-        sentence = hits.segment.sentences[hits.segment.sentence_at(hits.at)]
-        places = places.with_row_index("hit").with_columns(sentence=sentence, part=own)
-        rows = scope.query("grammar/pairs", hits=places, ranges=ranges, relations=relations)
-        if options["relation"]:
-            rows = rows.filter(relation=options["relation"])
-        if options["term"]:
-            rows = rows.filter(pl.col("term").str.to_lowercase() == options["term"].lower())
-        pieces.append((hits, rows.cast(_PAIRS)))
+        sentence = hits.segment.sentence_at(hits.at)
+        places = places.with_row_index("hit").with_columns(
+            sentence=hits.segment.sentences[sentence],
+            part=own,
+            batch=np.cumsum(changes(sentence)) // _SENTENCES,
+        )
+        rows = pl.concat([_PAIRS.to_frame(), *map(pairs, places.partition_by("batch"))])
+        pieces.append((hits, rows))
     if not sizes.any():
         explain_no_hits(scope, matcher.meanings)
     return _Found(matcher, pieces, sizes)
