@@ -90,7 +90,7 @@ def _add(cells: list[str], tokens: list[Token], covered: int) -> int:
         head, relation = cells[6:8] if len(cells) > 7 else ("", "")
         entity = _ENTITY.search(cells[-1])
         own = Cells(id_, head, relation, "".join(tags[1:]), entity[1] if entity else "")
-        if int(id_) <= covered:
+        if tokens and int(id_) <= covered:
             surface, space, words, before = tokens[-1]
             words.append(word)
             tokens[-1] = Token(surface, space, words, (*before, own))
