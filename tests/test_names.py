@@ -33,6 +33,8 @@ CASES = {
         "Is [Mr. Holmes|Sherlock Holmes] in? A card read [HOLMES|Sherlock Holmes] and no more.",
         "Both [Ann Lee] and [Ann Hart] came, and then [Ann] left [York] for [New York].",
         "We saw [Mary Smith] as she left. Later [Mr. Smith] came to [St. Paul] with [Paul].",
+        "They lived in [Greece], and wrote of [Classical Greece] and the several States.",
+        "We met [Lord St. Simon] and [Lady St. Simon], and then [Vice President Biden].",
         "Then the [Hatter] sang. She told the [Hatter] so, and the [Hatter] wept.",
     ],
     "fr": [
@@ -42,9 +44,10 @@ CASES = {
     "de": [
         "Da kam [Herr von Appiani] mit [Frau Samsa] in das Zimmer und hatte Angst.",
         "Der Vater gab [Gregor] Milch, und die Schwester sah [Gregors|Gregor] Zimmer in [Berlin].",
+        "Er sah [Herrn Samsa|Herr Samsa], und dann kam [Herr Samsa].",
         "Dann ging [Herr Müller] mit der Frau nach Hause.",
     ],
-    "ru": ["Вчера мы видели [Анну Каренину] в [Москве]. Потом пошёл дождь."],
+    "af": ["Gister het ons [Anna Karenina] in [Kaapstad] gesien. Toe reën dit."],
 }
 MARK = re.compile(r"\[([^]|]+)\|?([^]]*)]")
 
@@ -95,7 +98,7 @@ def in_pieces(frames, document):
 @pytest.mark.parametrize("code", ["en", "de"])
 def test_any_text_gives_the_same_ordered_spans_alone_in_a_batch_and_in_pieces(code, monkeypatch):
     for module in names, names.tokens:
-        monkeypatch.setattr(module, "STRETCH", 7)
+        monkeypatch.setattr(module, "STRETCH", 50)
     words = (
         "Mr. Mrs. Miss Herr King Ann Lee Lee's Gregors Gregor LEE J. II de la of Cape New May the "
         "a said she he king and saw . . , “ ! 7 I"

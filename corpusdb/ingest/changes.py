@@ -16,6 +16,7 @@ class ParseTask:
     file: File
     size: int
     replaces: bool = False  # Whether the corpus has an earlier version.
+    is_piece: bool = False  # Whether only a piece of a large file comes with it.
 
     @property
     def is_large(self) -> bool:

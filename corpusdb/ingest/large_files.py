@@ -80,7 +80,7 @@ def ingest_large_file(
 
 def _parse(task: tuple[int, ParseTask, bytes]) -> tuple[int, int, Parsed]:
     number, job, data = task
-    return number, len(data), parse_batch([(job, data)])
+    return number, len(data), parse_batch([(replace(job, is_piece=True), data)])
 
 
 def pieces_of(path: Path, seen: Callable[[bytes], object] = len) -> Iterator[bytes]:

@@ -67,7 +67,9 @@ def parse(files: list[tuple[ParseTask, Reading]]) -> Parsed:
                 to_frames, language=language(code), lemmatizer=lemmatizer, is_spaced=is_spaced
             )
         for batch in in_pieces([document for _, document in pairs], parser):
-            frames.append(with_names(with_quotations(batch, language(code)), language(code)))
+            quoted = with_quotations(batch, language(code))
+            # A large file gets its names when its pieces are put together.
+            frames.append(quoted if files[0][0].is_piece else with_names(quoted, language(code)))
     parsed.frames = concatenate(frames) if frames else None
     return parsed
 

@@ -1,7 +1,5 @@
 """Finds the names of documents that were stored without them."""
 
-from itertools import count
-
 import polars as pl
 
 from corpusdb.store import quotations
@@ -12,12 +10,13 @@ from corpusdb.text.names.tokens import STRETCH
 
 
 def add_names(session: Session) -> None:
-    for documents, code, _ in session.rows("quotations/batches", words=quotations.WORDS):
-        for first in count(1, STRETCH):
-            chosen = {"documents": documents, "first": first, "last": first + STRETCH - 1}
+    for documents, code, is_long in session.rows("quotations/batches", words=quotations.WORDS):
+        stretches = [(1, 2**31 - 1)]
+        if is_long:
+            stretches = session.rows("names/stretches", document=documents[0], words=STRETCH)
+        for first, last in stretches:
+            chosen = {"documents": documents, "first": first, "last": last}
             occurrences = session.frame("names/occurrences", **chosen)
-            if occurrences.is_empty():
-                break
             used = occurrences.select(pl.col("word").unique())
             words = session.frame("names/forms", used=used)
             index = pl.col("word").replace_strict(words["id"], range(words.height))

@@ -50,24 +50,25 @@ def with_names(frames: Frames, language: Language) -> Frames:
 
 
 def with_names_across(pieces: Iterable[Frames], language: Language) -> Iterator[Frames]:
-    """Replace the names of a document's pieces with those of the whole, a stretch at a time."""
-    forms, held, lines = pl.Series("form", [], pl.String), pl.DataFrame(), SPANS.to_frame()
+    """Add names to the pieces of one document, holding no more than a stretch of it."""
+    forms, lines = pl.Series("form", [], pl.String), SPANS.to_frame()
+    held: list[pl.DataFrame] = []
     for piece in pieces:
         own = piece.occurrences.with_columns(pl.col("word") + len(forms))
-        forms, held = (
-            pl.concat([forms, piece.words["form"]]),
-            pl.concat([held, own], how="diagonal"),
-        )
+        forms = pl.concat([forms, piece.words["form"]])
         lines = pl.concat([lines, piece.spans.filter(kind="line")])
-        spans = piece.spans.filter(pl.col("kind") != "name")
-        end = held["sentence"][-1] if held.height else 0
-        if not piece.documents.height:  # Only the last piece has the document's row.
-            end -= end % STRETCH
-        ready, held = held.filter(pl.col("sentence") <= end), held.filter(pl.col("sentence") > end)
-        if ready.height:
-            is_ready = pl.col("first_position") <= ready["position"][-1]
-            spans = pl.concat([spans, find_names(forms, ready, lines.filter(is_ready), language)])
-            lines = lines.filter(~is_ready)
-            passed = held.select(pl.col("word").min()).item() or 0 if held.height else len(forms)
-            forms, held = forms[passed:], held.with_columns(pl.col("word") - passed)
-        yield replace(piece, spans=spans)
+        waiting = pl.concat([*held, own])
+        is_last = piece.documents.height > 0  # Only the last piece has the document's row.
+        position = pl.col("position")
+        is_ready = position.first().over("sentence") <= position.max() // STRETCH * STRETCH
+        ready = waiting if is_last else waiting.filter(is_ready)
+        held = [waiting[ready.height :]]
+        if ready.is_empty():
+            yield piece
+            continue
+        is_passed = pl.col("first_position") <= ready["position"][-1]
+        names = find_names(forms, ready, lines.filter(is_passed), language)
+        # What is still held is all from this piece.
+        held = [held[0].with_columns(pl.col("word") - (len(forms) - piece.words.height))]
+        forms, lines = piece.words["form"], lines.filter(~is_passed)
+        yield replace(piece, spans=pl.concat([piece.spans, names]))

@@ -37,6 +37,9 @@ class Forms:
         )
         self.sex: Ints = np.bincount(self.of_mention, tokens.sex_after(tokens.at[last])).astype(int)
         is_determined = np.bincount(self.of_mention, tokens.determiner[first] & t.DEFINITE != 0)
+        before = tokens.all_words[tokens.at[first] - 1]
+        is_located = tokens.vocabulary.is_locative[before] & tokens.joined[first]
+        located = np.bincount(self.of_mention, is_located)
         first, begin, last = first[sample], begin[sample], last[sample]
         self.core: Ints = core[sample]
         self.title: Ints = title[sample]
@@ -47,12 +50,16 @@ class Forms:
         is_thing = (is_place[sample] & (self.size > 1)) | (2 * is_determined > self.count)
         is_word = (tokens.lower_count > 0) & ~tokens.has(t.PROPER)
         is_thing |= (self.size > 1) & is_word[begin] & tokens.has(t.COMMON)[last]  # Black Avenger
+        is_plain = tokens.traits[begin] & (t.COMMON | t.PROPER) == t.COMMON
+        is_thing |= (self.size > 1) & is_plain & (self.count == 1)  # Classical Greece
+        is_thing |= 6 * located > self.count
         is_surname = np.isin(self.tail, self.tail[self.title != _NONE])
         is_thing |= (self.size > 1) & (tokens.lower_count[last] > 0) & ~is_surname  # Erie Canal
         self.is_person: Flags = ~has_of[sample] & (~is_thing | (self.title != _NONE))
         is_rank = self.title_traits & (t.TITLE | t.ADDRESS) == t.TITLE
         has_seat = is_rank & (tokens.at[begin] - tokens.at[begin - 1] > 1)  # Herzog von Massa
         self.is_person &= ~tokens.has(t.NUMERAL)[last] & ~has_seat
+        self.is_person &= ~tokens.has(t.PLACE)[last] | (self.size == 1)
 
 
 def find_labels(tokens: Tokens, first: Ints, last: Ints) -> pl.Series:
@@ -73,7 +80,7 @@ def find_labels(tokens: Tokens, first: Ints, last: Ints) -> pl.Series:
     shouts = np.logical_or.reduceat(tokens.all_traits[words] & t.SHOUTED != 0, starts(size))
     if tokens.declines:  # Herrn Samsas
         shouts |= tokens.stem[last] != tokens.kind[last]
-        shouts |= tokens.vocabulary.is_variant[tokens.all_words[begin]]
+        shouts |= tokens.vocabulary.is_declined[tokens.all_words[begin]]
     form = forms.of_mention
     written = _pair(spelling, form)
     merits = (count_among(written, written), forms.count[form], wants_title[form], fullness[form])
@@ -106,7 +113,9 @@ def _groups(forms: Forms) -> Ints:
         group[:] = group[group]
 
     # Mr. Sherlock Holmes is Sherlock Holmes, but Mrs. John Knightley is not John Knightley.
-    settle(join(is_titled & is_full & ~is_wife & person, forms.core, ~is_titled, forms.core))
+    has_male, has_female = (np.isin(forms.core, forms.core[sex]) for sex in (is_male, is_female))
+    is_one = ~is_wife & ~(has_male & has_female & is_female)
+    settle(join(is_titled & is_full & is_one & person, forms.core, ~is_titled, forms.core))
 
     # Lady Catherine is Lady Catherine de Bourgh.
     short, longer = is_titled & ~is_full & person, is_titled & is_full & person
@@ -130,7 +139,7 @@ def _groups(forms: Forms) -> Ints:
     bare = ~is_titled & ~is_full & person
     longer = (is_titled | is_full) & person & (is_full | (forms.title_traits & t.INSEPARABLE == 0))
     as_first = longer & is_full & ~is_wife & (forms.title_traits & t.INSEPARABLE == 0)
-    as_last = longer & ~is_female & (sex[group] >= 0)
+    as_last = longer & ~is_female & (sex[group] >= -1)
     has_other = np.isin(forms.tail, np.concatenate([forms.head[as_first], forms.tail[as_last]]))
     as_last |= longer & (~has_other | (is_female & ~is_wife & np.isin(group, group[as_first])))
     found = np.full(len(group), _NONE)
@@ -178,7 +187,8 @@ def _pair(first: Ints, second: Ints) -> Ints:
     """A hash of two numbers."""
     mixed = (first.astype(np.int64).view(np.uint64) + np.uint64(1)) * MIXER
     mixed = (mixed ^ (mixed >> np.uint64(29))) * MIXER
-    return (mixed ^ (mixed >> np.uint64(32))).view(np.int64) + second
+    hashes: Ints = (mixed ^ (mixed >> np.uint64(32))).view(np.int64) + second
+    return hashes
 
 
 def _hashes(values: Ints, sizes: Ints) -> Ints:

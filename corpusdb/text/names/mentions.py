@@ -29,8 +29,8 @@ def find_mentions(tokens: Tokens) -> tuple[Ints, Ints]:
     return first[keep], last[keep]
 
 
-def _previous[T: np.generic](values: np.typing.NDArray[T]) -> np.typing.NDArray[T]:
-    return np.roll(values, 1)
+def _previous(flags: Flags) -> Flags:
+    return np.append(False, flags[:-1])
 
 
 def _next(flags: Flags) -> Flags:
@@ -49,7 +49,8 @@ def _neighbours(tokens: Tokens) -> Flags:
     link &= ~has(t.NUMERAL | t.INITIAL) | (distance == 1)
     link &= has(t.CAPITAL) | _previous(has(t.TITLE))
     after_title = _previous(has(t.TITLE))
-    link &= after_title | ~(has(t.TITLE) & _next(link))  # told Jane Mr. Darcy was there
+    after_word = _previous(tokens.traits & (t.COMMON | t.PROPER) == t.COMMON)  # Vice President Lee
+    link &= after_title | after_word | ~(has(t.TITLE) & _next(link))  # told Jane Sir John was there
     link &= after_title | ~has(t.ADDRESS)
     has_stop = (tokens.gap(at) == 2) | tokens.vocabulary.has_stop[tokens.all_words[at - 1]]
     link &= ~_previous(has(t.INITIAL)) | has_stop | (distance > 1)
@@ -59,45 +60,46 @@ def _neighbours(tokens: Tokens) -> Flags:
 
 def _names_alone(tokens: Tokens, link: Flags) -> Flags:
     """Flag the tokens that are names even with no other beside them."""
-    has, total, own = tokens.has, tokens.total, tokens.own
-    small = tokens.lower_count
+    has, total, own, lower = tokens.has, tokens.total, tokens.own, tokens.lower_count
     # The capital of a word that opens a sentence does not make it part of the next: Poor Jane.
     alone = ~(link & _previous(own | has(t.TITLE))) & ~_next(link)
-    inside = total(own | tokens.after_comma)
-    uses = total(own & alone)
-    definite = total(own & alone & (tokens.determiner & t.DEFINITE != 0))
-    indefinite = total(own & alone & (tokens.determiner & t.INDEFINITE != 0))
-    owned = total(own & alone & (tokens.determiner & t.OWNED != 0))
-
-    after = tokens.all_traits.take(tokens.at + 1, mode="clip") * tokens.all_joined[tokens.at + 1]
-    speaks = (tokens.before(t.SPEECH) & own & ~tokens.all_joined[tokens.at - 1]) | (
-        (after & t.SPEECH != 0) & ~tokens.joined & ~tokens.in_heading
+    inside, uses = total(own | tokens.after_comma), total(own & alone)
+    definite, indefinite, owned = (
+        total(own & alone & (tokens.determiner & traits != 0))
+        for traits in (t.DEFINITE, t.INDEFINITE, t.OWNED)
     )
-    titled = link & _previous(has(t.ADDRESS) & (tokens.determiner == 0))
-    person = total((speaks | titled) & has(t.CAPITAL))
+    determined = definite + indefinite + owned
+    joins_next = tokens.all_joined[tokens.at + 1]
+    after: Ints = tokens.all_traits.take(tokens.at + 1, mode="clip") * joins_next
+    speaks = tokens.before(t.SPEECH) & own & ~tokens.all_joined[tokens.at - 1]  # “No,” said Banks.
+    speaks |= (after & t.SPEECH != 0) & ~tokens.joined & ~tokens.in_heading
+    addressed = link & _previous(has(t.ADDRESS) & (tokens.determiner == 0))
+    as_person = total((speaks | addressed) & has(t.CAPITAL))
 
-    rare = own & ~has(t.COMMON)
-    is_rare = ~has(t.COMMON) | (has(t.PROPER) & (small < uses + inside))
-    is_rare_name = (inside + person > small) | (has(t.PROPER) & ~has(t.COMMON) & (small == 0))
-    is_rare_name &= (3 * indefinite <= uses) & (~has(t.INFLECTED) | (3 * definite <= uses))
-    is_word_name = (uses > 2 * small) & ((uses > 2) | (definite == 0))
-    is_word_name &= ~has(t.INFLECTED) | ((uses > 2) & (10 * definite < uses))
-    is_word_name &= (6 * (indefinite + owned) <= uses) & ~tokens.capital_nouns
-    is_person = (person > 1) & (10 * (definite + indefinite + owned) <= uses) & (uses > small / 20)
-    is_name: Flags = np.where(is_rare, is_rare_name, is_word_name)
-    is_name &= ~tokens.capital_nouns | (4 * (definite + indefinite + owned) <= inside)
-    is_name |= ~has(t.COMMON) & (total(_previous(has(t.TITLE)) & link | _next(link & rare)) > 2)
-    before_noun = tokens.all_joined[tokens.at + 1]
-    before_noun &= alone & (after & (t.EXCLUDED | t.SPEECH) == 0) & (tokens.determiner != 0)
-    is_name &= ~has(t.ADJECTIVE) | (2 * total(before_noun) <= uses)
-    is_name |= is_person & (own | speaks | (uses > small))
+    # An unusual word needs little evidence: Darcy, Kitty. A common one needs more: the Hatter.
+    is_unusual = ~has(t.COMMON) | (has(t.PROPER) & (lower < uses + inside))
+    if_unusual = (inside + as_person > lower) | (has(t.PROPER) & ~has(t.COMMON) & (lower == 0))
+    if_unusual &= 3 * indefinite <= uses
+    if_common = (uses > 2 * lower) & ((uses > 2) | ((definite == 0) & ~has(t.INFLECTED)))
+    if_common &= (6 * (indefinite + owned) <= uses) & ~tokens.capital_nouns
+    is_name: Flags = np.where(is_unusual, if_unusual, if_common)
+    is_name &= ~has(t.INFLECTED) | (10 * determined <= uses)  # the States
+    is_name &= ~tokens.capital_nouns | (4 * determined <= inside)
 
-    is_nickname = (2 * definite > uses) & (uses > 3 + 2 * small + 2 * total(_next(link)))
-    is_name = np.where(has(t.TITLE), is_nickname & ~has(t.ADDRESS), is_name)
-    is_name &= has(t.CAPITAL) & ~has(t.INITIAL | t.NUMERAL | t.DATE | t.PEOPLE | t.PARTICLE)
-    is_acronym = has(t.SHOUTED) & ~has(t.COMMON | t.TITLE | t.DATE | t.PEOPLE) & (small == 0)
+    # What is often part of a name is one alone too: Gräfin Orsina, die Orsina.
+    in_name = (_previous(has(t.TITLE)) & link) | _next(link & own & ~has(t.COMMON))
+    is_name |= ~has(t.COMMON) & (total(in_name) > 2)
+    before_noun = alone & joins_next & (after & (t.EXCLUDED | t.SPEECH) == 0)
+    is_name &= ~has(t.ADJECTIVE) | (2 * total(before_noun & (tokens.determiner != 0)) <= uses)
+    is_person = (as_person > 1) & (10 * determined <= uses) & (20 * uses > lower)  # Will, Rose
+    is_name |= is_person & (own | speaks | (uses > lower))
+
+    is_nickname = (2 * definite > uses) & (uses > 3 + 2 * lower + 2 * total(_next(link)))
+    is_name = np.where(has(t.TITLE), is_nickname & ~has(t.ADDRESS), is_name)  # the Queen
+    is_acronym = has(t.SHOUTED) & ~has(t.COMMON | t.TITLE) & (lower == 0)
     is_acronym &= total(tokens.joined & ~tokens.in_heading & alone & ~tokens.before(t.SHOUTED)) > 0
-    return is_name | is_acronym
+    is_never = ~has(t.CAPITAL) | has(t.INITIAL | t.NUMERAL | t.DATE | t.PEOPLE | t.PARTICLE)
+    return (is_name | is_acronym) & ~is_never
 
 
 def _false_links(tokens: Tokens, link: Flags, is_name: Flags) -> Flags:

@@ -7,8 +7,8 @@ from corpusdb.arrays import Flags, Ints, changes
 from corpusdb.text.language import Language
 from corpusdb.text.names import traits as t
 
-# Names are found in stretches of this many sentences, which is more than nearly any book has.
-STRETCH = 100_000
+# Names are found in stretches of this many words, which is more than nearly any book has.
+STRETCH = 2_000_000
 _PRONOUN_REACH = 12  # How many words after a name a pronoun is taken to mean its bearer.
 
 
@@ -32,7 +32,7 @@ class Tokens:
         self.all_traits: Ints = vocabulary.traits.take(self.all_words)
         new_document = changes(document)
         first = np.flatnonzero(new_document | changes(sentence))
-        new_unit = new_document[first] | changes((sentence[first] - 1) // STRETCH)
+        new_unit = new_document[first] | changes((position[first] - 1) // STRETCH)
         self.units: Ints = first[new_unit]  # The index of each one's first word.
         self.document: Ints = document[self.units]  # By unit, like the next.
         self.offset: Ints = position[self.units] - self.units
@@ -92,13 +92,15 @@ class Tokens:
     def gap(self, at: Ints) -> Ints:
         """The number of characters between these words and the ones before them."""
         ends: Ints = self.all_starts[at - 1] + self.vocabulary.lengths[self.all_words[at - 1]]
-        return self.all_starts[at] - ends
+        gaps: Ints = self.all_starts[at] - ends
+        return gaps
 
     def unit_of(self, at: Ints) -> Ints:
         return self.units.searchsorted(at, "right") - 1
 
     def kind_key(self, unit: Ints, key: Ints) -> Ints:
-        return unit.astype(np.int64) * len(self.vocabulary.keys) + key
+        keys: Ints = unit.astype(np.int64) * len(self.vocabulary.keys) + key
+        return keys
 
     def total(self, flags: Flags) -> Ints:
         """For each token, how many of its kind are flagged."""

@@ -49,6 +49,7 @@ _LISTS = {
 _ENDING = r"['’][sS]$|\.$"  # A possessive, or the stop that an annotated file leaves on a title.
 _INITIALS = re.compile(r"(?:\w\.-?)*\w")
 _NUMERAL = re.compile(r"(?=..)M{0,3}(?:C[MD]|D?C{0,3})(?:X[CL]|L?X{0,3})(?:I[XV]|V?I{0,3})")
+_ORDINAL = re.compile(r"[IVX]{2,}(?:e|ème|th)")
 _WORD = re.compile(r"[^\W\d_]+(?:[-.'’‐][^\W\d_]+)*")
 
 
@@ -58,18 +59,20 @@ class Vocabulary:
     def __init__(self, forms: pl.Series, language: Language) -> None:
         listed, synonyms = _listed(language)
         self.spellings = forms.str.replace(_ENDING, "")
-        self.spelling: Ints = factorize(self.spellings)[1]
         self.lengths: Ints = forms.str.len_chars().to_numpy().astype(np.int32)
         self.has_stop: Flags = forms.str.ends_with(".").to_numpy()
         lower = lower_cases(self.spellings, language.dotless_i)
         self.traits: Ints = lower.replace_strict(listed, default=0).to_numpy().astype(np.int32)
         self.keys, self.key = factorize(lower.replace(synonyms))
-        self.is_variant: Flags = lower.is_in(list(synonyms)).to_numpy()
+        self.is_declined: Flags = lower.is_in(language.name_lists["declined"]).to_numpy()
+        self.is_locative: Flags = lower.is_in(language.name_lists["locatives"]).to_numpy()
         self.traits[forms.str.contains("['’][sS]$").to_numpy()] |= POSSESSIVE
         for ending in language.name_lists["adjective_ending"]:
             self.traits[forms.str.contains(ending).to_numpy()] |= ADJECTIVE
         capitals = forms.str.contains(r"^[\p{Lu}\p{Lt}]").arg_true().to_numpy()
         found = map(_speller(language).traits, self.spellings.gather(capitals).to_list())
+        self.spelling: Ints = self.key.copy()  # The same for words that are spelled alike.
+        self.spelling[capitals] = len(self.keys) + factorize(self.spellings.gather(capitals))[1]
         self.traits[capitals] |= np.fromiter(found, np.int32, len(capitals))
 
 
@@ -88,7 +91,10 @@ def _listed(language: Language) -> tuple[dict[str, int], dict[str, str]]:
     traits |= {f"{people}s": PEOPLE for people in lists["peoples"]}
     functions = language.function_words - language.name_titles - set(lists["also_names"])
     for words, bits in [
-        ({word for word in functions if len(word) > 1 or word in traits}, EXCLUDED),
+        (
+            {word for word in functions if len(word) > 1 or word in traits or not word.isascii()},
+            EXCLUDED,
+        ),
         (language.pronouns, EXCLUDED),
         (language.speech_verbs | language.saying_verbs, SPEECH),
         (language.titles, ABBREVIATION),
@@ -109,7 +115,11 @@ class _Speller:
         self.traits = lru_cache(maxsize=200_000)(self._traits)
 
     def _traits(self, word: str) -> int:
-        if len(word) > 40 or not (word.isalpha() or _WORD.fullmatch(word)):
+        if (
+            len(word) > 40
+            or not (word.isalpha() or _WORD.fullmatch(word))
+            or _ORDINAL.fullmatch(word)
+        ):
             return CAPITAL | EXCLUDED
         if word.isupper():
             if _INITIALS.fullmatch(word):
