@@ -42,7 +42,8 @@ def marked_elements(text: Element, persons: Persons) -> dict[Element, Mark]:
     """The mark that each element opens."""
     marks = dict.fromkeys(text.iter("{*}l"), Mark(VERSE))
     for division in text.iter(*(f"{{*}}{name}" for name in HEADED)):
-        label = _untitled(division) if tag(division) in DIVISIONS else None
+        has_head = any(map(text_of, division.iterchildren("{*}head")))
+        label = _untitled(division) if tag(division) in DIVISIONS and not has_head else None
         if label or division.find("{*}head") is not None:
             depth = sum(tag(each) in HEADED for each in division.iterancestors())
             # The body's head is no parent of the divisions that follow it.

@@ -264,6 +264,8 @@ class _Walker:
                 self._flush(Role.BLOCK)  # No sentence may cross the edge of a speech.
             if mark.kind != marks.DIVISION or self._owner is None:
                 self._outline.open(element, mark, self._text.length)
+                if mark.kind == marks.DIVISION and mark.label:  # It has no head.
+                    self._start_section(mark.label)
         elif self._levels and self._owner == len(self._open) - 1 and role in _HEADINGS:
             self._outline.open(element, Mark(marks.HEADING, rank=self._levels(element)))
         return role is not Role.SILENT
@@ -328,10 +330,8 @@ class _Walker:
             document.headings[index] = text.replace("\n", " ")
             self._outline.entitle(document.headings[index], is_paragraph=True)
         elif role is Role.TITLE:
-            self._titles[len(self._open)] = text.replace("\n", " ")
-            *outer, inner = (title for _, title in sorted(self._titles.items()))
-            document.headings[index] = ", ".join([*(title.rstrip(".") for title in outer), inner])
-            self._outline.entitle(inner, is_paragraph=False)
+            self._start_section(title := text.replace("\n", " "))
+            self._outline.entitle(title, is_paragraph=False)
             if not self._keep_all:
                 self._outline.forget_text()
                 document.leave_out("headings", hyphens.keep(text))
@@ -339,6 +339,13 @@ class _Walker:
                     self.spans.pop()
                 return
         document.paragraphs.append(text)
+
+    def _start_section(self, title: str) -> None:
+        """Give the next paragraph a title that is not in the text, after those of outer divisions."""
+        self._titles[len(self._open)] = title
+        *outer, inner = (each for _, each in sorted(self._titles.items()))
+        whole = ", ".join([*(each.rstrip(".") for each in outer), inner])
+        self._document.headings[len(self._document.paragraphs)] = whole
 
 
 def _preformatted(text: str) -> list[str]:
