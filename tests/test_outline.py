@@ -29,6 +29,28 @@ def test_plain_headings_nest_by_their_words(outline):
     assert Marked("a.txt", plain(outline.split("|"))).outline == outline.split("|")
 
 
+@pytest.mark.parametrize("suffix", ["txt", "md"])
+@pytest.mark.parametrize(
+    "outline",
+    [
+        "# IX. FAIR|# X. THE CLUB|## A TALE OF VENICE|## HINTS|# XI. TRIALS|# OTHER BOOKS",
+        "# STAVE ONE|## A CAROL|# STAVE TWO",
+        "# BOOK I|## CHAPTER I|### A LETTER|# BOOK II|## CHAPTER I",
+        "# THE MILL|# I|# II|# THE WELL|# THE YARD|# I|# II",
+        "# CHAPTER 1|# INTERLUDE|# CHAPTER 2|# EPILOGUE",
+    ],
+)
+def test_lesser_headings_lie_within_numbered_ones(suffix, outline):
+    mark = "## " if suffix == "md" else ""
+    text = "".join(f"{mark}{each.lstrip('# ')}\n\n{TEXT} {TEXT}\n\n" for each in outline.split("|"))
+    assert Marked(f"a.{suffix}", text).outline == outline.split("|")
+
+
+def test_a_title_next_to_a_number_is_that_of_its_chapter_or_of_a_part():
+    text = "# 1\n# Hill\nUp.\n# At Sea\n# 2\n# Wave\nDown."
+    assert Marked("a.md", text).outline == ["# 1", "## Hill", "# At Sea", "# 2", "## Wave"]
+
+
 _DOCX = '<w:p><w:pPr><w:pStyle w:val="Heading{0}"/></w:pPr><w:r><w:t>{1}</w:t></w:r></w:p>'
 
 
@@ -75,6 +97,15 @@ def test_tei_divisions_nest():
         "One and one two",
         "three four",
     ]
+
+
+def test_tei_divisions_without_a_head_start_sections():
+    assert read("a.xml", PLAY)[0].headings == {0: "Act 1, scene 1", 1: "Act 1, Yard"}
+    novel = """<div type="book" n="1"><div type="chapter" n="1"><p>One</p></div>
+    <div type="chapter" n="2"><head/><p>Two</p><div><p>more</p></div></div></div>
+    <div type="chapter" n="3"><epigraph>Motto</epigraph><head>Last</head><p>Three</p></div>"""
+    headings = read("a.xml", samples.tei(novel))[0].headings
+    assert headings == {0: "book 1, chapter 1", 1: "book 1, chapter 2", 4: "Last"}
 
 
 @pytest.mark.parametrize("most", [1, 12, 40, 1000])

@@ -11,7 +11,7 @@ from corpusdb.arrays import Ints, starts
 from corpusdb.readers import marks
 from corpusdb.readers.document import Document
 from corpusdb.readers.marks import Mark
-from corpusdb.readers.ranks import STEPS, heading_ranks
+from corpusdb.readers.ranks import STEPS, Heading, heading_ranks
 from corpusdb.text.chunks import clean
 from corpusdb.text.frames import EDGES, SPANS, Frames
 
@@ -152,20 +152,14 @@ def ranked_marks(document: Document) -> marks.Marks:
             if index < len(document.paragraphs) and all(m.kind != marks.HEADING for m in own):
                 found[index] = [Mark(marks.HEADING), *own]
     found = dict(sorted(found.items()))
-    headed = {
-        index: titles
-        for index in document.headings
-        if (
-            titles := [
-                mark.label or document.headings[index]
-                for mark in found.get(index, ())
-                if mark.kind == marks.HEADING
-            ]
-        )
-    }
-    indexes = sorted(headed)
-    titles = [title for index in indexes for title in headed[index]]
-    ranked = zip(titles, heading_ranks(titles), strict=True)
+    headings = [
+        Heading(mark.label or title, mark.rank, index)
+        for index, title in sorted(document.headings.items())
+        for mark in found.get(index, ())
+        if mark.kind == marks.HEADING
+    ]
+    indexes = sorted({each.paragraph for each in headings})
+    ranked = zip((each.title for each in headings), heading_ranks(headings), strict=True)
 
     def divisions(mark: Mark) -> Iterator[Mark]:
         if mark.kind != marks.HEADING:
