@@ -47,7 +47,12 @@ def has_speeches(document):
         ("{}:\n{}", ("Ann", "Tom")),
         ("{}.--{}", ("ANN", "TOM")),
         ("_{}._ {}", ("Ann", "Tom")),
+        ("_{}_. {}", ("Ann", "Mrs. Lee")),
         ("{} : {}", ("Анна", "Иван")),
+        ("{}\xa0: {}", ("HARPAGON", "ÉLISE")),
+        ("{}\u202f:\xa0{}", ("Harpagon", "Élise")),
+        ("{}: {}", ("Ann Lee", "tom smith")),
+        ("{}: {}", ("ann.lee", "SPEAKER_01")),
     ],
 )
 def test_prefixes_are_speakers_and_no_words(pattern, names, between):
@@ -153,6 +158,68 @@ def test_a_plain_play():
     )
 
 
+@pytest.mark.parametrize("between", ["\n", "\n\n"])
+@pytest.mark.parametrize("plain", [0, 8])
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        "{} [rising slowly] {}",
+        "{} [rising\nslowly] {}",
+        "{} (rising slowly) {}",
+        "_{}_ (_rising slowly_). {}",
+        "_{}_ [_rising slowly_] {}",
+    ],
+)
+def test_a_direction_may_stand_for_the_stop(pattern, plain, between):
+    play = Marked("a.txt", between.join([*dialogue("{}. {}")[:plain], *dialogue(pattern)]))
+    expected = [(("ANN", "TOM")[n % 2], words) for n, words in enumerate(WORDS)]
+    assert play.spans("speech")[plain:] == expected
+    assert [label for label, _ in play.directions] == ["rising slowly"] * 8
+
+
+def test_a_colon_in_a_wrapped_sentence_makes_no_speaker():
+    said = ["You know that I went down to the mill, and I saw only one\nthing: flour."] * 8
+    play = Marked("a.txt", "\n".join(dialogue("{}: {}", ("Ann", "Tom"), said)))
+    assert [name for name, _ in play.spans("speech")] == ["Ann", "Tom"] * 4
+
+
+@pytest.mark.parametrize(
+    ("suffix", "name", "said"), [("txt", " " * 20, " " * 10), ("txt", "", ""), ("md", "", "")]
+)
+def test_a_screenplays_action_is_nobodys_speech(suffix, name, said):
+    turns = dialogue(f"{name}{{}}\n{said}{{}}")
+    blocks = [
+        *("FADE IN:", "INT. MILL - NIGHT", "Rain falls.", *turns[:4]),
+        *("Tom drops a sack, which bursts\non the floor.", "A DOOR SLAMS", *turns[4:6]),
+        f"{name}ANN (V.O.) (CONT'D)\n{said}(softly)\n{said}Wait.\n{said}(beat)\n{said}Stay.",
+        *("CUT TO:", "EXT. YARD - DAY", "A cart passes.", *turns[6:], "They part.", "FADE OUT."),
+    ]
+    play = Marked(f"a.{suffix}", "\n\n".join(blocks))
+    assert [words for _, words in play.spans("speech")] == [*WORDS[:6], "Wait Stay", *WORDS[6:]]
+    assert play.outline == ["# INT. MILL - NIGHT", "# EXT. YARD - DAY"]
+    assert "Tom drops a sack which bursts on the floor A DOOR SLAMS" in " ".join(play.words[0])
+    assert {"FADE IN:", "softly", "beat", "CUT TO:"} < {label for label, _ in play.directions}
+
+
+def test_indented_dialogue_goes_on_after_an_empty_line():
+    turns = dialogue(f"{'':20}{{}}\n{'':10}{{}}")
+    play = Marked("a.txt", "\n\n".join([*turns, f"{'':10}And gladly.\nHe sits."]))
+    assert play.spans("speech")[-1] == ("TOM", "I will And gladly")
+
+
+def test_a_row_without_a_name_goes_on_with_the_speech():
+    enter = '<i epub:type="z3998:stage-direction">Enter <b>Tom</b>.</i>'
+    rows = [
+        '<td epub:type="z3998:persona">Ann</td><td>Alone.</td>',
+        f"<td/><td>{enter}</td>",
+        f"<td/><td>{enter} Not now.</td>",
+        '<td epub:type="z3998:persona"/><td>Go.</td>',
+    ]
+    table = "".join(f"<tr>{row}</tr>" for row in rows)
+    play = Marked("a.html", f"<table>{table}</table><table><tr><td/><td>Sums</td></tr></table>")
+    assert play.spans("speech") == [("Ann", "Alone"), ("Ann", "Not now"), ("Ann", "Go")]
+
+
 def test_keep_all_keeps_prefixes_and_directions_within_their_speeches():
     play = Marked("a.txt", PLAY, keep_all=True)
     assert " ".join(play.documents[0].paragraphs).split() == PLAY.split()
@@ -203,6 +270,9 @@ PROSE = "We walked to the mill, and I asked the miller for some flour. " * 4
         dialogue("“{}. {}”"),
         dialogue("{}. {}", ("Mr", "Mrs"), ["Lee asked me why."] * 8),
         dialogue("{} 1:2 {}", ("John", "Mark")),
+        dialogue("{}: {}", ("he said", "she said")),
+        dialogue("{}: {}", ("colour", "height"), ["pale red", "two feet"] * 4),
+        dialogue("{} (the union) asked us: {}", ("NUM", "TUC")),
         [*[PROSE] * 30, *dialogue("{}: {}"), *[PROSE] * 30],
     ],
     ids=lambda paragraphs: paragraphs[0][:20],

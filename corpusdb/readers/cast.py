@@ -46,7 +46,7 @@ def cast_of(text: str) -> Cast | None:
         sample = "\n".join(text[at : at + _WINDOW] for at in range(0, len(text), step))
         if sum(_recurring(list(prefixes(sample)), 2).values()) < 2 * _RECURS:
             return None
-    found = list(prefixes(text))
+    found = _without_wrapped(list(prefixes(text)))
     if len(found) < 2 * _RECURS:
         return None
     for has_colons in (True, False):
@@ -71,6 +71,18 @@ def _recurring(found: list[Prefix], fewest: int) -> dict[str, int]:
     return {k: n for k, n in counts.items() if n >= fewest and not is_label(spellings[k])}
 
 
+def _without_wrapped(found: list[Prefix]) -> list[Prefix]:
+    """Leave out words in lower case that mostly go on with the sentence of a full line above."""
+    small = [each for each in found if each.name[0].islower()]
+    uses = Counter(each.name for each in small)
+    apart = Counter(each.name for each in small if _follows_end(each) or not _is_full(each.above))
+    return [each for each in found if 3 * apart[each.name] >= uses[each.name]]
+
+
+def _is_full(line: str) -> bool:
+    return 50 < len(line) < 90
+
+
 def _well_placed(found: list[Prefix]) -> list[Prefix]:
     """The prefixes that are laid out as most are. Others begin a line by chance."""
     counts = _recurring(found, _RECURS)
@@ -81,6 +93,7 @@ def _well_placed(found: list[Prefix]) -> list[Prefix]:
 
     if is_usual(_in_capitals):
         capitals = {each.name.casefold() for each in found if each.name.isupper()}
+        capitals |= {each.name.casefold() for each in usual if each.name[0].islower()}
         found = [each for each in found if each.name.casefold() in capitals]
     if is_usual(lambda each: each.is_indented):
         return [each for each in found if each.is_indented]
@@ -180,7 +193,7 @@ def _minor(text: str, found: list[Prefix], turns: list[Prefix]) -> list[Prefix]:
         if each.is_alone == is_alone
         and (each.name.isupper() or not in_capitals)
         and (len(each.name) > 1 or each.has_colon or each.is_indented)
-        and (is_marked or (each.has_colon and uses[each.name] > 1))
+        and (is_marked or (each.has_colon and uses[each.name] > 1 and not each.name[0].islower()))
         and (each.start > turns[0].start or not each.is_alone)
     ]
 

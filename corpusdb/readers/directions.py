@@ -22,7 +22,7 @@ _ASIDE = re.compile(r"\)[.:]?[ \t]*\Z")
 
 
 class Directions:
-    def __init__(self, text: str, cast: Cast) -> None:
+    def __init__(self, text: str, cast: Cast, is_screenplay: bool) -> None:
         self._cast = cast
         self._is_staged = not cast.has_colons or bool(_EXIT.search(text))
         # Round brackets hold directions in a text that often has them next to a prefix.
@@ -31,7 +31,8 @@ class Directions:
             or bool(_ASIDE.search(text, each.start, each.end))
             for each in cast.turns
         )
-        self._pattern = _IN_EITHER if 50 * beside > len(cast.turns) else _IN_BRACKETS
+        has_round = is_screenplay or 50 * beside > len(cast.turns)
+        self._pattern = _IN_EITHER if has_round else _IN_BRACKETS
 
     def is_move(self, text: str) -> bool:
         """Whether a line or paragraph is an entrance or an exit."""

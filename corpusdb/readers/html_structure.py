@@ -4,7 +4,7 @@ import re
 from itertools import islice
 
 from corpusdb.readers.marks import VERSE, Mark
-from corpusdb.readers.markup import Element
+from corpusdb.readers.markup import Element, text_of
 from corpusdb.readers.speakers import Speaker, name_in, speech
 
 STANZAS = ("stanza", "linegroup")  # Classes whose blocks are lines.
@@ -27,14 +27,44 @@ def marked_elements(root: Element) -> dict[Element, Mark]:
     for block in root.iter("div"):
         if any(name in STANZAS for name in block.get("class", "").lower().split()):
             found[block] = verse
+    return found | _speeches(root)
+
+
+def _speeches(root: Element) -> dict[Element, Mark]:
+    """The rows of a play's tables. One that names nobody goes on with the speech before it."""
+    found: dict[Element, Mark] = {}
+    latest: dict[Element | None, Mark] = {}  # By table.
     for cell in root.iter("td"):
-        row = cell.getparent()
-        if row is not None and "z3998:persona" in cell.get("epub:type", "").split():
+        if (row := cell.getparent()) is None:
+            continue
+        table = row.getparent()
+        if table in latest and cell is row[0] and not text_of(cell):
+            if _has_words(row):
+                found.setdefault(row, latest[table])
+        elif _means(cell, "z3998:persona"):
             rows = cell.get("rowspan", "")
             more = int(rows) - 1 if re.fullmatch(r"[1-9]\d?", rows) else 0
-            mark = speech([Speaker(name) for name in _names(cell)])
+            mark = latest[table] = speech([Speaker(name) for name in _names(cell)])
             found |= dict.fromkeys([row, *islice(row.itersiblings("tr"), more)], mark)
     return found
+
+
+def _means(element: Element, meaning: str) -> bool:
+    return meaning in element.get("epub:type", "").split()
+
+
+def _has_words(row: Element) -> bool:
+    """Whether it has any besides its stage directions."""
+    waiting = [row]
+    while waiting:
+        element = waiting.pop()
+        if not _means(element, "z3998:stage-direction"):
+            if any(
+                re.search(r"\w", text or "") for text in (element.text, *(e.tail for e in element))
+            ):
+                return True
+            waiting += element
+    return False
 
 
 def _paragraph(element: Element) -> Element | None:

@@ -11,7 +11,8 @@ from corpusdb.readers.directions import Directions
 from corpusdb.readers.document import Document
 from corpusdb.readers.headings import find_headings, is_heading
 from corpusdb.readers.marks import Mark
-from corpusdb.readers.prefixes import PREFIX
+from corpusdb.readers.prefixes import TRANSITION, is_closed, plain_spaces, prefix_of
+from corpusdb.readers.screenplays import screenplay_in
 from corpusdb.readers.settings import SECTION, settings
 from corpusdb.readers.speakers import Speaker, speech
 
@@ -36,13 +37,16 @@ class Play:
 
     def __init__(self, text: str, cast: Cast) -> None:
         self._text, self._cast = text, cast
-        self._directions = Directions(text, cast)
+        self._screenplay = screenplay_in(text, cast)
+        self._directions = Directions(text, cast, bool(self._screenplay))
 
     def breaks(self) -> list[int]:
         """The starts of the text's lines that must begin paragraphs."""
         found = {edge for span in self._directions.moves(self._text) for edge in span}
         for turn in self._cast.turns:
             found |= {turn.start, turn.end + 1} if turn.is_alone else {turn.start}
+        if self._screenplay:
+            found |= self._screenplay.breaks
         for line in _SCENE_LINE.finditer(self._text):
             if is_heading(line[0].strip()):
                 found |= set(line.span())
@@ -62,13 +66,17 @@ class Play:
         spoken = {index + 1 for index, turn in turns.items() if turn.end() == len(texts[index])}
         spoken = {index for index in spoken if index < len(texts) and not is_heading(texts[index])}
         taken = moves | spoken | set(turns)
-        if document.headings:
-            document.headings = {i: t for i, t in document.headings.items() if i not in turns}
+        free = ["…" if i in taken else t for i, t in enumerate(texts)]
+        given = {i: t for i, t in document.headings.items() if i not in turns}
+        action: set[int] = set()
+        if self._screenplay:
+            document.headings = dict(sorted((self._screenplay.headings(free) | given).items()))
+            action = {i for i, t in enumerate(texts) if self._screenplay.ends_speech(t)} - taken
+            moves |= {index for index in action if TRANSITION.fullmatch(texts[index])}
         else:
-            document.headings = find_headings(
-                ["…" if i in taken else t for i, t in enumerate(texts)]
-            )
+            document.headings = given if document.headings else find_headings(free)
         opening = max((at for at in document.headings if at <= first), default=0)
+        opening = min([opening, *(action & moves)])
         emptied = {}
         for index, text in enumerate(texts):
             turn = turns.get(index)
@@ -77,7 +85,7 @@ class Play:
                 speakers = self._cast.speakers(turn["name"])
                 own = [each for each in document.marks.get(index, ()) if each.kind != marks.HEADING]
                 document.marks[index] = [speech(list(map(Speaker, speakers))), *own]
-            elif index in document.headings or _UNSPOKEN.fullmatch(text):
+            elif index in document.headings or index in action or _UNSPOKEN.fullmatch(text):
                 document.mark(index, Mark(marks.SPEECH_END))
             if index < opening or is_outside or settings().keep_all:
                 continue
@@ -93,10 +101,10 @@ class Play:
         cast = self._cast
         turns = {
             index: match
-            for index, match in enumerate(map(PREFIX.match, texts))
+            for index, match in enumerate(map(prefix_of, map(plain_spaces, texts)))
             if match
             and bool(match["colon"]) == cast.has_colons
-            and (match["colon"] or match["stop"] or match["aside"] or cast.stands_alone)
+            and (is_closed(match) or cast.stands_alone)
             and cast.speakers(match["name"])
         }
         # The title and the list of persons name the speakers too.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from corpusdb.readers.headings import is_division, is_heading
 
 _CAPITAL = r"[^\W\d_a-zß-ÿа-я]"
-_WORD = rf"{_CAPITAL}[\w'’-]{{0,24}}+"
+_WORD = rf"{_CAPITAL}(?>[\w'’-]{{0,24}}(?<!_))"  # A last underscore closes italics.
 _TITLE = r"(?:(?:M(?:rs?|RS?|[sS]|me|ME|lle|LLE)?|D[rR]|S[tT]|Prof|PROF|Rev|REV|Sen|Rep)\. )"
 _LINK = r"(?:(?:of|the|de|du|des|la|le|von|van|der|di|and|et|und|&) |d['’])"
 _NAME = (
@@ -16,17 +16,42 @@ _NAME = (
 )
 _TIME = r"[(\[]?\d\d?:\d\d(?::\d\d)?[)\]]?"
 _STRESS = r"[*_]{0,3}+"
-PREFIX = re.compile(
+_BRACKETS = r"(?:\([^()\n]{1,200}\)|\[[^][\n]{1,200}\])"
+_PREFIX = re.compile(
     rf"(?![A-Za-z]++ (?!{_LINK})[a-z])"  # Rules out most lines of prose at once.
     rf"(?P<indent>[ \t]*+)(?![a-z“\"‘])(?:(?:[-–]|>>) ?(?=[^:\n]{{1,40}}:)|{_TIME} )?"
     rf"{_STRESS}(?P<name>{_NAME}){_STRESS}"
     rf"(?: +{_TIME})?"
-    r"(?P<aside>\.? ?_?(?:\([^()\n]{1,200}\)|\[[^][\n]{1,200}\])_?(?=[.:]|[ \t]*$)"
+    rf"(?P<aside>\.? ?_?{_BRACKETS}(?: {_BRACKETS})?_?(?=[.:]|[ \t]*$)"
     rf"|(?<={_CAPITAL}{{2}}), [a-zà-ÿ][^.:!?\n]{{1,80}}+"
     r"|, [a-zà-ÿ][^.:!?\n]{1,80}(?=\.[ \t]*$|:| ?\. ?[—–]))?"
-    rf"(?:(?P<colon> ?:{_STRESS}(?=\s|$)|：)|(?P<stop>\.){_STRESS}(?: ?(?:[—–]|--)|(?=\s|$))|(?=[ \t]*$))"
-    r"[ \t]*+",
+    rf"(?:(?P<colon> ?:{_STRESS}(?=\s|$)|：)|(?P<stop>\.){_STRESS}(?: ?(?:[—–]|--)|(?=\s|$))"
+    # A direction may stand for the stop, and run over the end of the line.
+    rf"|(?P<direction>(?= _?\[_?[^\W\d_]{{2}})|(?:(?<={_CAPITAL}{{2}})|(?<=_))"
+    r"(?= _?\(_?[a-zà-ÿ][^()]{1,300}+(?:\)_?(?![_,;]| [a-zà-ÿ])|\Z)))"
+    r"|(?=[ \t]*$))[ \t]*+",
     re.M,
+)
+# A name as its owner typed it into a chat or a call. Only a colon tells it from prose.
+_SMALL_PREFIX = re.compile(
+    rf"(?P<indent>[ \t]*+)(?:{_TIME} )?{_STRESS}"
+    r"(?P<name>[a-zß-öø-ÿа-я][\w.'’-]{0,24}(?: \w[\w.'’-]{0,24}){0,2}(?<!_))"
+    rf"{_STRESS}(?: +{_TIME})?(?P<aside> {_BRACKETS})?(?P<colon> ?:{_STRESS})[ \t]++(?=\S)"
+)
+_PROSE = frozenset(
+    """
+    i you he she it we they and but or so as that this these is are was were to for with in on a an
+    said says asked replied answered thus then namely viz i.e. e.g. follows
+    il elle je et mais dit er sie ich und aber sagte
+    """.split()  # noqa: SIM905
+)
+SCENE_HEADING = re.compile(
+    r"[ \t]*+(?:\d{1,3}[A-Z]?\.?[ \t]++)?(?:(?:INT|EXT)(?:\.?/(?:INT|EXT))?|I/E)(?:\. ?| (?:- )?)"
+    r"(?=[A-ZÀ-Þ\d])(?!OK(?:AY)?\b)[^a-z?!\n]{3,150}$"  # "INT. OK." is an interviewer's turn.
+)
+TRANSITION = re.compile(
+    r"[ \t]*+(?:(?:[A-Z]++ ){0,2}(?:CUT|DISSOLVE|FADE|WIPE)(?: BACK)? TO(?: BLACK| WHITE)?"
+    r"|FADE (?:IN|OUT)|\(?CONTINUED\)?)[.:]?[ \t]*+"
 )
 
 # Words that label the parts of a text, or open a sentence, and are nobody's name.
@@ -62,8 +87,8 @@ class Prefix(NamedTuple):
 def prefixes(text: str) -> Iterator[Prefix]:
     """The prefixes in a text. Some are labels, and some the first words of sentences."""
     start, above = 0, ""
-    for line in text.split("\n"):
-        if line and (match := PREFIX.match(line)):
+    for line in plain_spaces(text).split("\n"):
+        if line and (match := prefix_of(line)):
             yield Prefix(
                 start,
                 start + match.end(),
@@ -74,6 +99,24 @@ def prefixes(text: str) -> Iterator[Prefix]:
                 above[-100:].strip(),
             )
         start, above = start + len(line) + 1, line
+
+
+def prefix_of(line: str) -> re.Match[str] | None:
+    """The prefix of a line or paragraph that has plain spaces: its `name`, `aside` and `colon`."""
+    if match := _PREFIX.match(line):
+        return None if SCENE_HEADING.match(line) or TRANSITION.fullmatch(line) else match
+    match = _SMALL_PREFIX.match(line) if ":" in line else None
+    return match if match and _PROSE.isdisjoint(match["name"].split()) else None
+
+
+def is_closed(prefix: re.Match[str]) -> bool:
+    """Whether a mark or a direction ends it, and not just the end of its line."""
+    return any(prefix[end] is not None for end in ("colon", "aside", "stop", "direction"))
+
+
+def plain_spaces(text: str) -> str:
+    """The text with a space for each no-break or thin one, as French puts before a colon."""
+    return text.replace("\xa0", " ").replace("\u202f", " ").replace("\u2009", " ")
 
 
 def is_label(name: str) -> bool:
