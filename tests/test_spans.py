@@ -76,7 +76,7 @@ WITHIN_SPANS = [
     ("frequencies", {"ngram": 3, "min_frequency": 2}, ("documents", "dispersion")),
     ("collocates", {"word": QUERY}, ()),
     ("collocates", {"word": QUERY, "sentence": True}, ()),
-    ("links", {"terms": 60}, ()),
+    ("links", {"terms": 60, "unit": "lemma"}, ()),  # Names are those of the whole document.
 ]
 
 
