@@ -161,6 +161,12 @@ def test_a_frequent_focus_is_the_centre(novels, tmp_path):
     assert (tmp_path / "g.dot").read_text(encoding="utf-8").count("  n1 -- ") >= 8
 
 
+def test_a_focus_phrase_has_its_usual_spelling_and_all_its_hits(novels):
+    terms = novels.terms(doc="melville", focus="white whale", only_focus=True)
+    assert terms["term"][0].lower() == "white whale"
+    assert terms["frequency"].sum() >= novels.search("white whale", doc="melville").height > 90
+
+
 def test_only_the_order_of_a_book_makes_findings(novels, corpus, tmp_path):
     first = novels.sql("SELECT text FROM sentences WHERE document LIKE '%verne%' ORDER BY sentence")
     write_shuffles(first["text"][:1500].to_list(), tmp_path / "texts", "shuffled", 6)

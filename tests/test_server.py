@@ -73,6 +73,12 @@ def test_a_route_gives_its_commands_rows(client, stored, name):
     assert f"/api/{name}" in client.get("/openapi.json").json()["paths"]
 
 
+def test_the_graphs_focus_is_split_at_commas(client):
+    page = client.get("/graph", params={"focus": "wolf saw, wolf"}).text
+    assert "focus=wolf+saw&amp;focus=wolf" in page.replace("%20", "+")
+    assert ">wolf saw</text>" in page
+
+
 @pytest.mark.parametrize(
     "path", ["/api/search?query=wolf", "/api/frequencies?ngram=2", "/api/sql?query=FROM range(95)"]
 )

@@ -11,7 +11,7 @@ import polars as pl
 from corpusdb.arrays import Flags, Floats, Ints
 from corpusdb.render.network import Layout, Network
 
-_ROW, _STEP = 30, 24  # The grid of spots.
+_ROW, _STEP = 34, 24  # The grid of spots. In closer rows, lines could not bend around terms.
 _EDGE = 95  # The length that a line should have.
 _SWEEPS = 4
 _TRIED = 40  # The spots that are checked for tangles, which is slow.

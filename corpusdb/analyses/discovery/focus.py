@@ -101,9 +101,9 @@ def _with_phrase(
     ids: list[int] = np.unique(holder[~loose]).tolist()
     if not loose.any():
         return terms, ids
-    if is_whole.any():
-        known = holder[is_whole & is_name] if (is_whole & is_name).any() else holder[is_whole]
-        own = int(np.bincount(known).argmax())
+    known = np.bincount(holder[is_whole], minlength=1)
+    if 2 * known.max() > loose.sum():  # It is mostly one term already, which the rest then join.
+        own = int(known.argmax())
     else:
         own = len(Lexicon.of(scope).sizes) + table.height
         new = {"term": _spelling(scope, first, sizes), "kind": "phrase", "word_id": own}
