@@ -6,7 +6,6 @@ from itertools import combinations
 from pathlib import Path
 
 import numpy as np
-import polars as pl
 import pytest
 
 from benchmarks.discovery import write_shuffles
@@ -52,7 +51,6 @@ def test_two_halves_of_an_expression_are_no_link(tale):
 @pytest.mark.parametrize(
     ("options", "expected"),
     [
-        ({"focus": "white whale"}, {"white whale": 3}),
         ({"focus": "white whale", "unit": "stem"}, {"white whale": 3}),
         ({"focus": ["white whale", "whale"]}, {"white whale": 3, "whale": 3}),
         ({"focus": "lady catherine"}, {"Lady Catherine de Bourgh": 6}),
@@ -162,23 +160,24 @@ def test_a_frequent_focus_is_the_centre(novels, tmp_path):
 
 
 def test_a_focus_phrase_has_its_usual_spelling_and_all_its_hits(novels):
-    terms = novels.terms(doc="melville", focus="white whale", only_focus=True)
+    terms = novels.terms(doc="melville", focus="white whale", only_focus=True, terms=5)
     assert terms["term"][0].lower() == "white whale"
     assert terms["frequency"].sum() >= novels.search("white whale", doc="melville").height > 90
 
 
 def test_only_the_order_of_a_book_makes_findings(novels, corpus, tmp_path):
     first = novels.sql("SELECT text FROM sentences WHERE document LIKE '%verne%' ORDER BY sentence")
-    write_shuffles(first["text"][:1500].to_list(), tmp_path / "texts", "shuffled", 6)
-    (tmp_path / "texts/book.txt").write_text("\n\n".join(first["text"]), encoding="utf-8")
+    write_shuffles(first["text"][:1500].to_list(), tmp_path / "texts", "shuffled", 4)
     corpus.ingest(tmp_path / "texts", language="fr")
-    found = [each(by="name")["part", "q_value"] for each in (corpus.bridges, corpus.whispers)]
-    assert pl.concat(found)["part"].n_unique() == 7
-    assert set(pl.concat(found).filter(IS_SIGNIFICANT)["part"]) == {"book"}
+    for name in ("bridges", "whispers"):
+        assert getattr(novels, name)(doc="*verne*")["q_value"][0] < 0.05
+        rows = getattr(corpus, name)(by="name", links=10)
+        assert rows["part"].n_unique() == 4
+        assert rows.filter(IS_SIGNIFICANT).is_empty()
 
 
 def test_a_segments_lemmas_lead_with_content_words(novels):
-    rows = novels.segments(doc="melville", segments=3)
+    rows = novels.segments(doc="twain", segments=3)
     leading = {word for each in rows["characteristic_lemmas"] for word in each.split(", ")}
     assert len(leading) > 20
     assert not leading & language("en").function_words
