@@ -143,9 +143,12 @@ def _analyse(
         bridges = graph.find_bridges(score, strong, recurring, reach, frequency)
     bridge_tests = findings.bridges(bridges)
     bridges = bridges[bridge_tests["index"].to_numpy()]
-    *found, tried = graph.find_whispers(timeline, score, merit, linked, related, sentences)
-    whisper_tests = findings.whispers(found[0], tried)
-    whispers, residue, excess = (each[whisper_tests["index"].to_numpy()] for each in found)
+    whispers, residue, excess, tried = graph.find_whispers(
+        timeline, score, merit, linked, related, sentences
+    )
+    whisper_tests = findings.whispers(whispers, tried)
+    best = whisper_tests["index"].to_numpy()
+    whispers, residue, excess = whispers[best], residue[best], excess[best]
 
     def ranked(**columns: object) -> pl.DataFrame:
         return pl.DataFrame(columns).with_row_index("rank", 1)

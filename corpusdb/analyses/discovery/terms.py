@@ -180,7 +180,7 @@ def _words_of(
 ) -> pl.DataFrame:
     """The `form`, `lemma`, `kind` and list of `word_id` of the term at each of these places."""
     known = places.join(whole, on="word_id", how="left", maintain_order="left")
-    sizes = np.where(known["kind"].is_null(), lengths, 1)
+    sizes = np.where(known["kind"].is_null(), lengths, 1).astype(np.int64)
     words = text.words_at(places["position"].to_numpy(), sizes)
     plain = (
         pl.when(pl.col("word_id").list.len() > 1).then(pl.lit("phrase")).otherwise(pl.lit("word"))
