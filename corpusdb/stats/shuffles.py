@@ -7,9 +7,9 @@ hypergeometric, so none need be drawn, and p-values can be small enough to allow
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property
+from typing import SupportsInt
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from corpusdb.arrays import Floats, Ints
 from corpusdb.stats.specificity import specificity
@@ -82,7 +82,7 @@ def apart(pairs: Pairs) -> Floats:
     return _better_of_two(tables)
 
 
-def _better_of_two(tables: ArrayLike) -> Floats:
+def _better_of_two(tables: Sequence[tuple[SupportsInt, ...]]) -> Floats:
     """Twice the smaller upper tail of each two (count, set, region, text), by Bonferroni."""
     logs = specificity(*np.array(tables, dtype=float).reshape(-1, 4).T)
     found: Floats = np.minimum(2 * 10 ** -logs.reshape(-1, 2).max(axis=1).clip(0, 300), 1)
