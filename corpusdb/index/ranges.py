@@ -79,7 +79,8 @@ class Ranges:
     def range_at(self, offsets: Ints) -> Ints:
         """The last range that begins at or before each offset in the corpus, or −1."""
         order = np.argsort(self.first, kind="stable")
-        return np.concatenate([[-1], order])[self.first[order].searchsorted(offsets, "right")]
+        rows: Ints = np.concatenate([[-1], order])
+        return rows[self.first[order].searchsorted(offsets, "right")]
 
     def sentence_at(self, offsets: Ints) -> Ints:
         """The number in its document of the sentence at each offset."""
