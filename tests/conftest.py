@@ -134,4 +134,5 @@ def plays(data, tmp_path_factory):
 def pytest_collection_modifyitems(items):
     """Start with the slowest files, so that no worker is left with one at the end."""
     slow = ("server", "faults", "histories", "search", "report", "ogura", "cluster", "selection")
+    slow += ("spans", "discovery", "migration", "edit_histories")
     items.sort(key=lambda item: item.path.stem.removeprefix("test_") not in slow)

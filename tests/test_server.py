@@ -64,8 +64,8 @@ ARGUMENTS = {
 }
 
 
-# A sketch needs grammar, so test_sketch.py serves a corpus of its own.
-@pytest.mark.parametrize("name", [name for name in HTTP_COMMANDS if name != "sketch"])
+# These need grammar and speakers, so their own tests serve other corpora.
+@pytest.mark.parametrize("name", sorted(set(HTTP_COMMANDS) - {"sketch", "speakers"}))
 def test_a_route_gives_its_commands_rows(client, stored, name):
     options = ARGUMENTS.get(name, {})
     response = client.get(f"/api/{name}", params=options)

@@ -10,6 +10,7 @@ from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 
+from benchmarks.serving import serving
 from corpusdb import Corpus, CorpusError
 from corpusdb.errors import NotApplicable
 from corpusdb.feedback import collecting
@@ -266,6 +267,17 @@ def test_export_writes_the_selected_words(mixed, tmp_path):
 def test_bad_selections(mixed, options, message):
     with pytest.raises(CorpusError, match=f"(?s){message}"):
         mixed[0].frequencies(**options)
+
+
+def test_the_server_selects_spans_and_names_speakers(mixed):
+    corpus, options = mixed[0], {"where": "speaker_sex = 'female'", "by": "outer_section"}
+    with serving(corpus.path) as client:
+        rows = client.get("/api/speakers", params=options).json()["rows"]
+        assert rows == corpus.speakers(**options).to_dicts()
+        assert "speaker_sex" in client.get("/api/speakers", params={"where": "sex = 1"}).text
+        page = client.get("/read", params={"doc": "lessing*"}).text
+        assert page.count('class="speaker"') > 10
+        assert 'class="direction"' in page
 
 
 def test_a_subquery_keeps_its_own_columns(mixed):
