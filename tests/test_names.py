@@ -36,16 +36,33 @@ CASES = {
         "They lived in [Greece], and wrote of [Classical Greece] and the several States.",
         "We met [Lord St. Simon] and [Lady St. Simon], and then [Vice President Biden].",
         "Then the [Hatter] sang. She told the [Hatter] so, and the [Hatter] wept.",
+        "We saw [Fezziwig] dance with [Mrs. Fezziwig], and heard [Fezziwig] laugh.",
+        "We saw [Mrs. Aouda], and " * 2 + "then [Aouda|Mrs. Aouda] left.",
+        "We saw [James Gatz]. " * 4 + "Then came [Henry C. Gatz]. We let [Mr. Gatz] in.",
+        "We met [Edgar Linton] and [Mrs. Linton]. " * 2 + "Where is [Mrs. Linton Heathcliff]?",
+        "We left [Dulminster]. " * 6 + "He got [Dulminster Archdeaconry|Dulminster] at last.",
+        "We saw [Scrooge]. " * 70
+        + "We met [Mr. Scrooge|Scrooge]. " * 3
+        + "It was [Ebenezer Scrooge|Scrooge], once [Master Scrooge].",
+        "We saw [Edgar Linton] as he left, and called [Edgar|Edgar Linton]. " * 2
+        + "Is [Mr. Edgar|Edgar Linton] in?",
+        "We saw [Isabella Linton] as she left, and called [Isabella|Isabella Linton]. " * 2
+        + "Is [Miss Isabella|Isabella Linton] in?",
+        "We left [Wuthering Heights] at last. " * 4 + "We saw the [Heights] again. " * 3,
+        "We saw the [Palace of Green Porcelain] and the [Ghost of Christmas Past]. " * 3,
+        "She read [Thomas À Kempis] to us.",
     ],
     "fr": [
         "Il vit [M. de Rênal] et [madame de Rênal] à [Besançon].",
         "C'était [Phileas Fogg]. À [Londres], dit [Fogg|Phileas Fogg], Monsieur est servi.",
+        "Il offense [Don_Diègue|Don Diègue], et méprise son roi.",
     ],
     "de": [
         "Da kam [Herr von Appiani] mit [Frau Samsa] in das Zimmer und hatte Angst.",
         "Der Vater gab [Gregor] Milch, und die Schwester sah [Gregors|Gregor] Zimmer in [Berlin].",
         "Er sah [Herrn Samsa|Herr Samsa], und dann kam [Herr Samsa].",
         "Dann ging [Herr Müller] mit der Frau nach Hause.",
+        "Man sah [Emilia Galotti] und rief [Emilia|Emilia Galotti]. " * 2 + "Da kam [Galotti].",
     ],
     "af": ["Gister het ons [Anna Karenina] in [Kaapstad] gesien. Toe reën dit."],
 }
@@ -74,7 +91,8 @@ def test_mentions_and_their_labels(code):
             for document, first, last, label in spans
             if document == number
         ]
-        assert own == [(name.replace(".", ""), label or name) for name, label in MARK.findall(text)]
+        marked = MARK.findall(text)
+        assert own == [(n.replace(".", "").replace("_", " "), label or n) for n, label in marked]
 
 
 def test_the_capitals_of_verse_are_no_names():
@@ -168,6 +186,30 @@ def test_names_are_joined_parted_and_restored(corpus):
     assert labels(corpus).count("Eliza,") == 2
     corpus.correct("*", undo=True)
     assert corpus.sql("FROM spans ORDER BY ALL").equals(before)
+
+
+def test_a_correction_to_a_name_of_several_words_changes_only_labels(corpus, caplog):
+    query = "SELECT form, lemma FROM occurrences ORDER BY ALL"
+    lemmas = corpus.sql(query)
+    assert corpus.correct("Lizzy", "Miss Eliza")["occurrences"].to_list() == [4]
+    assert "Lizzy → Miss Eliza (4)" in caplog.text
+    assert corpus.correct("Darcy", "Mr. Darcy")["occurrences"].to_list() == [0]
+    corpus.correct("ball", "Netherfield Ball")
+    assert "No name in the corpus matches “ball”" in caplog.text
+    assert corpus.sql(query).equals(lemmas)
+    assert corpus.search("Lizzy").height == 4
+    corpus.correct("Jane", "Eliza")
+    corpus.correct("Eliza", "Beth")
+    assert "may need correcting too: Miss Eliza" in caplog.text
+
+
+def test_full_stops_do_not_tell_corrections_of_names_apart(corpus):
+    before = labels(corpus)
+    corpus.correct("Mr. Darcy", "Will")
+    corpus.correct("Mr Darcy", "Mr. F. Darcy")
+    assert column(corpus, "SELECT form FROM corrections") == ["Mr Darcy"]
+    assert corpus.correct("Mr. Darcy", "Mr F Darcy", undo=True)["occurrences"].to_list() == [2]
+    assert labels(corpus) == before
 
 
 def test_corrections_of_passages_survive_a_new_ingest(corpus, write):

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from corpusdb.edits.name_notices import notice_labels
 from corpusdb.edits.places import selected
 from corpusdb.edits.tables import column, reading, tidy
 from corpusdb.errors import CorpusError, UsageError, listing
@@ -54,9 +55,11 @@ def _add(
     before: pl.DataFrame,
     pairs: dict[str, str],
 ) -> pl.DataFrame:
-    replaced = _withdraw(session, scope, before.filter(pl.col("form").is_in(list(pairs))))
+    lemmas = _compared(pairs)
+    is_replaced = pl.Series([_key(form) in lemmas for form in before["form"]], dtype=pl.Boolean)
+    replaced = _withdraw(session, scope, before.filter(is_replaced))
     earlier = replaced["form", "lemma"].rows()
-    if others := [f"{f} → {old}" for f, old in earlier if old != lower_case(pairs[f])]:
+    if others := [f"{f} → {old}" for f, old in earlier if _key(old) != lemmas[_key(f)]]:
         notice(f"This replaces your earlier {listing(others)}.")
     # Forms with a capital come later, and so are exceptions to those that cover every case.
     forms = sorted(pairs, key=lambda form: form != lower_case(form))
@@ -83,13 +86,21 @@ def _add(
 
     counts = session.frame("edits/correction_counts")["id", "occurrences"]
     rows = new.join(counts, on="id", how="left", maintain_order="left").fill_null(0)
-    if idle := [f"“{form}”" for form in rows.filter(occurrences=0)["form"]]:
-        later = "" if scope else " The correction is kept, for documents that you ingest later."
-        noun = "name" if all(" " in form for form in idle) else "word"
-        place = "selection" if scope else "corpus"
-        notice(f"No {noun} in the {place} matches {listing(idle)}.{later}")
+    of_lemmas = session.frame("edits/corrections")["id"].implode()
+    is_of_words = pl.col("id").is_in(of_lemmas) & ~pl.col("form").str.contains(" ")
+    idle = rows.filter(occurrences=0)
+    later = "" if scope else " The correction is kept, for documents that you ingest later."
+    place = "selection" if scope else "corpus"
+    if words := [f"“{form}”" for form in idle.filter(is_of_words)["form"]]:
+        notice(f"No word in the {place} matches {listing(words)}.{later}")
+    if others := [f"“{form}”" for form in idle.filter(~is_of_words)["form"]]:
+        notice(
+            f"No name in the {place} matches {listing(others)} and has another label. "
+            f"Words that ingest did not take for names stay as they are.{later}"
+        )
+    notice_labels(session, documents, new)
     if reach != "occurrences":
-        _notice_inflections(session, documents, new)
+        _notice_inflections(session, documents, new.filter(is_of_words))
     return rows[_SHOWN]
 
 
@@ -108,9 +119,9 @@ def _undo(
     pairs: dict[str, str],
 ) -> pl.DataFrame:
     """Remove the corrections of these forms; if a lemma is given, only those to that lemma."""
-    lemmas = {form: lower_case(lemma) for form, lemma in pairs.items()}
+    lemmas = _compared(pairs)
     is_named = [
-        lemmas.get(form, lemmas.get(_EVERY_FORM)) in ("", lemma)
+        lemmas.get(_key(form), lemmas.get(_EVERY_FORM)) in ("", _key(lemma))
         for form, lemma in before["form", "lemma"].rows()
     ]
     named = before.filter(pl.Series(is_named, dtype=pl.Boolean))
@@ -142,6 +153,15 @@ def _withdraw(session: Session, scope: Scope | None, stored: pl.DataFrame) -> pl
     session.rows("edits/delete_corrected_documents", places=places)
     session.rows("edits/delete_correction_anchors", places=places)
     return stored
+
+
+def _key(form: str) -> str:
+    """What tells forms apart. In a name of several words, full stops do not."""
+    return name_corrections.name_key(form) if " " in form else form
+
+
+def _compared(pairs: dict[str, str]) -> dict[str, str]:
+    return {_key(form): _key(lower_case(lemma)) for form, lemma in pairs.items()}
 
 
 def _spelled(word: str) -> str:

@@ -103,12 +103,14 @@ def to_frames(
 def _joined(chunks: Chunks, table: pl.DataFrame, row: Ints, chunk: Ints, close: Flags) -> Flags:
     """Flag the words that only a space separates from the word before.
 
-    A dash separates words though it is as narrow as a space; the full stop of `St.` does not.
+    A dash separates words though it is as narrow as a space; the full stop of `St.` does not,
+    nor does the underscore of `Don_Diègue`.
     """
     end = pl.col("start") + pl.col("form").str.len_chars()
     dashed = (pl.col("start") == end.shift() + 1) & (pl.col("chunk") == pl.col("chunk").shift())
     kinds = table.select(dashed=dashed.fill_null(False), opens=pl.col("start") == 0)
-    joined: Flags = close & ~kinds["dashed"].to_numpy()[row]
+    is_tied = chunks.each(pl.col("chunk").str.contains(r"^\W?\p{Lu}\pL*(?:_\pL+)+\W*$"))
+    joined: Flags = close & (~kinds["dashed"].to_numpy()[row] | is_tied[chunk])
     abbreviated = chunks.each(pl.col("chunk").str.contains(r"^\W?\p{Lu}\p{Ll}{0,3}\.$"))
     after = np.flatnonzero(abbreviated[chunk[:-1]]) + 1
     joined[after] |= kinds["opens"].to_numpy()[row[after]] & (chunk[after] == chunk[after - 1] + 1)

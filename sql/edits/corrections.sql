@@ -1,2 +1,4 @@
--- One row a correction, the latest last.
-SELECT id, form, lemma, scope FROM _store.corrections ORDER BY id;
+-- One row a correction of lemmas, the latest last. One to a name of several words changes no lemma.
+SELECT id, form, lemma, scope FROM _store.corrections
+WHERE name = lemma OR NOT contains(name, ' ')
+ORDER BY id;

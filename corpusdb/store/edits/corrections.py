@@ -40,6 +40,7 @@ def apply(session: Session, documents: list[int]) -> None:
     stored = session.frame("edits/corrections")
     if stored.height:
         _relemmatize(session, documents, stored["form"].to_list())
+    if session.rows("names/corrections"):
         name_corrections.relabel(session, documents)
 
 

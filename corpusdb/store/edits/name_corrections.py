@@ -32,7 +32,7 @@ class _Form:
 
 def mentions(session: Session, documents: list[int], forms: list[str]) -> pl.DataFrame:
     """The mentions of the names that have one of these forms, and all corrected mentions."""
-    ends = {re.split(r"[ ']", _key(form).lower())[-1] for form in forms}
+    ends = {re.split(r"[ ']", name_key(form).lower())[-1] for form in forms}
     return session.frame("names/mentions", documents=documents, ends=sorted(ends))
 
 
@@ -43,7 +43,7 @@ def matching(session: Session, documents: list[int], forms: pl.DataFrame) -> pl.
         ["text", "label", "original_label"],
         index=["document_id", "first_position", "last_position"],
     )
-    ids = {_key(form): id_ for form, id_ in forms["form", "correction_id"].rows()}
+    ids = {name_key(form): id_ for form, id_ in forms["form", "correction_id"].rows()}
     pairs = [
         (name, ids[key]) for name in names["value"].unique() for key in _keys(name) if key in ids
     ]
@@ -61,7 +61,7 @@ def relabel(session: Session, documents: list[int]) -> list[int]:
     by_document: dict[int, list[_Form]] = defaultdict(list)
     for index, document, *rest in forms.iter_rows():
         by_document[document].append(_Form(index, *rest))
-    rules = [(id_, _key(form), name, scope, set(own)) for id_, form, name, scope, own in stored]
+    rules = [(id_, name_key(form), name, scope, set(own)) for id_, form, name, scope, own in stored]
     for document, own_forms in by_document.items():
         names = {key for form in own_forms for key in _keys(form.text) | _keys(form.label)}
         for id_, key, name, scope, chosen in rules:
@@ -83,7 +83,7 @@ def relabel(session: Session, documents: list[int]) -> list[int]:
 def _correct(forms: list[_Form], id_: int, key: str, name: str, is_anchored: bool) -> None:
     """Give what is spelled or labelled as `key` the label that `name` has in the document."""
     is_typed_as_name = name != lower_case(name) or " " in key
-    wanted = lower_case(_key(name))
+    wanted = lower_case(name_key(name))
     is_parting = wanted == lower_case(key)
     labels: Counter[str] = Counter()
     for form in forms:
@@ -95,18 +95,17 @@ def _correct(forms: list[_Form], id_: int, key: str, name: str, is_anchored: boo
         is_spelled = key in _keys(form.text)
         if (is_spelled or key in _keys(form.label)) and (id_ in form.anchored or not is_anchored):
             is_left_over = is_parting and wanted not in _keys(form.text)
-            form.label = (
-                form.text if is_left_over else max(labels, key=labels.__getitem__, default=name)
-            )
-            form.correction_id = id_
+            label = form.text if is_left_over else max(labels, key=labels.__getitem__, default=name)
+            if label != form.label:
+                form.label, form.correction_id = label, id_
 
 
-def _key(name: str) -> str:
+def name_key(name: str) -> str:
     """A name without what may be typed or left out: `Mr Darcy` for `Mr. Darcy`."""
-    return " ".join(plain_spelling(name).replace(".", " ").split())
+    return " ".join(plain_spelling(name).replace(".", " ").replace("_", " ").split())
 
 
 @lru_cache(maxsize=10_000)
 def _keys(name: str) -> frozenset[str]:
     """The forms of corrections that cover a name. One in lower case covers every case."""
-    return frozenset([_key(name), lower_case(_key(name))])
+    return frozenset([name_key(name), lower_case(name_key(name))])

@@ -10,6 +10,7 @@ from corpusdb.text.names.tokens import Tokens, count_among
 _CLEAR = 0.8  # The share of the candidates' mentions that makes one of them the clear meaning.
 # The shares of a name's mentions from which a fuller form, or one with a title, is its label.
 _FULLER, _TITLED = 0.05, 0.2
+_ONCE = 0.25  # The same for a form that occurs once, which may be chance.
 _NONE = -1
 
 
@@ -68,7 +69,7 @@ def find_labels(tokens: Tokens, first: Ints, last: Ints) -> pl.Series:
     group = _groups(forms)
     share = forms.count / np.bincount(group, forms.count)[group]
     is_titled = forms.title != _NONE
-    fullness = np.where((share >= _FULLER) & ((forms.count > 1) | (share >= 0.1)), forms.size, 0)
+    fullness = np.where((share >= _FULLER) & ((forms.count > 1) | (share >= _ONCE)), forms.size, 0)
     wants_title = is_titled & (forms.size == 1) & (share >= _TITLED)
 
     # Each form is written as most of its mentions are, if possible not in capitals.
@@ -98,7 +99,13 @@ def _groups(forms: Forms) -> Ints:
     is_titled, is_full = forms.title != _NONE, forms.size > 1
     is_wife = forms.title_traits & t.WIFE != 0
     is_female, is_male = forms.title_traits & t.FEMALE != 0, forms.title_traits & t.MALE != 0
+    is_inseparable = forms.title_traits & t.INSEPARABLE != 0
     person = forms.is_person
+    bare = ~is_titled & ~is_full & person
+
+    def mentions_of(words: Ints, among: Flags, part: Ints = forms.tail) -> Ints:
+        """How often each word is that part of these forms."""
+        return _sums(words, part[among], forms.count[among])
 
     def join(short: Flags, keys: Ints, longer: Flags, longer_keys: Ints) -> Ints:
         """For each short form, the group that clearly leads among the longer ones with its key."""
@@ -120,25 +127,39 @@ def _groups(forms: Forms) -> Ints:
     # Lady Catherine is Lady Catherine de Bourgh.
     short, longer = is_titled & ~is_full & person, is_titled & is_full & person
     by_head, by_tail = _pair(forms.head, forms.title), _pair(forms.tail, forms.title)
-    settle(join(short, by_head, longer, by_head))
+    # But beside Edgar Linton, Mrs. Linton is not short for Mrs. Linton Heathcliff.
+    as_surname = mentions_of(forms.tail, is_full & person)
+    is_surname = as_surname > mentions_of(forms.tail, is_full & person, forms.head)
+    settle(join(short & (is_inseparable | ~is_surname), by_head, longer, by_head))
 
     # Mr. Holmes is Sherlock Holmes, unless there is a family, or the first name sets a brother apart.
-    short &= (group == np.arange(len(group))) & (forms.title_traits & t.INSEPARABLE == 0)
+    short &= (group == np.arange(len(group))) & ~is_inseparable
     found = join(short, forms.tail, is_full & person, forms.tail)
-    bearers = _sums(forms.tail, forms.tail[is_titled], forms.count[is_titled])
+    bearers, alone = mentions_of(forms.tail, is_titled), mentions_of(forms.tail, bare)
+    # A surname that is nearly always bare, and that no woman bears, is one man's: Scrooge.
+    is_sole = (alone >= 10 * (bearers + as_surname)) & (mentions_of(forms.tail, is_female) == 0)
     fellows = _sums(by_tail, by_tail, forms.count)
     mentions = np.bincount(group, forms.count, len(group))[found]
     with_title = _sums(_pair(found, forms.title), _pair(group, forms.title), forms.count * is_full)
     sex = np.bincount(group, forms.sex + 3 * forms.count * (is_male * 1 - is_female), len(group))
     fits = np.where(is_female, sex[found] < 0, (sex[found] >= 0) | ~is_male)
-    fits &= (fellows >= 0.9 * bearers) & (~is_wife | (with_title > 0) | (sex[found] < -2))
+    fits &= fellows >= np.where(is_sole, 0.5, 0.9) * bearers
+    fits &= ~is_wife | (with_title > 0) | (sex[found] < -2)
     fits &= (with_title < 5) | (2 * with_title < mentions) | (forms.count < 2 * mentions)
     settle(np.where(fits, found, _NONE))
 
+    # Mr. Edgar is Edgar Linton, if Edgar is nobody's surname and mostly goes without a title.
+    as_first = is_full & person & ~is_wife & ~is_inseparable
+    is_given = short & (forms.title_traits & t.ADDRESS != 0) & ~is_wife & (as_surname == 0)
+    found = join(is_given & (alone > bearers), forms.head, as_first, forms.head)
+    leaning = sex[found] + _sums(forms.head, forms.head[bare], forms.sex[bare])
+    fits = np.where(is_female, leaning < 0, leaning > 0) & (forms.count[found] > 1)
+    settle(np.where(fits, found, _NONE))
+
     # Darcy is Mr. Darcy, since a woman seldom goes by her surname; Elizabeth is Elizabeth Bennet.
-    bare = ~is_titled & ~is_full & person
-    longer = (is_titled | is_full) & person & (is_full | (forms.title_traits & t.INSEPARABLE == 0))
-    as_first = longer & is_full & ~is_wife & (forms.title_traits & t.INSEPARABLE == 0)
+    longer = person & (is_full | (is_titled & ~is_inseparable))
+    longer &= ~is_wife | (forms.count > alone)  # Old Fezziwig is not Mrs. Fezziwig.
+    longer &= ~is_sole | is_full | (2 * fellows >= bearers)
     as_last = longer & ~is_female & (sex[group] >= -1)
     has_other = np.isin(forms.tail, np.concatenate([forms.head[as_first], forms.tail[as_last]]))
     as_last |= longer & (~has_other | (is_female & ~is_wife & np.isin(group, group[as_first])))
@@ -159,6 +180,9 @@ def _groups(forms: Forms) -> Ints:
         & (in_full < 3)
         & (forms.count > 10)
     )
+    # Nor does a woman who goes by her first name take the surname from her family.
+    by_first_name = mentions_of(forms.head[found], bare)
+    is_other |= ~is_first & is_full[found] & (by_first_name > forms.count) & (sex[found] <= 0)
     settle(np.where(is_other, _NONE, found))
     return group
 
@@ -166,7 +190,9 @@ def _groups(forms: Forms) -> Ints:
 def _leaders(asked: Ints, keys: Ints, candidates: Ints, weights: Ints) -> Ints:
     """For each asked key, the candidate that has most of that key's weight, if one clearly has."""
     pairs = _pair(keys, candidates)
-    leads = _sums(pairs, pairs, weights) >= _CLEAR * _sums(keys, keys, weights)
+    own, total = _sums(pairs, pairs, weights), _sums(keys, keys, weights)
+    # A rival counts once more, since four mentions against one prove little.
+    leads = own >= _CLEAR * (total + (total > own))
     return _sums(asked, *_first_of(keys[leads], candidates[leads] + 1)) - 1
 
 

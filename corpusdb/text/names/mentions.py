@@ -42,6 +42,7 @@ def _neighbours(tokens: Tokens) -> Flags:
     has, joined, at = tokens.has, tokens.all_joined, tokens.at
     distance = np.diff(at, prepend=-9)
     is_head = _previous(has(t.HEAD | t.TITLE) & ~has(t.ADDRESS) & has(t.CAPITAL))
+    is_head |= _heads_by_use(tokens, distance)
     one = (distance == 2) & (tokens.before(t.PARTICLE) | (tokens.before(t.OF) & is_head))
     two = (distance == 3) & tokens.before(t.ARTICLE) & tokens.before(t.PARTICLE, 2) & joined[at - 2]
     link: Flags = tokens.joined & ((distance == 1) | ((one | two) & joined[at - 1]))
@@ -53,9 +54,20 @@ def _neighbours(tokens: Tokens) -> Flags:
     link &= after_title | after_word | ~(has(t.TITLE) & _next(link))  # told Jane Sir John was there
     link &= after_title | ~has(t.ADDRESS)
     has_stop = (tokens.gap(at) == 2) | tokens.vocabulary.has_stop[tokens.all_words[at - 1]]
-    link &= ~_previous(has(t.INITIAL)) | has_stop | (distance > 1)
+    link &= ~_previous(has(t.INITIAL) & ~has(t.PARTICLE)) | has_stop | (distance > 1)
     link &= ~_previous(tokens.stem != tokens.kind)
     return link
+
+
+def _heads_by_use(tokens: Tokens, distance: Ints) -> Flags:
+    """Flag what keeps following one common word and `of`: the Palace of Green Porcelain."""
+    is_noun = tokens.own & tokens.has(t.COMMON) & (tokens.determiner & t.DEFINITE != 0)
+    follows = _previous(is_noun & ~tokens.capital_nouns) & (distance == 2) & tokens.before(t.OF)
+    at = np.flatnonzero(follows & tokens.own)
+    pair = tokens.kind[at - 1] * len(tokens.kinds) + tokens.kind[at]
+    flags = np.zeros_like(follows)
+    flags[at] = count_among(pair, pair) > 2
+    return flags
 
 
 def _names_alone(tokens: Tokens, link: Flags) -> Flags:
@@ -83,7 +95,9 @@ def _names_alone(tokens: Tokens, link: Flags) -> Flags:
     if_common = (uses > 2 * lower) & ((uses > 2) | ((definite == 0) & ~has(t.INFLECTED)))
     if_common &= (6 * (indefinite + owned) <= uses) & ~tokens.capital_nouns
     is_name: Flags = np.where(is_unusual, if_unusual, if_common)
-    is_name &= ~has(t.INFLECTED) | (10 * determined <= uses)  # the States
+    # Not the States, which are many, but the Heights, which is short for Wuthering Heights.
+    is_short = (total(link & _previous(own)) > uses) & (indefinite + owned == 0) & (uses > 2)
+    is_name &= ~has(t.INFLECTED) | (10 * determined <= uses) | is_short
     is_name &= ~tokens.capital_nouns | (4 * determined <= inside)
 
     # What is often part of a name is one alone too: Gräfin Orsina, die Orsina.
