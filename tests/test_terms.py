@@ -94,3 +94,14 @@ def test_a_short_text_has_keywords(corpus, write):
         ("mill", 3, None),
         ("grain", 2, None),
     ]
+
+
+def test_a_focus_on_a_name_leaves_out_its_namesakes(corpus, write):
+    scenes = ["Then Linton rode the mare."] * 9 + [
+        "And Mrs. Linton read, as Mr. Linton did not."
+    ] * 3
+    corpus.ingest(write("a.txt", " ".join([story(40), *scenes, "The owl met a fox.", story(40)])))
+    focused = corpus.terms(focus="Linton", only_focus=True)["term"]
+    assert len(focused) == 1
+    assert "Mrs" not in focused[0]
+    assert (corpus.links()["meetings"] >= 2).is_sorted(descending=True)

@@ -68,7 +68,8 @@ def side_by_side(terms: Terms, meetings: Floats) -> Flags:
         return np.maximum(counts, counts.T)
 
     is_name = (terms.rows["kind"] == "name").to_numpy()
-    touching = sentences(np.flatnonzero(is_close & (gap == 0)), False) > meetings / 2
+    adjacent = sentences(np.flatnonzero(is_close & (gap == 0)), False)
+    touching = (adjacent > meetings / 2) | (adjacent > np.maximum(meetings / 3, 4))
     around = sentences(np.flatnonzero(is_close), True) > np.maximum(meetings / 2, 2)
     flags: Flags = touching | (around & ~(is_name[:, None] & is_name))
     return flags

@@ -50,8 +50,7 @@ def resolve_focus(scope: Scope, unit: str, typed: list[str]) -> Focus:
         if is_word:
             words += matcher.meanings
             if terms:
-                rows = terms.holding(_hits(matcher)[0])
-                ids += np.unique(terms.word_id[rows[rows >= 0]]).tolist()
+                ids += _holders(terms, _hits(matcher)[0])
             continue
         first, sizes = _hits(matcher)
         if not len(first):
@@ -59,6 +58,20 @@ def resolve_focus(scope: Scope, unit: str, typed: list[str]) -> Focus:
         terms, own = _with_phrase(scope, terms, first, sizes)
         ids += own
     return Focus(replace(scope, terms=terms) if terms else scope, words, ids)
+
+
+def _holders(terms: Mentions, offsets: Ints) -> list[int]:
+    """The terms that hold the words at these offsets.
+
+    If those are mostly a name by themselves, then that name alone: Heathcliff is not Mrs. Heathcliff.
+    """
+    rows = terms.holding(offsets)
+    rows = rows[rows >= 0]
+    alone = rows[terms.sizes[rows] == 1]
+    ids: list[int] = np.unique(
+        terms.word_id[alone if 2 * len(alone) > len(offsets) else rows]
+    ).tolist()
+    return ids
 
 
 def _matcher(scope: Scope, query: str) -> Matcher:

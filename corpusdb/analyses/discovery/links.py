@@ -65,7 +65,9 @@ def listed(scope: Scope, tables: Result, table: str, passages: bool) -> pl.DataF
 def require_links(tables: Result) -> None:
     if tables["links"].is_empty():
         raise NotApplicable(
-            "The text is too short for any link: no two terms occur near each other."
+            "Only one term is kept, so there is no link."
+            if tables["terms"].height == 1
+            else "The text is too short for any link: no two terms occur near each other."
         )
 
 
@@ -126,9 +128,11 @@ def _analyse(
     is_focus = terms.rows["is_focus"].to_numpy()
     focused = is_focus[:, None] | is_focus
     measure = score if sort == "association" else strength
-    a, b = np.hstack(
-        [graph.best_pairs(measure, linked & each, most_links) for each in (focused, ~focused)]
-    )[:, :most_links]
+    tiers = [focused, ~focused]
+    if options["unit"] == "term" and sort == "association":  # One meeting may be an accident.
+        tiers = [each & often for each in tiers for often in (together >= 2, together < 2)]
+    best_of_each = [graph.best_pairs(measure, linked & each, most_links) for each in tiers]
+    a, b = np.hstack(best_of_each)[:, :most_links]
     # Smoothing narrows the spread of association under independence by this much.
     spread = np.sqrt((np.correlate(weights, weights, "full") ** 2).sum()) / weights.sum()
     strong = linked & (score >= _BEYOND_CHANCE * spread) & (together >= 2)
