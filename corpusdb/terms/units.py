@@ -20,6 +20,7 @@ def in_terms(scope: Scope, each_text: bool = False) -> Scope:
         return scope
     names, first_id = _names(scope), len(Lexicon.of(scope).sizes)
     phrases = find_phrases(scope, _mentions(names, first_id), each_text)
+    phrases = _spelled_as_names(scope, phrases, names, each_text)
     return replace(scope, terms=_mentions(pl.concat([names, phrases]), first_id))
 
 
@@ -39,6 +40,20 @@ def _names(scope: Scope) -> pl.DataFrame:
     row = selected.range_at(first)
     ends = np.where(row < 0, 0, (selected.first + selected.sizes)[row])
     return names.filter(first + rows["size"].to_numpy() <= ends)
+
+
+def _spelled_as_names(
+    scope: Scope, phrases: pl.DataFrame, names: pl.DataFrame, each_text: bool
+) -> pl.DataFrame:
+    """Join each phrase to a name that differs only in case: merry christmas, Merry Christmas."""
+
+    def keyed(rows: pl.DataFrame) -> pl.DataFrame:
+        text = scope.ranges.text[scope.ranges.range_at(rows["first"].to_numpy())]
+        return rows.with_columns(pool=text * each_text, key=pl.col("term").str.to_lowercase())
+
+    long = keyed(names.filter(pl.col("size") > 1)).group_by("pool", "key").agg(name=pl.min("term"))
+    joined = keyed(phrases).join(long, on=["pool", "key"], how="left")
+    return joined.with_columns(term=pl.coalesce("name", "term"))[phrases.columns]
 
 
 def _mentions(rows: pl.DataFrame, first_id: int) -> Mentions:
