@@ -143,6 +143,7 @@ def test_the_schema_is_that_of_its_version(corpus):
         4: "999f96098a3e",
         5: "e43d207a0089",
         6: "551646155f73",
+        7: "5894aa7b31a1",
     }
     assert digests[schema.VERSION] == digest
 

@@ -98,6 +98,9 @@ def contents(path):
 def migrated(rows):
     emptied = {view: [] for views in DROPPED.values() for view in views}
     emptied["growth_rises"] = [(*row[:-1], None) for row in rows["growth_rises"]]
+    for view, added in {"terms": 3, "bridges": 2, "whispers": 2}.items():
+        emptied[view] = [(*row, *[None] * added) for row in rows[view]]
+    emptied["passages"] = [(*row[:-1], None, None, row[-1]) for row in rows["passages"]]
     emptied |= {view: [] for view in ADDED}
     return rows | emptied | {"runs": [run for run in rows["runs"] if run[1] not in DROPPED]}
 

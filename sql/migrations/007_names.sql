@@ -2,6 +2,14 @@
 DELETE FROM _store.spans WHERE kind = 'name';
 CREATE OR REPLACE TABLE _store.corrections AS SELECT *, lemma AS name FROM _store.corrections;
 
+-- Discovery now rests on names, and its results have more columns. Stored ones stay, without those values.
+CREATE OR REPLACE TABLE _results.terms AS
+SELECT *, NULL::VARCHAR AS kind, NULL::DOUBLE AS place, NULL::DOUBLE AS stretch FROM _results.terms;
+CREATE OR REPLACE TABLE _results.bridges AS SELECT *, NULL::DOUBLE AS p_value, NULL::DOUBLE AS q_value FROM _results.bridges;
+CREATE OR REPLACE TABLE _results.whispers AS SELECT *, NULL::DOUBLE AS p_value, NULL::DOUBLE AS q_value FROM _results.whispers;
+CREATE OR REPLACE TABLE _results.passages AS
+SELECT *, NULL::INTEGER AS first_words, NULL::INTEGER AS second_words FROM _results.passages;
+
 COMMENT ON COLUMN spans.kind IS 'section, speech, line, quotation, name or annotation.';
 COMMENT ON COLUMN spans.label IS 'A section''s heading, a speech''s speaker, the whole name that a mention stands for, or an annotation''s label.';
 
