@@ -52,7 +52,7 @@ def run(scratch: Path) -> None:
         command_line, python = [], []
         for value in SELECTIONS[kind]:
             command = partial(corpusdb, *words, f"--{kind}", value, "--db", database)
-            command_line.append(seconds(command, 3, renew))
+            command_line.append(seconds(command, 1, renew))
             renew()
             with Corpus(database) as corpus:
                 corpus.collocates("dodo", doc="carroll-000")  # Loads the words.
@@ -86,7 +86,7 @@ def _ingests(scratch: Path, inputs: dict[str, list[Path]]) -> None:
     clear = partial(shutil.rmtree, database.parent, ignore_errors=True)
     for name, paths in inputs.items():
         times = {root: [], old: []}
-        for code in (root, old) * 5:
+        for code in (root, old) * 3:
             program = ["env", f"PYTHONPATH={code}", sys.executable, "-P", "-m", "corpusdb"]
             ingest = partial(execute, *program, "ingest", *paths, "--db", database)
             times[code].append(seconds(ingest, 1, clear))

@@ -200,7 +200,7 @@ def test_a_term_is_not_linked_with_its_own_phrase(corpus, write):
         ({"persistence": "0,0"}, "--persistence must"),
         ({"persistence": [1, -1]}, "--persistence must"),
         ({"persistence": "nan"}, "--persistence must"),
-        ({"doc": "short"}, "too short for any link"),
+        ({"doc": "short"}, "no link"),
         ({"doc": "empty"}, "no terms"),
     ],
 )

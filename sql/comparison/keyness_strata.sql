@@ -1,6 +1,7 @@
 -- One row for each lemma in a stratum of a group: `expected` is the sum of scores that the group would have if units were
--- reassigned only within their strata. `holders` counts its documents that have the lemma. Scores are as in keyness_counts.
-WITH counts AS MATERIALIZED (
+-- reassigned only within their strata. If the units are speakers, `holders` counts its documents that have the lemma.
+-- Scores are as in keyness_counts.
+WITH counts AS NOT MATERIALIZED (
     SELECT g.*, w.lemma_id AS term_id, f.frequency
     FROM _store.frequencies AS f
     JOIN _store.words AS w ON w.id = f.word_id
@@ -23,4 +24,5 @@ expectations AS (
     GROUP BY ALL
 )
 FROM expectations
-FULL JOIN (SELECT "group", term_id, count(DISTINCT source) AS holders FROM counts GROUP BY ALL) USING ("group", term_id);
+FULL JOIN (SELECT "group", term_id, count(DISTINCT source) AS holders FROM counts WHERE $of_speakers GROUP BY ALL)
+    USING ("group", term_id);

@@ -114,16 +114,17 @@ def _compare(
     listed = parts.with_columns(floor=floor.ceil().cast(pl.Int64))
     rows = scope.query("comparison/keyness_rows", bins=bins, terms=terms, parts=listed, whole=whole)
     del bins
+    of_speakers = units.is_stratified and unit_noun(scope) == "speakers"
     if units.is_stratified:
         inputs = {"grouped": grouped, "ignored": ignored, "tested": parts.filter("is_tested")}
-        strata = units.scope.query("comparison/keyness_strata", **inputs)
+        strata = units.scope.query("comparison/keyness_strata", of_speakers=of_speakers, **inputs)
         rows = _within_strata(rows, strata.join(terms["term_id", "word"], on="term_id"), population)
     rows = rows.sort("group", "word")  # The tests work in batches, which decide the last digits.
     rows = _with_tests(rows, whole, scores).sort("p_value", nulls_last=True)
     # A lemma that is not listed for a part still counts as a test.
     in_part, overall = q_values(terms.height).over("group"), q_values(terms.height * len(tested))
     rows = rows.with_columns(q_value=pl.max_horizontal(in_part, overall))
-    if units.is_stratified:
+    if of_speakers:
         rows = rows.with_columns(documents="holders")
     return scope.query("comparison/keyness_ranking", tested=rows, level=SIGNIFICANT)
 
