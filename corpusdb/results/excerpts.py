@@ -13,7 +13,7 @@ from corpusdb.feedback import Message
 from corpusdb.index.index import Index
 from corpusdb.index.ranges import Ranges
 from corpusdb.results.conditions import Fields, Sides
-from corpusdb.results.span_fields import Cut, cut_at_spans
+from corpusdb.results.cuts import Cut, cut_at_spans
 from corpusdb.text.frames import distinct_rows
 
 NO_SPEAKERS = Message(

@@ -5,18 +5,20 @@ words that one document has in one part.
 """
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import polars as pl
 
 from corpusdb.errors import CorpusError
 from corpusdb.feedback import Progress
-from corpusdb.index.index import Index
 from corpusdb.options import Selection, as_list
 from corpusdb.parallel import Workers
 from corpusdb.results.conditions import Fields, Sides
-from corpusdb.results.excerpts import Excerpts, find_excerpts
 from corpusdb.store.database import Database
 from corpusdb.store.selection import match_names
+
+if TYPE_CHECKING:
+    from corpusdb.results.excerpts import Excerpts
 
 JOINER = " / "  # Between several fields of --by, and between their values.
 
@@ -52,6 +54,9 @@ def select(
     grouped = fields.from_spans([*by, *apart], rows)
     excerpts = None
     if conditions or grouped or any(fields.from_spans_in(each, rows) for each in sides.values()):
+        from corpusdb.index.index import Index  # A list of documents does without NumPy.
+        from corpusdb.results.excerpts import find_excerpts
+
         index = Index.of(database, progress, workers)
         required = fields.from_spans(by, rows)
         rows, excerpts = find_excerpts(fields, index, rows, conditions, grouped, required, sides)
