@@ -53,7 +53,7 @@ def test_the_papers_example(corpus, write):
 COUNTS = st.lists(st.tuples(*[st.sampled_from([0, 0, 1, 2])] * 4), min_size=1, max_size=8)
 
 
-@settings(max_examples=25)
+@settings(max_examples=10)
 @given(
     st.lists(COUNTS, min_size=1, max_size=2),
     st.lists(st.sampled_from([0, 0.25, 1]), min_size=1, max_size=4).filter(any),

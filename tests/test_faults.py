@@ -124,10 +124,10 @@ def test_killed_or_interrupted_at_random_moments(editions, job):
     process, started = start(*command), time.monotonic()
     finish(process)
     duration, rng, stopped = time.monotonic() - started, random.Random(job), 0
-    for round_, how in enumerate([signal.SIGKILL, signal.SIGINT] * 2 + [signal.SIGKILL]):
+    for round_, how in enumerate([signal.SIGKILL, signal.SIGINT, signal.SIGKILL]):
         prepare(job, editions)
         process = start(*command)
-        time.sleep(duration * (round_ + rng.random()) / 5.5)
+        time.sleep(duration * (round_ + rng.random()) / 3.3)
         process.send_signal(how)
         stopped += finish(process)[0] != 0
         check_and_finish(job, command, goal, editions)

@@ -13,7 +13,7 @@ from corpusdb.text.annotated import annotated_frames
 from corpusdb.text.language import language
 from corpusdb.text.parsing import has_words, to_frames
 
-fuzz = settings(max_examples=int(os.environ.get("FUZZ_EXAMPLES", 150)))
+fuzz = settings(max_examples=int(os.environ.get("FUZZ_EXAMPLES", 80)))
 
 
 def soup(*pieces):

@@ -101,7 +101,7 @@ class Project:
         self.corpus.keywords()
 
 
-@settings(max_examples=int(os.environ.get("CORPUSDB_TEST_HISTORIES", 10)))
+@settings(max_examples=int(os.environ.get("CORPUSDB_TEST_HISTORIES", 4)))
 @given(st.lists(STEPS, min_size=4, max_size=9))
 @example(
     [

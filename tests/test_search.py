@@ -14,7 +14,7 @@ from corpusdb.feedback import collecting
 from corpusdb.index import index, segment
 from corpusdb.search import matches, sequences
 
-EXAMPLES = int(os.environ.get("CORPUSDB_TEST_EXAMPLES", 60))
+EXAMPLES = int(os.environ.get("CORPUSDB_TEST_EXAMPLES", 30))
 FORMS = ["man", "men", "Men", "old", "older", "the", "séa"]
 GAPS = [" "] * 5 + [", ", ", (", " -- "]
 

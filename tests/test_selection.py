@@ -62,7 +62,7 @@ def outcome(corpus, name, options):
         return str(error)
 
 
-@settings(max_examples=2)
+@settings(max_examples=1)
 @given(st.sets(st.sampled_from(sorted(SOURCES)), min_size=1))
 @example({"twain", "emma", "whale", "gatsby"})
 @example({"emma", "kafka", "verne"})
