@@ -45,6 +45,12 @@ def indexes(first: Ints, lengths: Ints) -> Ints | slice:
     return slice(first[0], ends[-1]) if (first[1:] == ends[:-1]).all() else ranges(first, lengths)
 
 
+def covering(first: Ints, end: Ints, places: Ints) -> tuple[Ints, Flags]:
+    """Which of some sorted ranges that do not overlap holds each place, and whether one does."""
+    row = first.searchsorted(places, "right") - 1
+    return row, places < np.concatenate([end, [0]])[row]
+
+
 def renumber(labels: Ints, group: Ints) -> Ints:
     """Number the runs of equal labels from 1 within each run of `group`."""
     new_group = changes(group)

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from corpusdb.arrays import Ints, changes, ranges, starts
+from corpusdb.arrays import Ints, changes, covering, ranges, starts
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,9 +34,8 @@ class Mentions:
 
     def holding(self, offsets: Ints) -> Ints:
         """The number of the mention that holds the word at each offset, or −1."""
-        row = self.first.searchsorted(offsets, "right") - 1
-        ends = np.concatenate([self.first + self.sizes, [0]])
-        return np.where(offsets < ends[row], row, -1)
+        row, is_inside = covering(self.first, self.first + self.sizes, offsets)
+        return np.where(is_inside, row, -1)
 
     def touched(self, offsets: Ints, words: Ints) -> Ints:
         """The ids of the units at these sorted offsets: each of the `words`, or its term once."""

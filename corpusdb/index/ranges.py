@@ -76,6 +76,11 @@ class Ranges:
         ends = self.text.astype(np.int64) << 32 | self.sentences[1] - self.skipped
         return sentence + self.skipped[ends.searchsorted(text.astype(np.int64) << 32 | sentence)]
 
+    def offsets(self, rows: Ints, before: Ints) -> Ints:
+        """The offsets in the corpus of words in these ranges, each with so many selected before it."""
+        found: Ints = self.first[rows] + (before - self.before[rows])
+        return found
+
     def range_at(self, offsets: Ints) -> Ints:
         """The last range that begins at or before each offset in the corpus, or −1."""
         order = np.argsort(self.first, kind="stable")

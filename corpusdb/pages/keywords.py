@@ -74,7 +74,7 @@ def _mentions(scope: Scope, words: pl.DataFrame) -> pl.DataFrame:
         batch = selected.read(done, "word_id", "range")
         at = np.flatnonzero(np.isin(batch["word_id"], wanted["word_id"].to_numpy()))
         row = batch["range"][at]
-        first = selected.first[row] + (done + at - selected.before[row])
+        first = selected.offsets(row, done + at)
         sizes = np.concatenate([scope.terms.sizes, [1]])[scope.terms.holding(first)]
         places = selected.index.places(first, sizes).with_columns(
             document=scope.index["document"].gather(selected.text[row]),

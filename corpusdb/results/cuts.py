@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from corpusdb.arrays import Flags, Ints, changes, ranges
+from corpusdb.arrays import Flags, Ints, changes, covering, ranges
 from corpusdb.index.index import Index
 from corpusdb.results.span_fields import numeric_fields
 from corpusdb.store.database import Database
@@ -67,7 +67,7 @@ def _ranges(
     hard = np.concatenate([openings, ends, *edges.values()])
     cuts = np.sort(np.concatenate([hard, soft]), kind="stable")
     cuts = cuts[changes(cuts)]
-    document, is_selected = _covering(openings, ends, cuts[:-1])
+    document, is_selected = covering(openings, ends, cuts[:-1])
     first = cuts[:-1][is_selected]
     columns = {"document_id": ids[document], "_first": cuts[:-1], "_size": np.diff(cuts)}
     is_soft = ~np.isin(first, hard) if len(soft) else np.zeros(len(first), dtype=bool)
@@ -76,7 +76,7 @@ def _ranges(
     is_spoken = np.zeros(len(first), dtype=bool)
     for kind, each in spans.items():
         if kind != "annotation":
-            row, is_inside = _covering(each["_first"].to_numpy(), each["_end"].to_numpy(), first)
+            row, is_inside = covering(each["_first"].to_numpy(), each["_end"].to_numpy(), first)
             if given := [name for name in fields if name in each]:
                 found = found.hstack(
                     each[given].gather(pl.Series(row).set(pl.Series(~is_inside), None))
@@ -112,12 +112,6 @@ def _spans(
         yield "outer section", session.frame("selection/outer_sections", selected=selected)
     if "label" in fields:
         yield "annotation", load("annotation", [])
-
-
-def _covering(first: Ints, end: Ints, offsets: Ints) -> tuple[Ints, Flags]:
-    """Which of some sorted spans that do not overlap holds each offset, and whether one does."""
-    row = first.searchsorted(offsets, "right") - 1
-    return row, offsets < np.concatenate([end, [0]])[row]
 
 
 def _labelled(found: pl.DataFrame, annotations: pl.DataFrame) -> pl.DataFrame:

@@ -81,6 +81,16 @@ class Matcher:
         for found in self.segments.each(task, numbers) if is_heavy else map(task, numbers):
             yield from found
 
+    def offsets(self) -> tuple[Ints, Ints]:
+        """Each hit's offset in the corpus, and its number of words."""
+
+        def placed(found: Hits) -> Ints:
+            hits, origin = found.own, self.segments.index.origins[found.number]
+            return np.array([hits.at + origin, hits.end - hits.begin])
+
+        first, sizes = np.hstack([np.empty((2, 0), dtype=np.int64), *self.each(placed)])
+        return first, sizes
+
     def _effort(self, number: int) -> int:
         """Roughly how many places must be tried in a segment."""
         segment = self.segments[number]

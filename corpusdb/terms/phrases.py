@@ -115,7 +115,7 @@ class _CandidateReader:
                 "pool": self.pools[selected.text[row]],
                 **lemmas,
                 "has_link": follows[at + 1] == _LINK,
-                "first": selected.first[row] + (low + at - selected.before[row]),
+                "first": selected.offsets(row, low + at),
                 "size": is_long.astype(np.int8) + 2,
                 "text": selected.text[row],
                 **ids,

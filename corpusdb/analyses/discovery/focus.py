@@ -85,13 +85,9 @@ def _matcher(scope: Scope, query: str) -> Matcher:
 
 def _hits(matcher: Matcher) -> tuple[Ints, Ints]:
     """The offset in the corpus and the size of each hit, in order. None overlaps the one before."""
-    origins = matcher.segments.index.origins
-    found = [np.empty((2, 0), dtype=np.int64)]
-    for hits in matcher.each(lambda hits: hits.own):
-        begin = hits.begin.astype(np.int64)
-        found.append(np.array([begin + origins[hits.number], hits.end - begin]))
-    both = np.hstack(found)
-    first, sizes = both[:, np.argsort(both[0], kind="stable")]
+    first, sizes = matcher.offsets()
+    order = np.argsort(first, kind="stable")
+    first, sizes = first[order], sizes[order]
     is_clear = np.ones(len(first), dtype=bool)
     is_clear[1:] = first[1:] >= np.maximum.accumulate(first + sizes)[:-1]
     return first[is_clear], sizes[is_clear]

@@ -14,7 +14,6 @@ from corpusdb.results.result import Tables
 from corpusdb.results.runner import run
 from corpusdb.results.scope import Scope
 from corpusdb.search.counts import count_hits
-from corpusdb.search.hits import Hits
 from corpusdb.search.matcher import Matcher
 from corpusdb.search.syntax import Word
 from corpusdb.terms.units import in_unit
@@ -30,7 +29,7 @@ def bursts(scope: Scope, query: str, unit: str = "lemma") -> pl.DataFrame:
 
     def compute(documents: Scope) -> Tables:
         matcher, selected = Matcher(documents, query), documents.ranges
-        (first, sizes), labels = _hits(matcher), _labels(matcher, query)
+        (first, sizes), labels = matcher.offsets(), _labels(matcher, query)
         if terms := in_unit(documents, unit, each_text=True).terms:
             first, labels = _as_terms(selected, terms, first, sizes, labels)
         row = selected.range_at(first)
@@ -43,19 +42,6 @@ def bursts(scope: Scope, query: str, unit: str = "lemma") -> pl.DataFrame:
 
     rows = run(BURSTS, scope, {"query": query, "unit": unit}, compute, subject=query)["bursts"]
     return rows.with_columns(pl.col("lemma").str.strip_prefix("“").str.strip_suffix("”"))
-
-
-def _hits(matcher: Matcher) -> tuple[Ints, Ints]:
-    """Each hit's offset in the corpus, and its words."""
-
-    def places(found: Hits) -> Ints:
-        hits = found.own
-        return np.array(
-            [hits.at + matcher.segments.index.origins[hits.number], hits.end - hits.begin]
-        )
-
-    first, sizes = np.hstack([np.empty((2, 0), dtype=np.int64), *matcher.each(places)])
-    return first, sizes
 
 
 def _as_terms(
